@@ -1,0 +1,1 @@
+"""Does the remainder of structural risk minimisation vanish, and at what rate?"""

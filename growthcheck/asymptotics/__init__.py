@@ -1,0 +1,1 @@
+"""From a formula to its growth. Nothing here knows of learning theory."""

@@ -1,0 +1,1 @@
+"""Formulas as immutable trees, conditions on parameters, and how both are written."""

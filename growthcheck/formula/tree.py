@@ -1,0 +1,252 @@
+"""Formulas as immutable trees.
+
+A formula stays as it was written: the constructors flatten sums and products and fold rational
+arithmetic of modest size, and do nothing else. So `2^(32·7e9)` costs three nodes, and building a
+formula takes microseconds. SymPy, which rewrites as it builds, is kept for the package's edge.
+
+    op                                      args                  value
+    number                                                        a Fraction
+    symbol                                                        its name
+    pi, euler, infinity
+    add, mul, min, max                      two or more
+    pow, binomial                           two
+    exp, log, floor, ceil, abs, sin, cos,
+    factorial, gamma, loggamma, harmonic    one
+    polygamma                               order, argument
+    zeta                                    s, argument           (Hurwitz's)
+    sum                                     term, first, last     the name of the index
+    O, o, Theta, Omega, omega               the scale             a tag
+    signed_O, signed_o                      the scale             a tag
+    at_most                                 the bound, the least  a tag
+    at_least                                the bound, the most   a tag
+    fixed                                                         a tag
+    between                                 the least, the most   a tag
+
+The tagged nodes stand for a sequence that is not given exactly; equal tags mean the same sequence.
+All but the last are *free*: every sequence that fits is meant. `fixed` is any constant in (0, 1).
+`between` is one particular sequence, of which only the enclosure is known.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping
+from fractions import Fraction
+from typing import Any, TypeAlias
+
+from growthcheck.errors import InputError
+
+FOLDED_BITS = 4096
+CLASSES = frozenset({"O", "o", "Theta", "Omega", "omega", "signed_O", "signed_o"})
+FREE = CLASSES | {"at_most", "at_least", "fixed"}
+_NO_NAMES: frozenset[str] = frozenset()
+
+Operand: TypeAlias = "Formula | Fraction | int"
+
+
+class Formula:
+    """A node, with the free `names` under it, its `size` as a tree and whether it `is_free`."""
+
+    __slots__ = ("_hash", "args", "is_free", "names", "op", "size", "value")
+
+    def __init__(self, op: str, args: tuple[Formula, ...] = (), value: Any = None) -> None:
+        names, size, is_free = _NO_NAMES, 1, op in FREE
+        for arg in args:
+            if not arg.names <= names:
+                names = names | arg.names if names else arg.names
+            size += arg.size
+            is_free = is_free or arg.is_free
+        if op == "symbol":
+            names = frozenset((value,))
+        elif op == "sum":
+            names = (args[0].names - {value}) | args[1].names | args[2].names
+        self.op: str = op
+        self.args: tuple[Formula, ...] = args
+        self.value: Any = value
+        self.names: frozenset[str] = names
+        self.size: int = size
+        self.is_free: bool = is_free
+        self._hash: int = hash(value.as_integer_ratio() if op == "number" else (op, args, value))
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Formula)
+            and self._hash == other._hash
+            and (self.op, self.value, self.args) == (other.op, other.value, other.args)
+        )
+
+    def __reduce__(self) -> tuple[type[Formula], tuple[str, tuple[Formula, ...], Any]]:
+        return Formula, (self.op, self.args, self.value)
+
+    def __repr__(self) -> str:
+        if self.op in ("number", "symbol"):
+            return str(self.value)
+        return f"{self.op}({', '.join(map(repr, self.args))})"
+
+    def __add__(self, other: Operand) -> Formula:
+        return add(self, lift(other))
+
+    def __radd__(self, other: Operand) -> Formula:
+        return add(lift(other), self)
+
+    def __neg__(self) -> Formula:
+        return mul(MINUS_ONE, self)
+
+    def __sub__(self, other: Operand) -> Formula:
+        return add(self, -lift(other))
+
+    def __rsub__(self, other: Operand) -> Formula:
+        return add(lift(other), -self)
+
+    def __mul__(self, other: Operand) -> Formula:
+        return mul(self, lift(other))
+
+    def __rmul__(self, other: Operand) -> Formula:
+        return mul(lift(other), self)
+
+    def __truediv__(self, other: Operand) -> Formula:
+        return mul(self, power(lift(other), MINUS_ONE))
+
+    def __rtruediv__(self, other: Operand) -> Formula:
+        return lift(other) / self
+
+    def __pow__(self, other: Operand) -> Formula:
+        return power(self, lift(other))
+
+    def __rpow__(self, other: Operand) -> Formula:
+        return power(lift(other), self)
+
+
+def number(value: Fraction | int) -> Formula:
+    return Formula("number", (), value if isinstance(value, Fraction) else Fraction(value))
+
+
+def symbol(name: str) -> Formula:
+    return Formula("symbol", (), name)
+
+
+def lift(x: Operand) -> Formula:
+    return x if isinstance(x, Formula) else number(x)
+
+
+ZERO, ONE, TWO, MINUS_ONE, HALF = number(0), number(1), number(2), number(-1), number(Fraction(1, 2))
+PI, EULER, INFINITY = Formula("pi"), Formula("euler"), Formula("infinity")
+E = Formula("exp", (ONE,))
+N, MODEL = symbol("n"), symbol("m")
+
+
+def _operands(op: str, args: tuple[Formula, ...]) -> tuple[list[Formula], list[Formula]]:
+    """The numbers and the other operands of an associative operation, flattened."""
+    numbers: list[Formula] = []
+    others: list[Formula] = []
+    for arg in args:
+        for operand in arg.args if arg.op == op else (arg,):
+            (numbers if operand.op == "number" else others).append(operand)
+    return numbers, others
+
+
+def add(*terms: Formula) -> Formula:
+    """A flat sum, with its rational term last."""
+    numbers, others = _operands("add", terms)
+    if len(numbers) > 1:
+        numbers = [number(sum(term.value for term in numbers))]
+    if numbers and numbers[0].value:
+        others += numbers
+    return Formula("add", tuple(others)) if len(others) > 1 else others[0] if others else ZERO
+
+
+def mul(*factors: Formula) -> Formula:
+    """A flat product, with its rational factor first. `0·x` stays, since x may be undefined."""
+    numbers, others = _operands("mul", factors)
+    while len(numbers) > 1 and _bits(numbers[-1].value) + _bits(numbers[-2].value) <= 4 * FOLDED_BITS:
+        numbers.append(number(numbers.pop().value * numbers.pop().value))
+    others[:0] = [factor for factor in numbers if factor.value != 1]
+    return Formula("mul", tuple(others)) if len(others) > 1 else others[0] if others else ONE
+
+
+def _bits(value: Fraction) -> int:
+    return max(value.numerator.bit_length(), value.denominator.bit_length())
+
+
+def is_whole(f: Formula) -> bool:
+    """Whether f is a literal integer."""
+    return f.op == "number" and f.value.denominator == 1
+
+
+def power(base: Formula, exponent: Formula) -> Formula:
+    if exponent == ONE:
+        return base
+    if base == E:
+        return exp(exponent)
+    if base.op == "number" and is_whole(exponent):
+        k = exponent.value.numerator
+        if k < 0 and not base.value:
+            raise InputError("division by zero")
+        if k == -1 or abs(k) * _bits(base.value) <= FOLDED_BITS:
+            return number(base.value**k)
+    return Formula("pow", (base, exponent))
+
+
+def call(op: str, *args: Operand) -> Formula:
+    """The function named `op`, unevaluated."""
+    return Formula(op, tuple(map(lift, args)))
+
+
+def exp(x: Formula) -> Formula:
+    return Formula("exp", (x,))
+
+
+def log(x: Formula) -> Formula:
+    return Formula("log", (x,))
+
+
+def sqrt(x: Formula) -> Formula:
+    return power(x, HALF)
+
+
+def rebuild(f: Formula, args: tuple[Formula, ...]) -> Formula:
+    """The node f with other arguments."""
+    if args == f.args:
+        return f
+    constructor = _CONSTRUCTORS.get(f.op)
+    return constructor(*args) if constructor else Formula(f.op, args, f.value)
+
+
+_CONSTRUCTORS: dict[str, Callable[..., Formula]] = {"add": add, "mul": mul, "pow": power}
+
+
+def substitute(f: Formula, values: Mapping[str, Formula]) -> Formula:
+    """f with free names replaced, all at once. The index of a sum is never captured.
+
+    >>> substitute(MODEL * log(N), {"m": sqrt(N)})
+    mul(pow(n, 1/2), log(n))
+    """
+    if f.names.isdisjoint(values):
+        return f
+    if f.op == "symbol":
+        return values[f.value]
+    if f.op != "sum":
+        return rebuild(f, tuple([substitute(arg, values) for arg in f.args]))
+    term, first, last = f.args
+    inner = {name: value for name, value in values.items() if name != f.value and name in term.names}
+    index = f.value
+    while any(index in value.names for value in inner.values()) or index in term.names - {f.value}:
+        index += "_"
+    term = substitute(term, {**inner, f.value: symbol(index)})
+    return Formula("sum", (term, substitute(first, values), substitute(last, values)), index)
+
+
+def transform(f: Formula, rule: Callable[[Formula], Formula]) -> Formula:
+    """f with the rule applied to every node, leaves first."""
+    return rule(rebuild(f, tuple([transform(arg, rule) for arg in f.args])))
+
+
+def nodes(f: Formula) -> Iterator[Formula]:
+    """Every node of f, parents first."""
+    stack = [f]
+    while stack:
+        node = stack.pop()
+        yield node
+        stack.extend(reversed(node.args))

@@ -1,0 +1,1 @@
+"""From answers to text, Markdown, LaTeX and plots."""

@@ -1,0 +1,1 @@
+"""The learning theory: schedules, penalties and the questions asked of them."""
