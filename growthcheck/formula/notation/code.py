@@ -1,0 +1,65 @@
+"""SymPy's `str` syntax."""
+
+import re
+from collections.abc import Mapping
+from typing import ClassVar
+
+from growthcheck.formula.conditions import Comparison, Condition
+from growthcheck.formula.notation.layout import ATOM, LOGARITHM, PRODUCT, Box, Notation
+from growthcheck.formula.tree import Formula
+
+_SAME_NAME = (
+    "exp log floor sin cos factorial gamma loggamma harmonic polygamma zeta binomial "
+    "O o Theta Omega omega at_most at_least between"
+)
+_SPELLINGS = {op: op + "({all})" for op in _SAME_NAME.split()} | {
+    "e": "E",
+    "pi": "pi",
+    "euler": "EulerGamma",
+    "infinity": "oo",
+    "fixed": "fixed",
+    "ceil": "ceiling({0})",
+    "abs": "Abs({0})",
+    "min": "Min({all})",
+    "max": "Max({all})",
+    "riemann": "zeta({0})",
+    "sum": "Sum({0}, ({index}, {1}, {2}))",
+}
+
+
+class Python(Notation):
+    templates: ClassVar[Mapping[str, Box]] = {op: (spelling, ATOM) for op, spelling in _SPELLINGS.items()}
+
+    def name(self, name: str) -> str:
+        if name == "lambda":
+            return "lamda"
+        return name if name.isidentifier() else "_".join(re.findall(r"[^\W_]+", name))
+
+    def times(self, factors: list[Box]) -> str:
+        return "*".join([self.fit(factor, PRODUCT) for factor in factors])
+
+    def quotient(self, top: Box, bottom: Box) -> Box:
+        return f"{self.fit(top, PRODUCT)}/{self.fit(bottom, LOGARITHM)}", PRODUCT
+
+    def root(self, radicand: Box) -> Box:
+        return f"sqrt({radicand[0]})", ATOM
+
+    def raised(self, base: str, exponent: Formula) -> str:
+        return f"{base}**{self.fit(self.box(exponent), ATOM)}"
+
+    def condition(self, condition: Condition) -> str:
+        if not all(condition.regions):
+            return "True"
+        regions = [self._joined(" & ", list(map(self._comparison, region))) for region in condition.regions]
+        return self._joined(" | ", regions)[0] if regions else "False"
+
+    def _comparison(self, comparison: Comparison) -> Box:
+        left, right = self.write(comparison.left), self.write(comparison.right)
+        if function := {"=": "Eq", "!=": "Ne"}.get(comparison.relation):
+            return f"{function}({left}, {right})", ATOM
+        return f"{left} {comparison.relation} {right}", PRODUCT
+
+    def _joined(self, connective: str, parts: list[Box]) -> Box:
+        if len(parts) == 1:
+            return parts[0]
+        return connective.join([self.fit(part, ATOM) for part in parts]), PRODUCT

@@ -1,0 +1,95 @@
+"""LaTeX for math mode."""
+
+import re
+from collections.abc import Mapping
+from typing import ClassVar
+
+from growthcheck.formula.alphabet import GREEK
+from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, QUOTIENT, Box
+from growthcheck.formula.notation.textbook import Textbook
+from growthcheck.formula.tree import Formula
+
+_LETTERS = {name: "\\" + name for name in GREEK} | {"eps": r"\varepsilon", "epsilon": r"\varepsilon"}
+_ARGUMENTS = r"\mathopen{{}}\left({all}\right)"
+_CALLED = {"O": "O", "o": "o"} | {op: "\\" + op for op in ("min", "max", "zeta", "Theta", "Omega", "omega")}
+_SPELLINGS = {op: head + _ARGUMENTS for op, head in _CALLED.items()} | {
+    "e": "e",
+    "pi": r"\pi",
+    "euler": r"\gamma_{{E}}",
+    "infinity": r"\infty",
+    "fixed": r"\text{{fixed}}",
+    "floor": r"\left\lfloor {0} \right\rfloor",
+    "ceil": r"\left\lceil {0} \right\rceil",
+    "abs": r"\left\lvert {0} \right\rvert",
+    "gamma": r"\Gamma" + _ARGUMENTS,
+    "binomial": r"\binom{{{0}}}{{{1}}}",
+    "harmonic": "H_{{{0}}}",
+    "polygamma": r"\psi^{{({0})}}\left({1}\right)",
+    "riemann": r"\zeta\left({0}\right)",
+    "at_most": r"\left(\le {0}\right)",
+    "at_least": r"\left(\ge {0}\right)",
+    "between": r"\left[{0}, {1}\right]",
+}
+
+
+class Latex(Textbook):
+    brackets = r"\left({}\right)"
+    words = r"\text{{{}}}"
+    log = r"\log"
+    relations: ClassVar[Mapping[str, str]] = {
+        "<": "<",
+        "<=": r"\le",
+        "=": "=",
+        "!=": r"\ne",
+        ">=": r"\ge",
+        ">": ">",
+    }
+    templates: ClassVar[Mapping[str, Box]] = {
+        **{op: (spelling, ATOM) for op, spelling in _SPELLINGS.items()},
+        **{op: ("\\" + op + r"\left({0}\right)", POWER) for op in ("exp", "sin", "cos")},
+        "loggamma": (r"\log \Gamma" + _ARGUMENTS, LOGARITHM),
+    }
+
+    def function(self, f: Formula) -> Box:
+        if f.op != "sum":
+            return super().function(f)
+        term, first, last = map(self.box, f.args)
+        return rf"\sum_{{{self.name(f.value)}={first[0]}}}^{{{last[0]}}} {self.fit(term, QUOTIENT)}", QUOTIENT
+
+    def name(self, name: str) -> str:
+        letter, underscore, subscript = name.partition("_")
+        if not subscript.strip("_"):
+            return _words(letter) + "'" * len(underscore + subscript)
+        return _words(letter) + self.subscript(subscript.removeprefix("{").removesuffix("}"))
+
+    def subscript(self, subscript: str) -> str:
+        return f"_{{{_words(subscript)}}}"
+
+    def times(self, factors: list[Box]) -> str:
+        first, *others = self.separated(factors)
+        return " ".join(
+            [first, *(rf"\cdot {factor}" if factor[0].isdigit() else factor for factor in others)]
+        )
+
+    def quotient(self, top: Box, bottom: Box) -> Box:
+        return rf"\frac{{{top[0]}}}{{{bottom[0]}}}", QUOTIENT
+
+    def root(self, radicand: Box) -> Box:
+        return rf"\sqrt{{{radicand[0]}}}", POWER
+
+    def raised(self, base: str, exponent: Formula) -> str:
+        return f"{base}^{{{self.exponent(exponent)[0]}}}"
+
+
+def _words(name: str) -> str:
+    """Part of a name, with Greek as commands, words upright and everything else made harmless."""
+    return re.sub(r"[A-Za-z]{2,}|[^A-Za-z0-9,+()-]", _escaped, name).rstrip()
+
+
+def _escaped(match: re.Match[str]) -> str:
+    part = match[0]
+    if part in _LETTERS:
+        return _LETTERS[part] + " "
+    if len(part) > 1:
+        return rf"\mathrm{{{part}}}"
+    return "\\" + part if part in "_{}#$%&" else rf"\mathrm{{U{ord(part):04X}}}"

@@ -1,0 +1,218 @@
+"""The package's edge: formulas to SymPy expressions, and back.
+
+Importing SymPy takes longer than any command, so this module is imported only where it is needed.
+"""
+
+from collections.abc import Callable
+from decimal import Decimal
+from fractions import Fraction
+from functools import cmp_to_key, lru_cache
+from typing import Any
+
+import sympy
+from sympy.core.function import AppliedUndef
+
+from growthcheck.errors import InputError
+from growthcheck.formula import tree
+from growthcheck.formula.conditions import Comparison, Condition
+from growthcheck.formula.literals import from_decimal, from_float
+from growthcheck.formula.opaque import LARGEST_BITS, Opaque, bits, is_oversized, is_oversized_power
+from growthcheck.formula.tree import Formula
+
+n: Any = sympy.Symbol("n", positive=True, integer=True)  # type: ignore[no-untyped-call]
+m: Any = sympy.Symbol("m", positive=True, integer=True)  # type: ignore[no-untyped-call]
+
+_CONSTANTS = {tree.PI: sympy.pi, tree.EULER: sympy.EulerGamma, tree.INFINITY: sympy.oo, tree.E: sympy.E}
+_FUNCTIONS: dict[str, Any] = {
+    "add": sympy.Add,
+    "mul": sympy.Mul,
+    "pow": sympy.Pow,
+    "min": sympy.Min,
+    "max": sympy.Max,
+    "ceil": sympy.ceiling,
+    "abs": sympy.Abs,
+    **{
+        op: getattr(sympy, op)
+        for op in "exp log floor sin cos factorial gamma loggamma harmonic binomial polygamma zeta".split()  # noqa: SIM905
+    },
+}
+_RELATIONS: dict[str, Any] = {
+    "<": sympy.Lt,
+    "<=": sympy.Le,
+    "=": sympy.Eq,
+    "!=": sympy.Ne,
+    ">=": sympy.Ge,
+    ">": sympy.Gt,
+}
+_OPS = {function: op for op, function in _FUNCTIONS.items()}
+_FORMULAS = {value: formula for formula, value in _CONSTANTS.items()} | {-sympy.oo: -tree.INFINITY}
+_CANONICAL_ORDER = cmp_to_key(sympy.Basic.compare)
+# SymPy's evaluation takes time exponential in the nesting of some functions.
+_EVALUATED_NESTING = 6
+_make: Callable[..., Any] = sympy.Symbol
+
+
+def to_sympy(x: Formula | Condition) -> Any:
+    """The SymPy expression or Boolean for x. A sequence known by bounds is an undefined function.
+
+    >>> to_sympy(3 * tree.sqrt(tree.N) * tree.log(tree.N))
+    3*sqrt(n)*log(n)
+    """
+    try:
+        if isinstance(x, Condition):
+            return sympy.Or(*(sympy.And(*map(_relation, region)) for region in x.regions))
+        return _expression(x)
+    except RecursionError:
+        raise InputError("the formula is nested too deeply for SymPy") from None
+
+
+def _relation(comparison: Comparison) -> Any:
+    return _RELATIONS[comparison.relation](_expression(comparison.left), _expression(comparison.right))
+
+
+@lru_cache(maxsize=1024)
+def _expression(f: Formula) -> Any:
+    if f.op == "number":
+        p, q = f.value.as_integer_ratio()
+        return sympy.Rational(p, q) if max(abs(p), q).bit_length() <= LARGEST_BITS else Opaque(f)
+    if f.op == "symbol":
+        return n if f.value == "n" else m if f.value == "m" else _make(f.value)
+    if f in _CONSTANTS:
+        return _CONSTANTS[f]
+    if f.op == "mul" and (term := _monomial(f)) is not None:
+        return term
+    args = list(map(_expression, f.args))
+    if f.op == "sum":
+        return sympy.Sum(args[0], (_expression(tree.symbol(f.value)), *args[1:]))
+    if f.op not in _FUNCTIONS:
+        return sympy.Function(f.op.removeprefix("signed_"), op=f.op, tag=f.value)(*args)
+    if f.op == "pow" and _scale(f):
+        return sympy.Pow(*args, evaluate=False)
+    if all(arg.is_number for arg in args) and is_oversized(f.op, args):
+        return Opaque(f)
+    if f.op not in ("add", "mul") and f.size > _EVALUATED_NESTING and _nesting(f) > _EVALUATED_NESTING:
+        return _FUNCTIONS[f.op](*args, evaluate=False)
+    return _FUNCTIONS[f.op](*_guarded(f.op, args))
+
+
+def _nesting(f: Formula) -> int:
+    return (f.op not in ("add", "mul", "pow")) + max(map(_nesting, f.args)) if f.args else 0
+
+
+def _guarded(op: str, args: list[Any]) -> list[Any]:
+    """The arguments, hiding numbers that SymPy would make oversized: (2n)^(10^9), exp(n + 10^9·log 2)."""
+    if op == "pow" and args[1].is_number:
+        coefficient = sympy.Mul(*(factor for factor in sympy.Mul.make_args(args[0]) if factor.is_number))
+        if is_oversized_power(coefficient, args[1]):
+            return [args[0], Opaque(from_sympy(args[1]))]
+    if op == "exp" and any(bits(log) for log in args[0].atoms(sympy.log)):
+        large = (r for r in args[0].atoms(sympy.Rational) if abs(r.p) > LARGEST_BITS)
+        return [args[0].xreplace({r: Opaque(from_sympy(r)) for r in large})]
+    if op == "mul" and sum(bits(arg) for arg in args if arg.is_Rational) > LARGEST_BITS:
+        return [Opaque(from_sympy(arg)) if arg.is_Rational else arg for arg in args]
+    return args
+
+
+def _scale(f: Formula) -> Formula | None:
+    """n, log n, log log n, … if f is a non-zero rational power of that."""
+    if f.op == "pow" and f.args[1].op == "number" and f.args[1].value:
+        f = f.args[0]
+    inner = f
+    while inner.op == "log":
+        inner = inner.args[0]
+    return f if inner == tree.N else None
+
+
+def _monomial(f: Formula) -> Any:
+    """A constant times powers of distinct scales, which SymPy would only sort; None for other products."""
+    varying = [factor for factor in f.args if factor.names]
+    scales = set(map(_scale, varying))
+    if not varying or None in scales or len(scales) < len(varying):
+        return None
+    constant = _expression(tree.mul(*[factor for factor in f.args if not factor.names]))
+    coefficient, rest = constant.as_coeff_mul()
+    if not coefficient or constant.is_Add or not constant.is_finite:
+        return None
+    factors = sorted([*rest, *map(_expression, varying)], key=_CANONICAL_ORDER)
+    return sympy.Mul(*(factors if coefficient == 1 else [coefficient, *factors]), evaluate=False)
+
+
+def from_sympy(expression: Any) -> Formula:
+    """The formula for a SymPy expression, its symbols matched by name.
+
+    >>> from_sympy(n ** (1 / 3))
+    pow(n, 1/3)
+    """
+    try:
+        return _formula(expression, {})
+    except RecursionError:
+        raise InputError("the expression is nested too deeply") from None
+
+
+def _formula(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
+    """An expression that is shared is converted once, since sharing can hide an exponential size."""
+    if id(x) not in seen:
+        seen[id(x)] = x, _compound(x, seen) if x.args or isinstance(x, AppliedUndef) else _atom(x)
+    return seen[id(x)][1]
+
+
+def _atom(x: Any) -> Formula:
+    if isinstance(x, sympy.Symbol):
+        return tree.symbol(x.name)
+    if isinstance(x, sympy.Rational):
+        return tree.number(Fraction(x.p, x.q))
+    if isinstance(x, sympy.Float):
+        is_double = x._prec == 53 and 1e-300 < abs(x) < 1e300
+        return from_float(float(x)) if is_double else _long_float(x)
+    if isinstance(x, Opaque):
+        return x.formula
+    if x in _FORMULAS:
+        return _FORMULAS[x]
+    if x is sympy.zoo:
+        raise InputError("the expression holds zoo, SymPy's result of a division by zero")
+    raise InputError(f"{x} is not a real number of the formula language")
+
+
+def _long_float(x: Any) -> Formula:
+    if 1e-4 < abs(x) < 1e15:
+        exact = _atom(sympy.Rational(x)).value
+        guess = exact.limit_denominator(1000)
+        if abs(guess - exact) <= 2 * Fraction(2) ** (x._mpf_[2] + x._mpf_[3] - x._prec):
+            return tree.number(guess)
+    return from_decimal(Decimal(str(x)))
+
+
+def _compound(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
+    if isinstance(x, sympy.Order):
+        raise InputError("sympy.Order expands at 0, not at infinity; write the formula as text, with O(…)")
+    if isinstance(x, sympy.Sum):
+        return _sum(x, seen)
+    op = _OPS.get(x.func)
+    if op is None and not isinstance(x, AppliedUndef):
+        raise InputError(f"{type(x).__name__} is not in the formula language")
+    args = tuple([_formula(arg, seen) for arg in x.args])
+    if op is None:
+        return _undefined(x, args)
+    if len(args) == 2 and op in ("log", "harmonic"):
+        k = tree.symbol("k")
+        general = Formula("sum", (k ** -tree.symbol("s"), tree.ONE, args[0]), "k")
+        return (
+            tree.log(args[0]) / tree.log(args[1]) if op == "log" else tree.substitute(general, {"s": args[1]})
+        )
+    return tree.rebuild(Formula(op), (*args, tree.ONE) if op == "zeta" and len(args) == 1 else args)
+
+
+def _sum(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
+    total = _formula(x.function, seen)
+    for index, *ends in x.limits:
+        total = Formula("sum", (total, *[_formula(end, seen) for end in ends]), index.name)
+    return total
+
+
+def _undefined(x: Any, args: tuple[Formula, ...]) -> Formula:
+    """A sequence known by bounds, as `to_sympy` made it, or one such as p(n) that `let` may define."""
+    if hasattr(x, "tag"):
+        return Formula(x.op, args, x.tag)
+    if args and set(args) <= {tree.N, tree.MODEL}:
+        return tree.symbol(f"{x.name}({','.join(arg.value for arg in args)})")
+    raise InputError(f"the function {x.name} is not in the formula language")
