@@ -1,0 +1,182 @@
+"""Text that careful people read in two ways. Each refusal spells out both readings.
+
+The doubt always has one form: an operand with nothing to close it, as in 1/2, 2^2 or log 2, and after
+it something that may or may not belong to that operand.
+"""
+
+import math
+import re
+from collections.abc import Iterator
+
+from growthcheck.formula.tree import Formula, is_whole
+from growthcheck.language.pieces import Misread, Piece, brief
+
+_USUALLY_FUNCTIONS = frozenset("f g h w F G H S T N K M Pi Phi Psi phi psi tau theta delta".split())  # noqa: SIM905
+_APPLICATIONS = ("call", "bare", "sigma")
+
+
+def ambiguous(start: int, written: str, *readings: str) -> Misread:
+    return Misread(start, f"'{brief(written)}' is ambiguous: write {' or '.join(map(brief, readings))}")
+
+
+def _reach(host: Piece, operand: Piece, following: Piece, sign: str) -> Misread:
+    """The doubt whether the operand that ends `host` takes in what follows."""
+    source = host.source
+    longer = f"{source[host.start : operand.start].rstrip()}({source[operand.start : following.end]})"
+    shorter = f"({source[host.start : operand.end]}){sign}{following.text}"
+    return ambiguous(host.start, source[host.start : following.end], longer, shorter)
+
+
+def _endings(factor: Piece) -> Iterator[tuple[Piece, Piece]]:
+    """Each construct that is still open at the end of the factor, with its operand."""
+    while factor.tail is not None:
+        yield factor, factor.tail
+        factor = factor.tail
+
+
+def _last(factor: Piece) -> Piece:
+    while factor.tail is not None:
+        factor = factor.tail
+    return factor
+
+
+def _unsigned(operand: Piece) -> Piece:
+    while operand.type == "negated" and operand.tail is not None:
+        operand = operand.tail
+    return operand
+
+
+def after_slash(first: Piece, divisor: Piece, following: Piece) -> Misread:
+    """1/2n and 1/n log n."""
+    return _reach(first, divisor, following, "*")
+
+
+def check_juxtaposition(left: Piece, right: Piece) -> None:
+    """2^2n, log 2n, 2 3 and f(2n)."""
+    is_glued = left.end == right.start
+    for host, operand in _endings(left):
+        if host.type == "^" and is_glued and not _ends_exponent(host.head, _unsigned(operand), right):
+            raise _reach(host, operand, right, "*")
+        if (
+            host.type == "bare"
+            and right.type not in _APPLICATIONS
+            and _may_go_on(host.head, operand, is_glued)
+        ):
+            raise _reach(host, operand, right, "*")
+    _check_numbers(left, right)
+
+
+def _ends_exponent(base: Piece, exponent: Piece, following: Piece) -> bool:
+    """Whether an exponent plainly stops though no space follows: 2^{n}m, n^2\\log n, n^2(n + 1)."""
+    if exponent.type in ("group", "fence", "stack") or (
+        following.text[0] == "\\" and following.type != "ATOM"
+    ):
+        return True
+    if exponent.type == "call" and exponent.text.endswith("}"):
+        return True
+    return exponent.is_number and bool(base.value.names) and following.text[0] == "("
+
+
+def _may_go_on(function: Piece, operand: Piece, is_glued: bool) -> bool:
+    """Whether a factor that is no function may belong to a bare argument: log 2n, log 2 n, sin π n."""
+    name = function.value.name
+    if name == "√":
+        return is_glued and operand.type != "fence"
+    return is_glued or name in ("sin", "cos") or not operand.value.names
+
+
+def _check_numbers(left: Piece, right: Piece) -> None:
+    is_fraction = right.type == "stack" and right.value.op == "number" and "frac" in right.text
+    starts_with_figure = right.source[right.start] in "0123456789."
+    if right.is_number or (left.is_number and (is_fraction or starts_with_figure)):
+        written = left.source[left.start : right.end]
+        other = "+" if left.is_number and right.value.op == "number" and not starts_with_figure else "^"
+        raise Misread(
+            right.start,
+            f"an operator is missing in '{brief(written)}': write {brief(left.text)}*{brief(right.text)} "
+            f"or {brief(left.text)}{other}{brief(right.text)}, or one number without spaces",
+        )
+
+
+def check_times_sign(left: Piece, middle: Piece, right: Piece) -> None:
+    """2 x 10^3, where x may be a parameter or a sign."""
+    if middle.type == "ATOM" and middle.text == "x" and (left.end < middle.start or right.text[0].isdigit()):
+        written = left.source[left.start : right.end]
+        raise ambiguous(left.start, written, f"{left.text}*{right.text}", f"{left.text}*x*{right.text}")
+
+
+def check_unknown_function(left: Piece, right: Piece) -> None:
+    """S(2n) and f(n + 1) are values of a function, whereas c(n + 1) and c(log n)^2 are products."""
+    name = _last(left)
+    if name.type != "ATOM" or name.value.op != "symbol" or name.value.value in ("n", "m"):
+        return
+    if name.end < right.start or not right.text.startswith(("(", "[", "\\left(")):
+        return
+    is_function = name.is_defined or name.value.value.partition("_")[0] in _USUALLY_FUNCTIONS
+    has_idle_brackets = right.type == "group" and right.value.op != "add"
+    if has_idle_brackets or (is_function and not right.value.names.isdisjoint("nm")):
+        raise Misread(
+            name.start,
+            f"'{brief(name.text)}' is not a function. For a product write {brief(name.text)}*{brief(right.text)}; "
+            "for a sequence, give its formula with `let` and use its name alone",
+        )
+
+
+def check_division(left: Piece, slash: Piece, divisor: Piece) -> None:
+    """n^1/3 and log 1/x."""
+    is_glued = left.end == slash.start
+    for host, operand in _endings(left):
+        literal = _unsigned(operand)
+        if not literal.is_number:
+            continue
+        if host.type == "^" and is_glued and _may_be_fraction(operand.value, divisor):
+            raise _reach(host, operand, divisor, "/")
+        is_doubtful = literal.value.value == 1 or (is_glued and divisor.type not in _APPLICATIONS)
+        if host.type == "bare" and host.head.value.name != "√" and is_doubtful:
+            raise _reach(host, operand, divisor, "/")
+
+
+def _may_be_fraction(top: Formula, bottom: Piece) -> bool:
+    """Whether top/bottom is a fraction in lowest terms, or the exponent would be an idle 1."""
+    if top.value == 1:
+        return True
+    if not (is_whole(top) and bottom.is_number and is_whole(bottom.value)):
+        return False
+    return math.gcd(top.value.numerator, bottom.value.value.numerator) == 1
+
+
+def check_exponent(base: Piece, exponent: Piece) -> None:
+    """n^2! and n^{k}!, which LaTeX sets as the factorial of a power."""
+    if exponent.type == "factorial" and (exponent.head.is_number or exponent.head.text[0] == "{"):
+        written = base.source[base.start : exponent.end]
+        raise ambiguous(base.start, written, f"({written[:-1]})!", f"{base.text}^({exponent.text})")
+
+
+def check_postfix(operand: Piece, end: int) -> None:
+    """log (2n)! and log (n + 1)^2, in which the space suggests that the bracket is not the function's."""
+    if operand.type != "call" or operand.head.value.name != "log":
+        return
+    source, function = operand.source, operand.head
+    argument = source[function.end : operand.end]
+    is_simple = re.fullmatch(r"\s*\([A-Za-z]\)", argument) and source[end - 1] != "!"
+    if argument[0].isspace() and argument.endswith(")") and not is_simple:
+        after = source[operand.end : end]
+        inside = f"{function.text}({argument.strip()}{after})"
+        raise ambiguous(operand.start, source[operand.start : end], inside, f"({operand.text}){after}")
+
+
+def check_after_sigma(last: Piece, term: Formula, end: int) -> None:
+    """∑ k + k^2, where the index would turn into a parameter outside its sum."""
+    if last.type == "sigma" and last.value.value in term.names - {"n", "m"}:
+        written = last.source[last.start : end]
+        raise ambiguous(last.start, written, "the whole summand in brackets", "another letter for the index")
+
+
+def check_commas(commas: list[Piece]) -> None:
+    """min(n, 1,500), where a comma may part thousands or arguments."""
+    for comma in commas:
+        before = re.search(r"(?<![\w.^])[0-9]{1,3}$", comma.source[max(comma.start - 4, 0) : comma.start])
+        after = re.match(r"[0-9]{3}(?![0-9])", comma.source[comma.end : comma.end + 4])
+        if before and after:
+            left, right = before[0], after[0]
+            raise ambiguous(comma.start, f"{left},{right}", left + right, f"{left}, {right}")

@@ -1,0 +1,254 @@
+"""One function for each rule of the grammar, called as the parser reduces.
+
+A factor is a `Piece`. A term and a sum stay lists while they grow, so that a long one is read in
+linear time, and become formulas once they are complete. Nothing here keeps state.
+"""
+
+from typing import Any, NamedTuple
+
+from growthcheck.formula import tree
+from growthcheck.formula.tree import Formula
+from growthcheck.language import ambiguity, limits
+from growthcheck.language.pieces import Misread, Piece, brief
+from growthcheck.language.vocabulary import FENCES, LOG, MANY, Function, logarithm_to, radical
+
+Children = list[Any]
+
+
+class Term(NamedTuple):
+    """The factors so far, and how they were written: pieces, and the signs between them."""
+
+    factors: list[Formula]
+    written: list[Piece]
+
+
+class Sum(NamedTuple):
+    earlier: list[Formula]
+    sign: str
+    last: Term
+
+
+def _product(term: Term) -> Formula:
+    return term.factors[0] if len(term.factors) == 1 else tree.mul(*term.factors)
+
+
+def _summand(s: Sum) -> Formula:
+    """The last term of a sum of several, in which O and o take either sign."""
+    f = _product(s.last)
+    is_negative = s.sign == "-"
+    if f.op == "mul" and len(f.args) == 2 and f.args[0] == tree.MINUS_ONE and f.args[1].op in ("O", "o"):
+        f, is_negative = f.args[1], not is_negative
+    if f.op in ("O", "o"):
+        f = Formula(f"signed_{f.op}", f.args)
+    return -f if is_negative else f
+
+
+def _total(s: Sum) -> Formula:
+    if not s.earlier:
+        return _product(s.last)
+    terms = [*s.earlier, _summand(s)]
+    if len(terms) > 8:
+        limits.check_size(sum(limits.weight(term) for term in terms if term.op == "number"))
+    return tree.add(*terms)
+
+
+def _span(type: str, value: Any, children: Children, head: Any = None, tail: Any = None) -> Piece:
+    first = children[0]
+    return Piece(type, value, first.source, first.start, children[-1].end, head, tail)
+
+
+def first_item(children: Children) -> list[Formula | Piece]:
+    return [_total(children[0])]
+
+
+def next_items(children: Children) -> list[Formula | Piece]:
+    items: list[Formula | Piece] = children[0]
+    items += [children[1], *map(_total, children[2:])]
+    return items
+
+
+def first_term(children: Children) -> Sum:
+    return Sum([], "+", children[0])
+
+
+def next_term(children: Children) -> Sum:
+    s, sign, term = children
+    if s.last.written[-1].type == "sigma":
+        ambiguity.check_after_sigma(s.last.written[-1], _product(term), term.written[-1].end)
+    s.earlier.append(_summand(s))
+    return Sum(s.earlier, sign.value, term)
+
+
+def first_factor(children: Children) -> Term:
+    return Term([children[0].value], children)
+
+
+def juxtapose(children: Children) -> Term:
+    term: Term = children[0]
+    written, right = term.written, children[1]
+    if len(written) > 1:
+        if written[-2].type == "OVER":
+            raise ambiguity.after_slash(written[-3], written[-1], right)
+        ambiguity.check_times_sign(written[-2], written[-1], right)
+    ambiguity.check_unknown_function(written[-1], right)
+    ambiguity.check_juxtaposition(written[-1], right)
+    term.factors.append(right.value)
+    written.append(right)
+    return term
+
+
+def multiply(children: Children) -> Term:
+    term: Term = children[0]
+    term.factors.append(children[2].value)
+    term.written.extend(children[1:])
+    return term
+
+
+def divide(children: Children) -> Term:
+    term: Term = children[0]
+    _, slash, divisor = children
+    if term.written[-1].tail is not None:
+        ambiguity.check_division(term.written[-1], slash, divisor)
+    term.factors.append(tree.power(divisor.value, tree.MINUS_ONE))
+    if slash.value == "//":
+        term.factors[:] = [tree.call("floor", _product(term))]
+    term.written.extend(children[1:])
+    return term
+
+
+def negated(children: Children) -> Piece:
+    sign, operand = children
+    return _span("negated", -operand.value if sign.value == "-" else operand.value, children, tail=operand)
+
+
+def power(children: Children) -> Piece:
+    base, sign, exponent = children
+    if sign.value == "^":
+        ambiguity.check_exponent(base, exponent)
+        ambiguity.check_postfix(base, exponent.end)
+    return _span(sign.value, tree.power(base.value, exponent.value), children, base, exponent)
+
+
+def superscript(children: Children) -> Piece:
+    base, _, exponent, close = children
+    ambiguity.check_postfix(base, close.end)
+    return _span("superscript", tree.power(base.value, _total(exponent)), children)
+
+
+def factorial(children: Children) -> Piece:
+    operand, bang = children
+    if operand.type == "factorial":
+        raise Misread(
+            bang.start, f"there is no double factorial; for two factorials write ({brief(operand.text)})!"
+        )
+    ambiguity.check_postfix(operand, bang.end)
+    return _span("factorial", tree.call("factorial", operand.value), children, operand)
+
+
+def group(children: Children) -> Piece:
+    return _span("group", _total(children[1]), children)
+
+
+def fence(children: Children) -> Piece:
+    return _span("fence", tree.call(FENCES[children[0].value], _total(children[1])), children)
+
+
+def infix(children: Children) -> Piece:
+    _, left, function, right, _ = children
+    return _span("group", function.value.build(_total(left), _total(right)), children)
+
+
+def stack(children: Children) -> Piece:
+    function, top, bottom = children
+    return _span("stack", function.value.build(top.value, bottom.value), children)
+
+
+def series(children: Children) -> Piece:
+    term, index, first, last = children[2], children[5], children[7], children[9]
+    return _span("series", _sum(_total(term), index, _total(first), _total(last)), children)
+
+
+def sigma(children: Children) -> Piece:
+    _, _, _, index, relation, first, _, _, last, term = children
+    if relation.value != "=":
+        raise Misread(relation.start, r"expected '=': write a sum as \sum_{k=1}^{n}")
+    value = _sum(_product(term), index, _total(first), last.value)
+    return _span("sigma", value, [children[0], term.written[-1]])
+
+
+def _sum(term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
+    if index.value.op != "symbol":
+        raise Misread(index.start, f"expected a letter for the index of the sum, not '{brief(index.text)}'")
+    if index.value.value in first.names | last.names:
+        raise Misread(index.start, f"the index '{index.text}' occurs in the limits of its own sum")
+    return Formula("sum", (term, first, last), index.value.value)
+
+
+def call(children: Children) -> Piece:
+    head = children[0]
+    if len(children) == 2:
+        return _span("call", _applied(head, [children[1].value]), children, head)
+    if head.value.name == "log" and children[1].value == "[]":
+        raise Misread(head.start, "with square brackets it is unclear which is the base: write log(x, base)")
+    if head.value.name != "binomial":
+        ambiguity.check_commas(children[3::2][:-1])
+    return _span("call", _applied(head, list(map(_total, children[2::2]))), children, head)
+
+
+def apply(children: Children) -> Piece:
+    head, operand = children
+    if not head.value.may_be_bare:
+        raise Misread(operand.start, f"expected '(': {brief(head.text)} needs brackets around its argument")
+    return _span("bare", _applied(head, [operand.value]), children, head, operand)
+
+
+def _applied(head: Piece, arguments: list[Formula]) -> Formula:
+    function: Function = head.value
+    if not function.least <= len(arguments) <= function.most:
+        more = (
+            " or more" if function.most == MANY else f" or {function.most}" * (function.most > function.least)
+        )
+        wanted = f"{function.least}{more} argument{'s' * (function.most > 1)}"
+        raise Misread(head.start, f"{brief(head.text)} takes {wanted}, not {len(arguments)}")
+    value = function.build(*arguments)
+    return value if function.exponent is None else value**function.exponent
+
+
+def with_base(children: Children) -> Piece:
+    head, under, base = children
+    if head.value.build is not LOG.build:
+        raise Misread(under.start, f"{brief(head.text)} takes no subscript")
+    return _span("head", logarithm_to(base.value)._replace(exponent=head.value.exponent), children)
+
+
+def with_degree(children: Children) -> Piece:
+    return _span("head", radical(_total(children[2])), children)
+
+
+def with_power(children: Children) -> Piece:
+    head, _, exponent = children
+    written = exponent.text.strip("{ }")
+    is_count = tree.is_whole(exponent.value) or exponent.value.op == "symbol"
+    return _raised_function(children, exponent.value, may_be_iterated=is_count and written.startswith("("))
+
+
+def with_superscript(children: Children) -> Piece:
+    opening = children[1]
+    return _raised_function(
+        children, _total(children[2]), may_be_iterated=opening.source[opening.start] == "⁽"
+    )
+
+
+def _raised_function(children: Children, exponent: Formula, *, may_be_iterated: bool) -> Piece:
+    head = children[0]
+    raised = _span("head", head.value._replace(exponent=exponent), children)
+    if head.value.exponent is not None or head.value.name == "exp":
+        raise Misread(
+            children[1].start, f"expected the argument of {brief(head.text)}, as in {head.value.name}(n)"
+        )
+    if exponent == tree.MINUS_ONE:
+        raise ambiguity.ambiguous(head.start, raised.text, f"1/{head.text}(…)", "the inverse function out")
+    if may_be_iterated:
+        readings = f"{head.text}(…)^k for a power", f"{head.text}({head.text}(…)) for repetition"
+        raise ambiguity.ambiguous(head.start, raised.text, *readings)
+    return raised

@@ -1,0 +1,282 @@
+"""Text to tokens.
+
+The lexer folds spellings, pairs the brackets, and settles what the grammar cannot see: where a name
+ends, whether a bar opens or closes, and that LaTeX takes one character for an argument in \\frac12.
+"""
+
+import re
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from growthcheck.formula.alphabet import SUBSCRIPTS, SUPERSCRIPTS
+from growthcheck.formula.literals import scientific
+from growthcheck.formula.tree import MODEL, Formula, N, number, symbol
+from growthcheck.language import limits
+from growthcheck.language.pieces import DefinedName, Misread, Piece, brief
+from growthcheck.language.spelling import run_together, undecorated, unknown
+from growthcheck.language.vocabulary import (
+    ADVICE,
+    ALSO_PARAMETERS,
+    BINOMIAL,
+    CONSTANTS,
+    FUNCTIONS,
+    LETTERS,
+    SIGNS,
+)
+
+_LOW, _HIGH = "".join(SUBSCRIPTS.values()), "".join(SUPERSCRIPTS.values())
+_UNRAISED = str.maketrans({high: plain for plain, high in SUPERSCRIPTS.items()})
+_BLANK = r"(?:[\s$`]|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|limits|mathopen\{\})(?![A-Za-z]))*+"
+_SIZED = r"(?:\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*+)?"
+_TOKEN = re.compile(
+    rf"""{_BLANK}(?P<token>
+        (?:(?:math|np|numpy|sympy|sp|scipy\.special|gc)\.(?=[A-Za-z]))?(?P<word>[A-Za-z]+|[Α-Ωα-ωϵϑϕ])
+      | (?P<number>(?:[0-9]+(?:_[0-9]+|(?:\\,|[\u2009\u202f])[0-9]{{3}}(?![0-9]))*+(?:\.[0-9]*)?|\.[0-9]+)
+                   (?:[eE][-+]?[0-9]+)?(?:\s?\\?%(?![\w(]))?)
+      | \\(?:operatorname\*?|math(?:rm|it|sf)|text(?:rm|it)?)\s*\{{\s*(?P<upright>[A-Za-z]+)\s*\}}
+      | \\mathcal\s*(?:\{{\s*O\s*\}}|O)(?P<landau>)
+      | (?:∈|\\in)\s*(?:ℝ|R\b|\\mathbb\s*(?:\{{R\}}|R)|\\R\b)(?P<real>)
+      | (?P<raised>[{_HIGH}]+) | (?P<lowered>[{_LOW}]+)
+      | {_SIZED}(?P<sign>\\[A-Za-z]+|\\[(){{}}]|\*\*|//|[<>=!:]=|=<|<>|--?>|&&|.)
+    )?""",
+    re.VERBOSE | re.DOTALL,
+)
+_SUBSCRIPT = re.compile(
+    rf"""_(?:\{{(?:[^{{}}]|\{{[^{{}}]*+\}})++\}}|[0-9]+|\\(?:text|mathrm)\{{[a-z]+\}}|\\[A-Za-z]+|[a-z]+|[A-Zα-ω])
+       | [{_LOW}]+(?:,[{_LOW}]+)*""",
+    re.VERBOSE,
+)
+_ARGUMENTS = re.compile(rf"{_BLANK}{_SIZED}[(\[]\s*+([nm](?:\s*+,\s*+[nm])?|m_n)\s*+{_SIZED}[)\]]")
+_BRACKET = re.compile(rf"{_BLANK}{_SIZED}[(\[{{]")
+_REST_OF_NAME = re.compile(r"[A-Za-z0-9_]*")
+_FIGURES = re.compile(r"[0-9]*")
+_VARIABLES = {"n": N, "m": MODEL}
+_ENDS_OPERAND = ("ATOM", "CLOSE", "BANG")
+
+
+class Lexicon(NamedTuple):
+    """The user's own names: all that are `known`, and those `defined` by let. An open one admits any."""
+
+    known: frozenset[str] = frozenset()
+    defined: frozenset[str] = frozenset()
+    is_open: bool = False
+
+
+def tokens(text: str, lexicon: Lexicon) -> list[Piece]:
+    """The tokens of a tidied text, the last of which is its end."""
+    lexer = _Lexer(text, lexicon)
+    lexer.scan(text, 0)
+    if lexer.brackets:
+        bracket = lexer.tokens[lexer.brackets[-1][0]]
+        raise Misread(bracket.start, f"this bracket is never closed: a '{bracket.value[1]}' is missing")
+    lexer.emit("$END", None, len(text), len(text))
+    return lexer.tokens
+
+
+class _Lexer:
+    def __init__(self, source: str, lexicon: Lexicon) -> None:
+        self.source = source
+        self.lexicon = lexicon
+        self.tokens: list[Piece] = []
+        # `owed` counts the arguments that a \frac still lacks. An open bracket keeps its place
+        # among the tokens, and what will be owed once it closes.
+        self.owed = 0
+        self.brackets: list[tuple[int, int]] = []
+
+    def emit(self, type: str, value: Any, start: int, end: int) -> int:
+        self.tokens.append(Piece(type, value, self.source, start, end))
+        if self.owed:
+            self.owed -= 1
+        return end
+
+    def scan(self, text: str, offset: int) -> None:
+        position = 0
+        while (match := _TOKEN.match(text, position)) and match["token"]:
+            start, end = match.span("token")
+            position = self.token(match, start + offset, end + offset) - offset
+
+    def token(self, match: re.Match[str], start: int, end: int) -> int:
+        """Emit what starts here, and say where it ends."""
+        if sign := match["sign"]:
+            return self.sign(sign, start, end)
+        if word := match["word"]:
+            return self.word(word[0], start, start + 1) if self.owed else self.word(word, start, end)
+        if figures := match["number"]:
+            return (
+                self.number(figures[0], start, start + 1) if self.owed else self.number(figures, start, end)
+            )
+        if raised := match["raised"]:
+            self.open("RAISED", "()", start, start)
+            self.scan(raised.translate(_UNRAISED), start)
+            return self.close("()", end, end)
+        if lowered := match["lowered"]:
+            self.emit("UNDER", None, start, start)
+            self.scan(undecorated(lowered), start)
+            return end
+        if match["real"] is not None:
+            return self.emit("PROPERTY", "real", start, end)
+        return self.word(match["upright"] or "O", start, end, is_whole=True)
+
+    def number(self, figures: str, start: int, end: int) -> int:
+        if len(figures) > limits.DIGITS:
+            raise Misread(start, f"the number is too long: the limit is {limits.DIGITS:,} digits")
+        if figures == "." or (figures[0] == "0" and figures[1:2].isdigit()):
+            raise Misread(start, "write a number without separators or leading zeros, as in 10000 or 0.05")
+        return self.emit("ATOM", _small(figures) if len(figures) < 12 else _literal(figures), start, end)
+
+    def sign(self, sign: str, start: int, end: int) -> int:
+        if sign not in SIGNS:
+            return self.command(sign, start, end)
+        type, value = SIGNS[sign]
+        if type == "BAR":
+            is_open = self.brackets and self.tokens[self.brackets[-1][0]].value == "||"
+            closes = is_open and self.tokens[-1].type in _ENDS_OPERAND
+            type = "CLOSE" if closes and not self.source.startswith("\\left", start) else "FENCE"
+        if type == "OPEN" or type == "FENCE":
+            return self.open(type, value, start, end)
+        if type == "CLOSE":
+            return self.close(value, start, end)
+        if type == "COMMA":
+            self.notice_binomial()
+        self.emit(
+            "ROOT" if sign == "\\sqrt" and self.source.startswith("[", end) else type, value, start, end
+        )
+        if type == "STACK":
+            self.owed = 2
+        return end
+
+    def command(self, sign: str, start: int, end: int) -> int:
+        name = sign[1:]
+        if name in FUNCTIONS or name in LETTERS or name in CONSTANTS or name == "ell":
+            return self.word("l" if name == "ell" else name, start, end, is_whole=True)
+        if name or sign in ADVICE:
+            raise Misread(start, unknown(sign, ()))
+        raise Misread(start, f"the character {sign!r} is not in the formula language")
+
+    def open(self, type: str, pair: str, start: int, end: int) -> int:
+        if len(self.brackets) == limits.BRACKETS:
+            raise Misread(start, f"brackets are nested more than {limits.BRACKETS} deep, which is the limit")
+        self.emit(type, pair, start, end)
+        self.brackets.append((len(self.tokens) - 1, self.owed))
+        self.owed = 0
+        return end
+
+    def close(self, pair: str, start: int, end: int) -> int:
+        if not self.brackets:
+            raise Misread(start, f"this bracket closes nothing: a '{pair[0]}' is missing")
+        place, owed = self.brackets.pop()
+        if (opened := self.tokens[place]).value != pair:
+            wanted = f"'{opened.value[1]}' to close the bracket at column {opened.start + 1}"
+            raise Misread(start, f"expected {wanted}")
+        self.emit("CLOSE", pair, start, end)
+        self.owed = owed
+        return end
+
+    def notice_binomial(self) -> None:
+        """A comma shows that the C before this bracket is a function."""
+        if self.brackets and (place := self.brackets[-1][0]):
+            before = self.tokens[place - 1]
+            if before.type == "ATOM" and before.text == "C":
+                before.type, before.value = "FUNCTION", BINOMIAL
+
+    def word(self, word: str, start: int, end: int, *, is_whole: bool = False) -> int:
+        after = self.source[end : end + 1]
+        if not is_whole and not self.owed and (after == "_" or after.isdigit()):
+            word, end = self.longer(word, start, end)
+        if len(word) > 1 and word in SIGNS:
+            return self.sign(word, start, end)
+        name = LETTERS.get(word, word)
+        if name in FUNCTIONS and (name not in ALSO_PARAMETERS or self.is_function(name, start, end)):
+            return self.emit("FUNCTION", FUNCTIONS[name], start, end)
+        if len(word) == 1 or word in LETTERS or word in CONSTANTS or word in self.lexicon.known:
+            return self.name(name, start, end)
+        if self.lexicon.is_open:
+            return self.name(name, start, end)
+        is_called = bool(_BRACKET.match(self.source, end))
+        is_plain = word.isalpha() and end - start == len(word)
+        if not (parts := is_plain and run_together(word, self.lexicon.known, is_called=is_called)):
+            raise Misread(start, unknown(brief(word), self.lexicon.known))
+        for part in parts:
+            start = self.word(part, start, start + len(part))
+        return start
+
+    def longer(self, word: str, start: int, end: int) -> tuple[str, int]:
+        """The word with the digits and underscores after it, where they belong to it."""
+        rest = _matched(_REST_OF_NAME, self.source, end, limit=100)
+        figures = _matched(_FIGURES, self.source, end)
+        if word + rest in self.lexicon.known and (figures or (len(word) > 1 and word not in LETTERS)):
+            return word + rest, end + len(rest)
+        if word + figures in FUNCTIONS:
+            if figures and rest[len(figures) :][:1].isalpha():
+                operand = rest[len(figures) :]
+                readings = f"{word}{figures}({operand}) or {word}({figures}*{operand})"
+                raise Misread(start, f"'{word}{rest}' is ambiguous: write {readings}")
+            return word + figures, end + len(figures)
+        is_letter = len(word) == 1 or word in LETTERS
+        if word in FUNCTIONS or word in SIGNS or (is_letter and not figures):
+            return word, end
+        if self.lexicon.is_open:
+            return word + rest, end + len(rest)
+        if is_letter and not self.source.startswith(("^", "**"), end + len(figures)):
+            raise Misread(start, unknown(brief(word + figures), ()))
+        return word, end
+
+    def is_function(self, name: str, start: int, end: int) -> bool:
+        """Whether gamma, omega or zeta is a function here. Γ is Euler's function, and γ is not."""
+        if not _BRACKET.match(self.source, end) or self.source[start:end] in ("γ", "\\gamma"):
+            return False
+        if name in self.lexicon.known:
+            raise Misread(
+                start, f"'{name}(' is ambiguous: write {name}*(…), or give your {name} another name"
+            )
+        return True
+
+    def name(self, name: str, start: int, end: int) -> int:
+        """A name with its subscript, its primes, and the (n), (m) or (n, m) that makes it a sequence."""
+        source = self.source
+        if subscript := _SUBSCRIPT.match(source, end):
+            name, end = f"{name}_{self.subscript(subscript)}", subscript.end()
+        while source.startswith("'", end) and name not in _VARIABLES:
+            name, end = name + "_", end + 1
+        if (called := _ARGUMENTS.match(source, end)) and self.may_be_sequence(name, called[1]):
+            name, end = f"{name}({undecorated(called[1])})", called.end()
+        self.emit("ATOM", _VARIABLES.get(name) or CONSTANTS.get(name) or symbol(name), start, end)
+        if self.lexicon.defined and not self.lexicon.defined.isdisjoint((name, name.partition("_")[0])):
+            self.tokens[-1] = DefinedName("ATOM", symbol(name), source, start, end)
+        return end
+
+    def subscript(self, match: re.Match[str]) -> str:
+        subscript = undecorated(match[0]).removeprefix("_")
+        if not re.fullmatch(r"[\w,+-]+", subscript, re.ASCII):
+            raise Misread(match.start(), "a subscript may hold letters, digits and commas")
+        after = self.source[match.end() : match.end() + 1]
+        if match[0][1:].isdigit() and subscript not in "01" and after in _VARIABLES:
+            readings = f"_{{{subscript}{after}}} or _{subscript}*{after}"
+            raise Misread(match.start(), f"the subscript is ambiguous: write {readings}")
+        return subscript if subscript.isalnum() else f"{{{subscript}}}"
+
+    def may_be_sequence(self, name: str, arguments: str) -> bool:
+        if name == "n" or (name == "m" and arguments != "n") or self.owed:
+            return False
+        if name == "C" and "," in arguments and name not in self.lexicon.defined:
+            return False
+        before = [token.type for token in self.tokens[-2:]]
+        return before[-1:] != ["UNDER"] and before != ["FUNCTION", "POWER"]
+
+
+def _matched(pattern: re.Pattern[str], text: str, start: int, limit: int = limits.CHARACTERS) -> str:
+    match = pattern.match(text, start, start + limit)
+    return match[0] if match else ""
+
+
+def _literal(figures: str) -> Formula:
+    if figures.isdigit():
+        return number(int(Decimal(figures)))
+    mantissa, _, exponent = re.sub(r"[^0-9.e+-]", "", figures.lower()).partition("e")
+    whole, _, part = mantissa.partition(".")
+    shift = int(Decimal(exponent or 0)) - len(part) - 2 * figures.endswith("%")
+    return scientific(int(Decimal(whole + part)), shift)
+
+
+_small = lru_cache(maxsize=256)(_literal)

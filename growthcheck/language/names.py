@@ -1,0 +1,258 @@
+"""What names mean. A name is a variable, a definition or a parameter; a sequence is never a constant."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
+from itertools import count
+
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Comparison, Domain
+from growthcheck.formula.prose import Given
+from growthcheck.formula.tree import FREE, MINUS_ONE, Formula, nodes, substitute, symbol, transform
+from growthcheck.language import limits
+from growthcheck.language.assumptions import Assumptions, read_assumptions
+from growthcheck.language.lexer import Lexicon
+from growthcheck.language.pieces import brief
+from growthcheck.language.reader import naming, read, read_name, read_text
+from growthcheck.language.sides import skeleton, split
+from growthcheck.language.vocabulary import LETTERS
+
+INPUTS = frozenset({"M", "K", "delta"})
+COMPARATOR = "m_n"
+_WRITTEN_WITH = {"M": {"n"}, "delta": {"n"}, COMPARATOR: {"n"}}
+
+
+@lru_cache(maxsize=1024)
+def parts(name: str) -> tuple[str, tuple[str, ...]]:
+    """The key under which a name is defined, and the arguments that it is written with.
+
+    >>> parts("K_{n,m}"), parts("c_1(n)"), parts("c_min"), parts("m_n")
+    (('K', ('n', 'm')), ('c_1', ('n',)), ('c_min', ()), ('m_n', ('n',)))
+    """
+    stem, _, called = name.removesuffix(")").partition("(")
+    letter, _, subscript = stem.partition("_")
+    arguments = called.split(",") if called else []
+    is_letter = len(letter) == 1 or letter in LETTERS
+    indices = subscript if letter in INPUTS else re.sub("min|max", "", subscript)
+    if (is_letter and re.search("[nm]", indices)) or subscript.strip("{}") in ("n", "m", "n,m"):
+        subscript = subscript.strip("{}")
+        stem, arguments = (
+            letter,
+            [*(subscript if subscript in ("nm", "mn") else subscript.split(",")), *arguments],
+        )
+    key = COMPARATOR if stem == "m" and arguments else "eps" if stem == "epsilon" else stem
+    return key, tuple(arguments)
+
+
+def tagged(f: Formula, source: str) -> Formula:
+    """f with a tag of its own on each sequence that is not given exactly."""
+    serial = count(1)
+    tags: dict[object, str] = {}
+
+    def tag(node: Formula) -> Formula:
+        if node.op == "mul" and len(node.args) == 2 and node.args[0] == MINUS_ONE:
+            return node.args[1] if node.args[1].op.startswith("signed_") else node
+        if node.op not in FREE:
+            return node
+        fresh = f"{source}#{next(serial)}"
+        # A node that `gc.parse` made has a tag already, which its copies in f share.
+        return Formula(node.op, node.args, tags.setdefault(node, fresh) if node.value else fresh)
+
+    return transform(f, tag) if f.is_free else f
+
+
+class Scope:
+    """The names of one question: its definitions, its assumptions, and their meanings once resolved."""
+
+    def __init__(self, let: object = None, assume: object = None, *, variables: Iterable[str] = "n") -> None:
+        self.variables = frozenset(variables)
+        self.assumed: Assumptions = read_assumptions(assume)
+        self.meanings: dict[str, Formula] = {}
+        self.absent: dict[str, str] = {}
+        self._typed: dict[str, tuple[str, Formula]] = {}
+        self._pending: list[str] = []
+        self._spellings: dict[str, Formula] = {}
+        entries = _entries(let)
+        defined = frozenset(entries)
+        self.lexicon = Lexicon(defined | self.assumed.names, defined)
+        self.lets = tuple(Given(name, "=", self._read_let(name, value)) for name, value in entries.values())
+        for key, given in zip(entries, self.lets, strict=True):
+            self.define(key, f"let {given.name}", given.formula)
+
+    def _read_let(self, name: str, value: object) -> Formula:
+        label = f"let {name}"
+        if not (isinstance(value, str) and (sides := split(value, label))):
+            return read(value, label, self.lexicon)
+        if sides.relation != "=":
+            raise InputError(f"{label}: a definition is a formula; write a bound with O(…), as in O(n^2)")
+        if not re.fullmatch(f"({re.escape(skeleton(parts(name)[0]))}(n|m|nm)?)?", skeleton(sides.left)):
+            raise InputError(f"{label}: the left side '{brief(sides.left)}' does not name {name}")
+        return read_text(value, label, self.lexicon, sides.start)
+
+    def define(self, key: str, label: str, typed: Formula) -> None:
+        self._typed[key] = label, typed
+
+    def spell(self, parameters: Iterable[str]) -> None:
+        """Keep to the spelling of parameters that are in use: eps or epsilon."""
+        self._spellings.update({parts(name)[0]: symbol(name) for name in parameters})
+
+    def meaning(self, key: str) -> Formula:
+        """The resolved formula of a definition, which is the same sequence at every use."""
+        if key not in self.meanings:
+            label, typed = self._typed[key]
+            if key in self._pending:
+                cycle = " → ".join([*self._pending[self._pending.index(key) :], key])
+                way_out = "; for any constant δ write 'fixed'" if cycle == "delta → delta" else ""
+                raise InputError(f"{label} is defined in terms of itself, a cycle: {cycle}{way_out}")
+            self._pending.append(key)
+            self.meanings[key] = self.resolve(typed, label)
+            self._pending.pop()
+        return self.meanings[key]
+
+    def resolve(self, typed: Formula, label: str, source: str = "") -> Formula:
+        """The formula with every defined name replaced. `label` names it in messages, and in tags too
+        unless a `source` is given."""
+        f = tagged(typed, source or label)
+        if f.names <= self.variables:
+            return f
+        values = {name: self._lookup(name, label) for name in sorted(f.names - self.variables)}
+        values = {
+            name: value for name, value in values.items() if value.op != "symbol" or value.value != name
+        }
+        if not values:
+            return f
+        with naming(label):
+            limits.check_expansion(f, values)
+            return limits.checked(substitute(f, values))
+
+    def _lookup(self, name: str, label: str) -> Formula:
+        key, arguments = parts(name)
+        if key in self._typed or key in self.meanings:
+            return self._at(name, self.meaning(key), label)
+        if key in self.absent:
+            raise InputError(f"{label}: {name} {self.absent[key]}")
+        if arguments:
+            hint = ", or harmonic(n) for the harmonic numbers" if key == "H" else ""
+            raise InputError(
+                f"{label}: {name} is a sequence, not a constant, and nothing defines it; "
+                f"give its formula with let {key}=…{hint}"
+            )
+        if name == "N":
+            raise InputError(f"{label}: N is not defined. The sample size is n; for another N, use let N=…")
+        letter = name.partition("_")[0]
+        if len(letter) > 1 and letter not in LETTERS and name not in self.lexicon.known:
+            raise InputError(f"{label}: unknown name '{brief(name)}'. A longer name needs `let` or `assume`")
+        return self._spellings.setdefault(key, symbol(key if key in self.variables else name))
+
+    def _at(self, name: str, meaning: Formula, label: str) -> Formula:
+        """A defined sequence at the arguments that its name is written with."""
+        key, arguments = parts(name)
+        if not arguments:
+            return meaning
+        written = {"m" if argument == COMPARATOR else argument for argument in arguments}
+        held = meaning.names & {"n", "m"}
+        if not written <= _WRITTEN_WITH.get(key, {"n", "m"}) or (
+            held and held.isdisjoint(written) and key != "K"
+        ):
+            raise InputError(
+                f"{label}: {name} does not match the definition of {key}, which cannot be taken at another "
+                "argument; use the name alone, or write the formula out"
+            )
+        return (
+            substitute(meaning, {"m": self._lookup(COMPARATOR, label)})
+            if COMPARATOR in arguments
+            else meaning
+        )
+
+    def resolve_lets(self) -> None:
+        """Check the definitions that nothing has used."""
+        for key in self._typed:
+            self.meaning(key)
+
+    def domain(self, formulas: Iterable[Formula]) -> Domain:
+        """The parameters of resolved formulas, with what is assumed of them."""
+        comparisons = tuple(
+            Comparison(self._constant(c.left), c.relation, self._constant(c.right))
+            for c in self.assumed.comparisons
+        )
+        used = {name for f in formulas for name in f.names} - self.variables
+        assumed = {name for name in self.assumed.names for name in self._constant(symbol(name)).names}
+        for word in sorted(assumed - used):
+            if len(word) > 1 and set(word) <= used | assumed:
+                raise InputError(
+                    f"assume: '{word}' would be a new parameter; for a product write {'*'.join(word)}"
+                )
+        real = {
+            self._constant(symbol(name)).value
+            for name in self.assumed.real
+            if parts(name)[0] not in self._typed
+        }
+        return Domain(tuple(sorted(used | assumed)), frozenset(real), comparisons)
+
+    def _constant(self, typed: Formula) -> Formula:
+        f = self.resolve(typed, "assume")
+        if f.is_free or not f.names.isdisjoint(self.variables):
+            raise InputError("assume: a condition may speak of parameters only, not of n, m or a sequence")
+        return f
+
+
+def _entries(let: object) -> dict[str, tuple[str, object]]:
+    """For the key of each definition, its name and what was given for it."""
+    if let is None:
+        return {}
+    if not isinstance(let, Mapping) or not all(isinstance(name, str) for name in let):
+        raise InputError("let: expected a mapping from names to formulas, such as {'p': 'n^2'}")
+    if len(let) > limits.DEFINITIONS:
+        raise InputError(f"let: too many definitions; the limit is {limits.DEFINITIONS}")
+    entries: dict[str, tuple[str, object]] = {}
+    for written, value in let.items():
+        with naming("let"):
+            name = read_name(written)
+        if name.op != "symbol" or parts(name.value)[0] == "n":
+            raise InputError(f"let: {written} has a meaning already; choose another name")
+        key, arguments = parts(name.value)
+        if not set(arguments) <= {"n", "m"}:
+            raise InputError(f"let: a sequence is defined at n and m, not as {written}; choose another name")
+        if key in entries:
+            raise InputError(f"let: {entries[key][0]} and {written} define the same name")
+        entries[key] = name.value, value
+    return entries
+
+
+def refuse_infinity(f: Formula, label: str) -> None:
+    if any(node.op == "infinity" for node in nodes(f)):
+        raise InputError(f"{label}: a formula cannot hold anything infinite; write how it grows with n")
+
+
+def read_plain(text: object) -> Formula:
+    """A formula that stands alone, in n, m and parameters.
+
+    >>> read_plain("S(n)")
+    Traceback (most recent call last):
+    growthcheck.errors.InputError: the formula: S(n) is a sequence, not a constant, and nothing defines it; \
+give its formula with let S=…
+    """
+    return Scope(variables="nm").resolve(read(text), "the formula")
+
+
+def read_formulas(
+    values: Sequence[object], let: object = None, assume: object = None
+) -> tuple[tuple[Formula, ...], tuple[Given, ...], Domain]:
+    """Formulas in n and parameters; the same as typed, named f, g, …, with the lets; and the domain."""
+    scope = Scope(let, assume)
+    scope.absent["m"] = "numbers the models of a schedule; here the variable is n. To fix m, use let m=…"
+    for key in INPUTS - scope.assumed.names:
+        scope.absent[key] = f"names an input of a schedule; here, use let {key}=… or assume '{key} > 0'"
+    names = "fgh"[: len(values)] if len(values) <= 3 else [f"f_{i + 1}" for i in range(len(values))]
+    labels = names if len(values) > 1 else ["the formula"]
+    givens = [
+        Given(n, "=", read(v, label, scope.lexicon))
+        for n, label, v in zip(names, labels, values, strict=False)
+    ]
+    formulas = tuple(
+        scope.resolve(given.formula, label) for given, label in zip(givens, labels, strict=False)
+    )
+    scope.resolve_lets()
+    for f, label in zip(formulas, labels, strict=False):
+        refuse_infinity(f, label)
+    return formulas, (*givens, *scope.lets), scope.domain(formulas)

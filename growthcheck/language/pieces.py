@@ -1,0 +1,74 @@
+"""Stretches of the text being read, and the error that points at one."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from growthcheck.errors import InputError
+
+_SHOWN = 36
+
+
+class Piece:
+    """A token, or a factor built from tokens: `source[start:end]`, with its `value`.
+
+    `type` is a token's terminal, or the way in which a factor was written. A factor that ends in an
+    operand with nothing to close it, such as 2^n or log n, has that operand as its `tail`, and the
+    base or the function as its `head`.
+    """
+
+    __slots__ = ("end", "head", "source", "start", "tail", "type", "value")
+
+    def __init__(
+        self, type: str, value: Any, source: str, start: int, end: int, head: Any = None, tail: Any = None
+    ) -> None:
+        self.type = type
+        self.value = value
+        self.source = source
+        self.start = start
+        self.end = end
+        self.head: Piece = head
+        self.tail: Piece | None = tail
+
+    # A class attribute, so that an ordinary piece pays nothing for it.
+    is_defined = False
+
+    @property
+    def text(self) -> str:
+        return self.source[self.start : self.end]
+
+    @property
+    def is_number(self) -> bool:
+        """Whether it is a number written out."""
+        return self.type == "ATOM" and self.value.op == "number"
+
+
+class DefinedName(Piece):
+    """A name that `let` defines."""
+
+    __slots__ = ()
+    is_defined = True
+
+
+def brief(text: str) -> str:
+    """Text short enough to quote in a message."""
+    text = " ".join(text.split())
+    return text if len(text) <= 2 * _SHOWN else f"{text[:_SHOWN]}…{text[-_SHOWN:]}"
+
+
+class Misread(InputError):
+    """A fault at a known place in the text."""
+
+    def __init__(self, position: int, cause: str) -> None:
+        super().__init__(cause)
+        self.position = position
+
+    def pointing(self, name: str, text: str) -> InputError:
+        """The error for users: the input's name, the column, the cause, and the text with a caret."""
+        start, end = max(self.position - _SHOWN, 0), self.position + _SHOWN
+        shown = "".join(c if c.isprintable() else " " for c in text[start:end])
+        before, after = "…" * (start > 0), "…" * (end < len(text))
+        caret = " " * (len(before) + self.position - start) + "^"
+        return InputError(
+            f"{name}, column {self.position + 1}: {self}\n    {before}{shown}{after}\n    {caret}"
+        )

@@ -1,0 +1,182 @@
+"""What a user gives, as a formula whose names are not yet resolved. Nothing is ever executed."""
+
+import numbers
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from fractions import Fraction
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lark import Lark, UnexpectedToken
+from lark.lexer import Lexer
+
+from growthcheck.errors import InputError
+from growthcheck.formula.literals import from_decimal, from_float
+from growthcheck.formula.tree import Formula, nodes, number, substitute
+from growthcheck.language import builder, limits
+from growthcheck.language.lexer import Lexicon, tokens
+from growthcheck.language.pieces import Misread, Piece, brief
+from growthcheck.language.spelling import tidied
+
+NO_NAMES, ANY_NAME = Lexicon(), Lexicon(is_open=True)
+_COMMA = "a comma parts the arguments of a function; write numbers as 10000 and 0.05"
+_ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\t": "t", "\r": "r", "\n": "n"}
+_ESCAPED = ("\a", "\b", "\f", "\v", "\tfrac", "\times", "\text", "\theta", "\tau", "\to", "\right", "\rceil", "\rfloor", "\rho")  # fmt: skip
+
+
+class _Tokens(Lexer):
+    """Tokens are fed to the parser one by one, so Lark has no lexer to build."""
+
+    def __init__(self, configuration: Any) -> None: ...
+
+    def lex(self, *_: Any) -> Iterator[Any]:  # type: ignore[override]
+        return iter(())
+
+
+@cache
+def _parser() -> Lark:
+    grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
+    return Lark(grammar, parser="lalr", lexer=_Tokens, transformer=builder)
+
+
+def read(value: object, name: str = "the formula", lexicon: Lexicon = NO_NAMES) -> Formula:
+    """Text, a Python number or a SymPy expression as a formula. `name` is what messages call it.
+
+    >>> read("3 m log n"), read(r"\\frac12"), read(0.05)
+    (mul(3, m, log(n)), 1/2, 1/20)
+    """
+    if isinstance(value, str):
+        return read_text(value, name, lexicon)
+    with naming(name):
+        f = limits.checked(_converted(value))
+        if any(node.op == "number" and _is_too_long(node.value) for node in nodes(f)):
+            raise InputError(f"the number is too long: the limit is {limits.DIGITS:,} digits")
+        return f
+
+
+def read_text(text: str, name: str, lexicon: Lexicon, start: int = 0) -> Formula:
+    """The one formula that the text holds from `start` on."""
+    formula, *others = read_items(text, name, lexicon, start)
+    if others:
+        sign = others[0]
+        cause = _COMMA if sign.type == "COMMA" else f"expected one formula, but found '{sign.text}'"
+        raise Misread(sign.start, cause).pointing(name, text)
+    assert isinstance(formula, Formula)
+    return formula
+
+
+def read_items(text: str, name: str, lexicon: Lexicon, start: int = 0) -> list[Any]:
+    """Formulas, with the tokens of the relations and connectives between them."""
+    source = " " * start + prepared(text, name)[start:]
+    try:
+        items = _parse(tokens(source, lexicon))
+        for item in items:
+            if isinstance(item, Formula):
+                limits.checked(item)
+    except Misread as error:
+        raise error.pointing(name, text) from None
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return items
+
+
+def prepared(text: str, name: str) -> str:
+    """The text tidied, with its columns kept, if it is fit to be read at all."""
+    if len(text) > limits.CHARACTERS:
+        raise InputError(f"{name} is too long: the limit is {limits.CHARACTERS:,} characters")
+    if not text.isprintable():
+        for lost in filter(text.__contains__, _ESCAPED):
+            cause = (
+                f"a backslash was taken for the escape \\{_ESCAPES[lost[0]]}: write LaTeX in a raw string "
+                "r'…' in Python, and in single quotes in TOML"
+            )
+            raise Misread(text.index(lost), cause).pointing(name, text)
+    return tidied(text)
+
+
+def _parse(pieces: list[Piece]) -> list[Any]:
+    if len(pieces) == 1:
+        raise InputError("the formula is empty")
+    state: Any = _parser().parse_interactive().parser_state
+    try:
+        for piece in pieces[:-1]:
+            state.feed_token(piece)
+        items: list[Any] = state.feed_token(pieces[-1], True)
+    except UnexpectedToken as error:
+        found: Any = error.token
+        raise _unexpected(pieces, pieces.index(found), error.expected) from None
+    return items
+
+
+def _unexpected(pieces: list[Piece], place: int, expected: set[str]) -> Misread:
+    found, before = pieces[place], pieces[max(place - 2, 0) : place]
+    if found.type == "TIMES" and any(
+        piece.type == "FUNCTION" and piece.value.name == "log" for piece in before
+    ):
+        return Misread(
+            found.start, "log needs an argument, and the iterated logarithm log* is not in the language"
+        )
+    if any(piece.type == "SUM" for piece in pieces[max(place - 2, 0) : place]):
+        wanted = r"a sum as sum(f, (k, a, b)) or \sum_{k=a}^{b} f"
+    elif before and before[-1].type == "FUNCTION":
+        wanted = f"the argument of {before[-1].text}, as in {before[-1].text}(n)"
+    elif (found.type == "COMMA" and "TIMES" in expected) or expected == {"CLOSE"}:
+        return Misread(found.start, _COMMA if found.type == "COMMA" else "expected a closing bracket")
+    elif "TIMES" in expected:
+        wanted = "an operator"
+    else:
+        wanted = "a number, a name or a bracket" if "ATOM" in expected else "another token"
+        wanted = {"OPEN": "'('", "COMMA": "','", "POWER": "'^'"}.get(min(expected), wanted)
+    seen = (
+        "the end" if found.type == "$END" else f"'{brief(found.text) or found.source[found.start - 1 :][:2]}'"
+    )
+    return Misread(found.start, f"expected {wanted}, but found {seen}")
+
+
+def read_name(text: str) -> Formula:
+    """The symbol or constant that a name stands for, however it is spelled: δ_n, \\delta_{n}, δₙ."""
+    try:
+        first, *others = tokens(tidied(text[: limits.CHARACTERS]), ANY_NAME)
+    except InputError:
+        raise InputError(f"'{brief(text)}' is not a name") from None
+    if first.type != "ATOM" or len(others) != 1 or first.is_number:
+        raise InputError(f"'{brief(text)}' is not a name, or is a word of the formula language")
+    formula: Formula = first.value
+    return formula
+
+
+def _converted(value: object) -> Formula:
+    # Whoever holds a SymPy expression has imported SymPy.
+    if "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic):
+        from growthcheck.formula.symbolic import from_sympy
+
+        f = limits.checked(from_sympy(value))
+        return substitute(f, {name: read_name(name) for name in f.names - {"n", "m"}})
+    if isinstance(value, numbers.Rational) and not isinstance(value, bool):
+        return number(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, float):
+        return from_float(float(value))
+    if isinstance(value, Decimal):
+        if len(value.as_tuple().digits) > limits.DIGITS:
+            raise InputError(f"the number is too long: the limit is {limits.DIGITS:,} digits")
+        return from_decimal(value)
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        # By way of its shortest decimal, so that a single-precision 0.05 is 1/20.
+        return from_float(float(str(value)))
+    raise InputError(f"expected text, a real number or a SymPy expression, not {type(value).__name__}")
+
+
+def _is_too_long(value: Fraction) -> bool:
+    return max(abs(value.numerator), value.denominator).bit_length() > limits.DIGITS * 3.33
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Put the name of the input before the message of any refusal."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None

@@ -1,0 +1,187 @@
+"""The words and signs of the language, in all their spellings."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import partial
+from typing import Any, NamedTuple
+
+from growthcheck.errors import InputError
+from growthcheck.formula import tree
+from growthcheck.formula.alphabet import GREEK
+from growthcheck.formula.tree import Formula, call, log
+
+MANY = 10**6
+
+
+class Function(NamedTuple):
+    """A function, the least and most arguments that it takes, and whether it may go without brackets."""
+
+    name: str
+    build: Callable[..., Formula]
+    least: int = 1
+    most: int = 1
+    may_be_bare: bool = False
+    exponent: Formula | None = None
+
+
+def logarithm(x: Formula, base: Formula = tree.E) -> Formula:
+    if base == tree.ONE:
+        raise InputError("division by zero: 1 cannot be the base of a logarithm")
+    return log(x) if base == tree.E else log(x) / log(base)
+
+
+def logarithm_to(base: Formula) -> Function:
+    return Function("log", partial(logarithm, base=base), may_be_bare=True)
+
+
+def root(x: Formula, degree: Formula) -> Formula:
+    return x ** (1 / degree)
+
+
+def radical(degree: Formula) -> Function:
+    return Function("√", partial(root, degree=degree), may_be_bare=True)
+
+
+def _plain(op: str, least: int = 1, most: int = 1, *, may_be_bare: bool = False) -> Function:
+    return Function(op, partial(call, op), least, most, may_be_bare)
+
+
+def _special(op: str, order: Formula, x: Formula = tree.ONE) -> Formula:
+    if not order.names.isdisjoint("nm"):
+        raise InputError(f"the first argument of {op} must be a constant")
+    return call(op, order, x)
+
+
+def _by_spelling(table: dict[str, Any]) -> dict[str, Any]:
+    return {spelling: meaning for spellings, meaning in table.items() for spelling in spellings.split()}
+
+
+LOG = Function("log", logarithm, 1, 2, may_be_bare=True)
+BINOMIAL = _plain("binomial", 2, 2)
+_DIVIDE = Function("frac", Formula.__truediv__, 2, 2)
+
+FUNCTIONS: dict[str, Function] = _by_spelling(
+    {
+        "log ln Log Ln": LOG,
+        "lg log2 Log2": logarithm_to(tree.TWO),
+        "log10 Log10": logarithm_to(tree.number(10)),
+        "sqrt Sqrt": Function("sqrt", tree.sqrt, may_be_bare=True),
+        "cbrt": radical(tree.number(3)),
+        "root": Function("root", root, 2, 2),
+        "pow Pow power": Function("pow", tree.power, 2, 2),
+        "Rational Fraction": _DIVIDE,
+        "exp Exp": _plain("exp", may_be_bare=True),
+        "sin Sin": _plain("sin", may_be_bare=True),
+        "cos Cos": _plain("cos", may_be_bare=True),
+        "floor Floor": _plain("floor", may_be_bare=True),
+        "ceil ceiling Ceil Ceiling": _plain("ceil", may_be_bare=True),
+        "abs Abs fabs": _plain("abs", may_be_bare=True),
+        "min Min minimum": _plain("min", 2, MANY),
+        "max Max maximum": _plain("max", 2, MANY),
+        "binomial binom Binomial comb": BINOMIAL,
+        "factorial Factorial": _plain("factorial"),
+        "gamma Gamma": _plain("gamma"),
+        "loggamma lgamma gammaln LogGamma": _plain("loggamma"),
+        "harmonic Harmonic": _plain("harmonic"),
+        "zeta": Function("zeta", partial(_special, "zeta"), 1, 2),
+        "polygamma": Function("polygamma", partial(_special, "polygamma"), 2, 2),
+        "poly": Function("poly", lambda f: f ** call("Theta", 1)),
+        "polylog": Function("polylog", lambda f: log(f) ** call("Theta", 1)),
+        **{op: _plain(op) for op in ("O", "o", "Theta", "Omega", "omega")},
+    }
+)
+# These are parameters unless a bracket follows.
+ALSO_PARAMETERS = frozenset({"gamma", "omega", "zeta"})
+
+CONSTANTS: dict[str, Formula] = _by_spelling(
+    {
+        "e E": tree.E,
+        "pi": tree.PI,
+        "EulerGamma gamma_E": tree.EULER,
+        "oo inf infty infinity Inf Infinity": tree.INFINITY,
+    }
+)
+
+# Each spelling of a Greek letter, and the name of that letter.
+LETTERS = {
+    **{name: name for name in [*GREEK, "eps"]},
+    **{letter: name for name, letter in GREEK.items()},
+    **{"var" + name: name for name in ("epsilon", "theta", "phi", "rho", "kappa")},
+    **{"ϵ": "epsilon", "ϑ": "theta", "ϕ": "phi", "lamda": "lambda"},
+}
+
+RELATIONS: dict[str, str] = _by_spelling(
+    {
+        r"< \lt": "<",
+        r"> \gt": ">",
+        r"<= =< ≤ ⩽ ≦ \le \leq \leqslant \leqq": "<=",
+        r">= ≥ ⩾ ≧ \ge \geq \geqslant \geqq": ">=",
+        r"= == := ≔ ≡ \equiv \coloneqq": "=",
+        r"!= <> ≠ \ne \neq": "!=",
+        r"-> --> → ⟶ \to \rightarrow \longrightarrow": "->",
+        r"~ ∼ \sim": "~",
+        r"∈ \in": "in",
+        r"≍ \asymp": "≍",
+        r"≈ \approx": "≈",
+    }
+)
+
+# For each sign or word, its terminal and its value. That of a bracket names the pair it belongs to.
+SIGNS: dict[str, tuple[str, Any]] = _by_spelling(
+    {
+        "+": ("SIGN", "+"),
+        "-": ("SIGN", "-"),
+        r"* · × \cdot \times \ast": ("TIMES", None),
+        r"/ ÷ \div": ("OVER", "/"),
+        "//": ("OVER", "//"),
+        "^": ("POWER", "^"),
+        "**": ("POWER", "**"),
+        "_": ("UNDER", None),
+        "!": ("BANG", None),
+        ",": ("COMMA", ","),
+        r"and & && ; ∧ \land \wedge": ("JOIN", "and"),
+        "real": ("PROPERTY", "real"),
+        "positive": ("PROPERTY", "positive"),
+        r"( \(": ("OPEN", "()"),
+        r") \)": ("CLOSE", "()"),
+        r"[ \lbrack": ("OPEN", "[]"),
+        r"] \rbrack": ("CLOSE", "[]"),
+        r"{ \{ \lbrace": ("OPEN", "{}"),
+        r"} \} \rbrace": ("CLOSE", "{}"),
+        r"⌊ \lfloor": ("FENCE", "⌊⌋"),
+        r"⌋ \rfloor": ("CLOSE", "⌊⌋"),
+        r"⌈ \lceil": ("FENCE", "⌈⌉"),
+        r"⌉ \rceil": ("CLOSE", "⌈⌉"),
+        r"\lvert": ("FENCE", "||"),
+        r"\rvert": ("CLOSE", "||"),
+        r"| \vert": ("BAR", "||"),
+        r"√ \sqrt": ("FUNCTION", Function("√", tree.sqrt, may_be_bare=True)),
+        "∛": ("FUNCTION", radical(tree.number(3))),
+        "∜": ("FUNCTION", radical(tree.number(4))),
+        r"\frac \tfrac \dfrac \cfrac \nicefrac": ("STACK", _DIVIDE),
+        r"\binom \tbinom \dbinom": ("STACK", BINOMIAL),
+        r"\over": ("INFIX", _DIVIDE),
+        r"\choose choose": ("INFIX", BINOMIAL),
+        r"sum Sum summation \sum ∑": ("SUM", None),
+        "∞": ("ATOM", tree.INFINITY),
+        **{
+            sign: ("ATOM", tree.number(Fraction(value)))
+            for sign, value in {"½": "1/2", "⅓": "1/3", "⅔": "2/3", "¼": "1/4", "¾": "3/4"}.items()
+        },
+    }
+) | {spelling: ("RELATION", relation) for spelling, relation in RELATIONS.items()}
+
+FENCES = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
+
+ADVICE: dict[str, str] = _by_spelling(
+    {
+        "fixed": "'fixed' can only be the whole of delta",
+        "tilde widetilde Õ": "write the hidden logarithms out, as in O(n polylog(n))",
+        "prod Product": "write a product as exp(sum(log(…), (k, a, b)))",
+        "round int": "use floor or ceil",
+        "tan": "write sin(x)/cos(x)",
+        "mod Mod %": "write n − k·floor(n/k) for a remainder, and 5% for 0.05",
+        "or": "assumptions are joined by 'and' only",
+        "in": "write a range as a chain, such as 0 < a < 1",
+    }
+)

@@ -1,0 +1,227 @@
+"""A schedule's inputs as they are given, checked as far as can be done without asymptotics."""
+
+import re
+from dataclasses import replace
+
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Domain
+from growthcheck.formula.prose import Given
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula
+from growthcheck.language.lexer import Lexicon
+from growthcheck.language.names import COMPARATOR, Scope, parts, refuse_infinity
+from growthcheck.language.pieces import brief
+from growthcheck.language.reader import read, read_text
+from growthcheck.language.sides import skeleton, split
+from growthcheck.srm.claim_reading import Claim, claim_as_typed
+from growthcheck.srm.inputs import Inputs
+
+__all__ = ["Claim", "read_beside", "read_claim", "read_inputs"]
+
+KINDS = ("K", "vc", "rademacher", "log_cover", "deviation")
+# For each input: the key by which formulas name it, the ends of its range, and its left sides.
+_INDICES = "(n|m|nm|mn|nmn)?"
+_INPUTS = {
+    "M": ("M", ONE, INFINITY, "Mn?"),
+    "K": ("K", ONE, INFINITY, f"K{_INDICES}"),
+    "vc": ("(vc)", ZERO, INFINITY, f"(vc|VC|d|dvc|dVC){_INDICES}"),
+    "rademacher": ("(rademacher)", ZERO, INFINITY, f"([rR]ademacher|R){_INDICES}"),
+    "log_cover": ("(log_cover)", ZERO, INFINITY, f"(logcover|H){_INDICES}(eps|epsilon|varepsilon)?"),
+    "deviation": ("(deviation)", ZERO, INFINITY, f"(deviation|b){_INDICES}(eta)?"),
+    "m": (COMPARATOR, ONE, INFINITY, "mn?"),
+    "delta": ("delta", ZERO, ONE, "deltan?"),
+    "weights": ("(weights)", ZERO, ONE, f"(weights|w){_INDICES}"),
+}
+_OWN_VARIABLE = {"log_cover": "eps", "deviation": "eta"}
+_REPLACEMENTS = (
+    "In place of K give the VC dimension (vc='m + 1', or --vc 'm + 1'), the Rademacher complexity "
+    "(rademacher='sqrt(m/n)'), a log covering number (log_cover='m log(3/eps)') or your own bound (deviation=…)"
+)
+_ABSENT = {
+    COMPARATOR: "is the comparator, and none is given; give m, or write m for the number of the model",
+    "M": "is the number of models, which is not given",
+    "K": "is the number of predictors, which is not given",
+}
+
+
+def read_inputs(
+    *,
+    M: object = None,
+    K: object = None,
+    delta: object = None,
+    m: object = None,
+    let: object = None,
+    assume: object = None,
+    weights: object = None,
+    vc: object = None,
+    rademacher: object = None,
+    log_cover: object = None,
+    deviation: object = None,
+) -> Inputs:
+    """The inputs with every name resolved. Whether their values are in range is not looked at."""
+    offered = zip(_INPUTS, (M, K, vc, rademacher, log_cover, deviation, m, delta, weights), strict=True)
+    values = {name: value for name, value in offered if value is not None}
+    kind = _kind(values)
+    scope = _scope(let, assume, kind)
+    givens = [_given(name, value, scope.lexicon) for name, value in values.items()]
+    for given in givens:
+        scope.define(_INPUTS[given.name][0], given.name, _bounded(given))
+    if kind == "K":
+        _refuse_growth_function(next(given.formula for given in givens if given.name == "K"), scope)
+    resolved = {name: scope.meaning(_INPUTS[name][0]) for name in values}
+    scope.resolve_lets()
+    for given in givens:
+        _check(given, resolved[given.name], scope)
+    eps = scope.meanings.get("eps") if kind == "log_cover" else None
+    if eps is not None:
+        refuse_infinity(eps, "let eps")
+    return Inputs(
+        delta=resolved["delta"],
+        M=resolved.get("M"),
+        comparator=resolved.get("m"),
+        weights=resolved.get("weights"),
+        kind=kind,
+        complexity=resolved[kind] if kind else None,
+        eps=eps,
+        domain=scope.domain([*resolved.values(), *([eps] if eps else [])]),
+        given=(*givens, *scope.lets),
+        meanings=tuple(item for item in scope.meanings.items() if not item[0].startswith("(")),
+    )
+
+
+def _kind(values: dict[str, object]) -> str | None:
+    """Which of K and its replacements is given, once it is clear that nothing is missing."""
+    kinds = [kind for kind in KINDS if kind in values]
+    if len(kinds) > 1:
+        raise InputError(f"{' and '.join(kinds)} are given together; give exactly one of {', '.join(KINDS)}")
+    if not kinds and values.keys() != {"delta"}:
+        raise InputError(
+            "K is missing: give the number of predictors in a model (K=1 for a single one), "
+            f"or one of {', '.join(KINDS[1:])}"
+        )
+    if "delta" not in values:
+        raise InputError("delta is missing: give the failure probability, such as 0.05, 1/n or fixed")
+    if kinds and "M" not in values and "weights" not in values:
+        raise InputError("M is missing: give the number of models (M=1 for a single one), or weights")
+    return kinds[0] if kinds else None
+
+
+def _scope(let: object, assume: object, kind: str | None) -> Scope:
+    scope = Scope(let, assume, variables="nm")
+    scope.absent.update(_ABSENT)
+    defined = scope.lexicon.defined
+    for key in defined & {"m", COMPARATOR, "M", "K", "delta"}:
+        raise InputError(f"let: {key} names an input; give it as one, or choose another name")
+    if kind == "deviation" and "eta" in defined:
+        raise InputError(
+            "let: eta is the failure probability that each model is given, and cannot be defined"
+        )
+    if kind in _OWN_VARIABLE and _OWN_VARIABLE[kind] not in defined:
+        scope.variables |= {_OWN_VARIABLE[kind]}
+    return scope
+
+
+def _given(name: str, value: object, lexicon: Lexicon) -> Given:
+    if not isinstance(value, str):
+        return Given(name, "=", read(value, name))
+    left, relation, start = split(value, name) or ("", "=", 0)
+    if left and not re.fullmatch(_INPUTS[name][3], skeleton(left)):
+        raise InputError(
+            f"{name}: the left side '{brief(left)}' does not name {name}; give the right side alone"
+        )
+    if relation not in ("=", "<=", ">=", "in"):
+        raise InputError(f"{name}: an input is a formula or a bound with <= or >=, not with {relation}")
+    if name == "delta" and relation == "=" and value[start:].strip().lower() in ("fixed", "\\text{fixed}"):
+        return Given(name, "=", Formula("fixed"))
+    formula = read_text(value, name, lexicon, start)
+    if relation == "in" and not formula.is_free:
+        raise InputError(f"{name}: ∈ takes a class such as O(n); for a bound write <= or >=")
+    return Given(name, "=" if relation == "in" else relation, formula)
+
+
+def _bounded(given: Given) -> Formula:
+    _, least, most, _ = _INPUTS[given.name]
+    if given.relation == "=":
+        return given.formula
+    op, end = ("at_most", least) if given.relation == "<=" else ("at_least", most)
+    return Formula(op, (given.formula, end))
+
+
+def _refuse_growth_function(K: Formula, scope: Scope) -> None:
+    for name in sorted(K.names - scope.variables):
+        key, arguments = parts(name)
+        is_growth_function = key.partition("_")[0] in ("S", "Pi", "tau") or key == "m_H"
+        if is_growth_function and "n" in arguments and key not in scope.lexicon.defined:
+            raise InputError(
+                f"K: {name} looks like a growth function, which cannot stand for K: the predictors that it "
+                f"counts depend on the sample. {_REPLACEMENTS}. If {key} is a fixed count, define it with let"
+            )
+
+
+def _check(given: Given, f: Formula, scope: Scope) -> None:
+    """Refuse an input that is infinite, or is in a variable that it cannot depend on."""
+    name = given.name
+    bound = f if given.relation == "=" else f.args[0]
+    if name == "K" and bound == INFINITY:
+        raise InputError(
+            f"K is infinite, and a union bound over infinitely many predictors says nothing. {_REPLACEMENTS}"
+        )
+    refuse_infinity(bound, name)
+    if name in ("M", "m", "delta") and "m" in f.names:
+        way_out = {"M": "write m_n for the comparator", "delta": "use weights to vary it by model"}
+        raise InputError(
+            f"{name} cannot depend on m, the number of a model; {way_out.get(name, 'write the comparator in n')}"
+        )
+    for kind, variable in _OWN_VARIABLE.items():
+        if name != kind and variable in f.names and variable in scope.variables:
+            raise InputError(f"{name} cannot depend on {variable}, which is the variable of {kind}")
+    if name == "deviation" and "eta" not in f.names:
+        raise InputError(
+            "deviation must depend on eta, the failure probability that each model is given: without it the "
+            "bound cannot pay for the search. An example is sqrt((m + log(2/eta))/n)"
+        )
+
+
+def read_beside(
+    inputs: Inputs, value: object, name: str, variables: frozenset[str]
+) -> tuple[Formula, Domain]:
+    """A later formula in `variables`, which may use the schedule's names, and the domain with its parameters."""
+    scope = _later_scope(inputs)
+    f, domain = _resolved(inputs, scope, read(value, name, scope.lexicon), name, variables)
+    refuse_infinity(f, name)
+    return f, domain
+
+
+def read_claim(inputs: Inputs, text: object) -> Claim:
+    """A claim about the schedule, with its right side resolved."""
+    scope = _later_scope(inputs)
+    claim = claim_as_typed(text, scope.lexicon)
+    if claim.right is None:
+        return replace(claim, domain=inputs.domain)
+    right, domain = _resolved(inputs, scope, claim.right, "the claim", frozenset("n"))
+    if claim.kind == "->" and ("n" in right.names or (right.is_free and claim.right.is_free)):
+        raise InputError("the claim: a limit is a constant; for a rate write ~ or = Θ(…)")
+    if claim.kind != "->" or right not in (INFINITY, -INFINITY):
+        refuse_infinity(right, "the claim")
+    return replace(claim, right=right, domain=domain)
+
+
+def _later_scope(inputs: Inputs) -> Scope:
+    scope = Scope(variables="nm")
+    scope.absent.update(_ABSENT)
+    scope.meanings.update(inputs.meanings)
+    defined = frozenset(scope.meanings) - {"M", "K", "delta", COMPARATOR}
+    scope.lexicon = Lexicon(defined | set(inputs.domain.parameters), defined)
+    scope.spell(inputs.domain.parameters)
+    return scope
+
+
+def _resolved(
+    inputs: Inputs, scope: Scope, typed: Formula, name: str, variables: frozenset[str]
+) -> tuple[Formula, Domain]:
+    f = scope.resolve(typed, name, source=f"later {name}")
+    reserved = {"n", "m", _OWN_VARIABLE.get(inputs.kind or "", "n")}
+    for variable in sorted((f.names | {parts(used)[0] for used in f.names}) & reserved - variables):
+        hint = "; write m_n for the comparator" if variable == "m" and "n" in variables else ""
+        raise InputError(f"{name} cannot depend on {variable}{hint}")
+    parameters = tuple(sorted({*inputs.domain.parameters, *(f.names - reserved)}))
+    return f, replace(inputs.domain, parameters=parameters)
