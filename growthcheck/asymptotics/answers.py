@@ -73,6 +73,7 @@ class Ranking(Answer):
 
     classes: tuple[tuple[Formula, ...], ...]
     exceptions: tuple[tuple[Formula, str, Formula], ...] = ()
+    reason: Sentence | None = field(default=None, compare=False)
 
     @property
     def is_unknown(self) -> bool:
@@ -80,4 +81,4 @@ class Ranking(Answer):
 
     def fields(self) -> dict[str, Any]:
         pairs = [{"f": f, "relation": relation, "g": g} for f, relation, g in self.exceptions]
-        return {"classes": self.classes, "exceptions": pairs}
+        return {"classes": self.classes, "exceptions": pairs, "reason": self.reason}

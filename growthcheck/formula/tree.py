@@ -243,6 +243,13 @@ def transform(f: Formula, rule: Callable[[Formula], Formula]) -> Formula:
     return rule(rebuild(f, tuple([transform(arg, rule) for arg in f.args])))
 
 
+def replaced(f: Formula, old: Formula, new: Formula) -> Formula:
+    """f with every occurrence of one part changed for another."""
+    if f.size <= old.size:
+        return new if f == old else f
+    return rebuild(f, tuple([replaced(arg, old, new) for arg in f.args]))
+
+
 def nodes(f: Formula) -> Iterator[Formula]:
     """Every node of f, parents first."""
     stack = [f]

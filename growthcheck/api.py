@@ -1,0 +1,164 @@
+"""The calls that users make. Each reads its inputs and asks one question of the layers below."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+
+from growthcheck.answer import symbolic
+from growthcheck.asymptotics import questions
+from growthcheck.asymptotics.answers import Growth, Ranking, Relation
+from growthcheck.errors import InputError
+from growthcheck.language.names import read_formulas, read_plain
+from growthcheck.srm import analysis, balance, claims, evaluation, sample_size
+from growthcheck.srm.answers import Balance, Check, Report
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.numeric_answers import Bound, SampleSize
+from growthcheck.srm.reading import read_beside, read_claim, read_inputs
+
+if TYPE_CHECKING:
+    from fractions import Fraction
+
+    import sympy
+
+Input: TypeAlias = "str | int | float | Fraction | sympy.Basic"
+Lets: TypeAlias = "Mapping[str, Input] | None"
+Assumptions: TypeAlias = "str | Sequence[str] | None"
+
+
+class Keywords(TypedDict, total=False):
+    """The inputs of a schedule."""
+
+    M: Input | None
+    K: Input | None
+    delta: Input | None
+    m: Input | None
+    let: Lets
+    assume: Assumptions
+    weights: Input | None
+    vc: Input | None
+    rademacher: Input | None
+    log_cover: Input | None
+    deviation: Input | None
+
+
+class Schedule:
+    """M models of K predictors each, a failure probability delta and a comparator m, as formulas in n.
+
+    Without `m` every answer is about the worst model. `weights` replace the equal shares 1/M, and one of
+    `vc`, `rademacher`, `log_cover` and `deviation` may replace `K`. `let` names sequences or fixes
+    parameters, and `assume` restricts parameters.
+
+    >>> schedule = Schedule(M="n", K="2^m", delta="1/n", m="floor(sqrt n)")
+    >>> schedule.analyze().numerator.leading
+    sqrt(n)*log(2)
+    >>> schedule.replace(m="n").analyze().vanishes
+    <Verdict.NO: 'no'>
+    """
+
+    __slots__ = ("_inputs", "_keywords")
+
+    def __init__(self, **inputs: Unpack[Keywords]) -> None:
+        for name in inputs.keys() - Keywords.__optional_keys__:
+            raise InputError(
+                f"{name} is no input of a schedule; those are {', '.join(Keywords.__annotations__)}"
+            )
+        self._inputs = read_inputs(**inputs)
+        self._keywords: dict[str, Any] = {
+            name: dict(value)
+            if isinstance(value, Mapping)
+            else list(value)
+            if isinstance(value, list)
+            else value
+            for name, value in inputs.items()
+            if value is not None
+        }
+
+    @property
+    def inputs(self) -> Inputs:
+        """The inputs as they were read."""
+        return self._inputs
+
+    def replace(self, **changes: Unpack[Keywords]) -> Schedule:
+        """A schedule with some inputs changed. None removes one."""
+        return Schedule(**(self._keywords | changes))
+
+    def analyze(self) -> Report:
+        """Whether the remainder vanishes and confidence tends to one, and at what rate."""
+        return analysis.analyze(self._inputs)
+
+    def at(self, n: Input) -> Bound:
+        """The bound at one sample size, in certified decimals."""
+        return evaluation.at(self._inputs, n)
+
+    def sample_size(self, eps: Input) -> SampleSize:
+        """The least n0 from which on the remainder stays at most eps."""
+        return sample_size.sample_size(self._inputs, eps)
+
+    def balance(self, approx: Input) -> Balance:
+        """The comparator that minimises approx(m) + 2t, and the excess risk that it gives."""
+        error, domain = read_beside(self._inputs, approx, "the approximation error", frozenset("nm"))
+        return balance.balance(self._inputs, error, domain)
+
+    def check(self, claim: str) -> Check:
+        """Whether a claim such as "remainder = O(n^(-1/3))" holds."""
+        return claims.check(self._inputs, read_claim(self._inputs, claim))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Schedule) and self._inputs == other._inputs
+
+    def __hash__(self) -> int:
+        return hash(self._inputs)
+
+    def __repr__(self) -> str:
+        return f"Schedule({', '.join(f'{name}={value!r}' for name, value in self._keywords.items())})"
+
+
+def analyze(**inputs: Unpack[Keywords]) -> Report:
+    """`Schedule(**inputs).analyze()`.
+
+    >>> analyze(M="ceil(exp(n^(1/3)))", K="<= 5", delta="n^-2").remainder.leading
+    sqrt(2)/n**(1/3)
+    """
+    return Schedule(**inputs).analyze()
+
+
+def order(f: Input, *, let: Lets = None, assume: Assumptions = None) -> Growth:
+    """How a formula in n grows.
+
+    >>> order("binomial(2n, n) / 4^n").leading
+    1/(sqrt(pi)*sqrt(n))
+    """
+    (formula,), given, domain = read_formulas([f], let, assume)
+    return replace(questions.order(formula, domain), given=given)
+
+
+def compare(f: Input, g: Input, *, let: Lets = None, assume: Assumptions = None) -> Relation:
+    """How f compares with g.
+
+    >>> compare("n^log(n)", "2^sqrt(n)").relation
+    'o'
+    """
+    formulas, given, domain = read_formulas([f, g], let, assume)
+    return replace(questions.compare(formulas[0], formulas[1], domain), given=given)
+
+
+def rank(*formulas: Input, let: Lets = None, assume: Assumptions = None) -> Ranking:
+    """Formulas in classes of equal growth, slowest first.
+
+    >>> rank("n!", "n log n", "log(n!)").to_dict()["classes"]
+    [['n*log(n)', 'log(factorial(n))'], ['factorial(n)']]
+    """
+    resolved, given, domain = read_formulas(formulas, let, assume)
+    labels = [g.formula for g in given[: len(resolved)]]
+    return replace(questions.rank(resolved, labels, domain), given=given)
+
+
+def parse(text: Input) -> Any:
+    """A formula as a SymPy expression.
+
+    >>> parse("3 m log n")
+    3*m*log(n)
+    """
+    return symbolic(read_plain(text))

@@ -1,0 +1,95 @@
+"""Sequences that are only bounded, written out in terms that the engine can expand.
+
+Three kinds of unknown suffice. A *choice* θ is any sequence in [0, 1], and is 1 where the bound is
+attained. A *hidden constant* C is any positive number. `SLOW` and `FAST` tend to infinity more slowly,
+and faster, than anything else in sight: every null sequence is below 1/SLOW for some such function, and
+every sequence below FAST. So o(f) is θ·f/SLOW, and Ω(f) is (C + (1 − θ)·FAST)·f.
+"""
+
+from collections.abc import Hashable, Iterator
+from itertools import product
+
+from growthcheck.asymptotics.spelling import FAR, iterate
+from growthcheck.formula.calculus import is_positive
+from growthcheck.formula.tree import (
+    FREE,
+    HALF,
+    INFINITY,
+    ONE,
+    Formula,
+    call,
+    exp,
+    log,
+    rebuild,
+    substitute,
+    symbol,
+)
+
+SLOW, FAST = iterate(-FAR), iterate(FAR)
+MOST_VARIED_CHOICES = 4
+
+
+def between(low: Formula, high: Formula, identity: Hashable) -> Formula:
+    """One particular sequence, known only to lie between two others."""
+    return low if low == high else Formula("between", (low, high), identity)
+
+
+def is_choice(name: str) -> bool:
+    return name.startswith("θ#")
+
+
+def is_hidden(name: str) -> bool:
+    return name.startswith("C#")
+
+
+def choices(*formulas: Formula) -> list[str]:
+    return sorted({name for f in formulas for name in f.names if is_choice(name)})
+
+
+def varies(f: Formula) -> bool:
+    """Whether an explicit formula stands for more than one sequence."""
+    return any(is_choice(name) or is_hidden(name) for name in f.names)
+
+
+def explicit(f: Formula) -> Formula:
+    """f with its bounds and O-terms written out."""
+    if not f.is_free:
+        return f
+    f = rebuild(f, tuple(map(explicit, f.args)))
+    if f.op not in FREE:
+        return f
+    theta, C = symbol(f"θ#{f.value}"), symbol(f"C#{f.value}")
+    match f.op, f.args:
+        case "fixed", _:
+            return exp(-C)
+        case "at_most", (bound, least):
+            return exp(theta * log(bound)) if least == ONE else theta * bound
+        case "at_least", (bound, most):
+            return bound + (1 - theta) * (FAST if most == INFINITY else most - bound)
+    factor = {
+        "O": C * theta,
+        "o": theta / SLOW,
+        "signed_O": C * (2 * theta - 1),
+        "signed_o": (2 * theta - 1) / SLOW,
+        "Theta": C + theta * symbol(f"C#{f.value}′"),
+        "Omega": C + (1 - theta) * FAST,
+        "omega": SLOW + (1 - theta) * FAST,
+    }[f.op]
+    (scale,) = f.args
+    return factor * (scale if is_positive(scale, frozenset("nm")) else call("abs", scale))
+
+
+def attained(f: Formula) -> Formula:
+    """An explicit formula with every bound attained."""
+    return substitute(f, dict.fromkeys(choices(f), ONE))
+
+
+def corners(*formulas: Formula) -> Iterator[tuple[Formula, ...]]:
+    """The formulas under extreme choices. The low end is positive, so that δ, say, stays valid."""
+    names, least = choices(*formulas), 1 / FAST
+    if len(names) <= MOST_VARIED_CHOICES:
+        settings = list(product((ONE, least), repeat=len(names)))
+    else:
+        settings = [(value,) * len(names) for value in (ONE, least)]
+    for values in [*settings, (HALF,) * len(names)] if names else ():
+        yield tuple(substitute(f, dict(zip(names, values, strict=True))) for f in formulas)

@@ -1,0 +1,186 @@
+"""Running a computation for all values of the parameters, and putting the answers together."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from typing import Any, Generic, TypeVar
+
+from growthcheck.answer import Answer, Verdict
+from growthcheck.asymptotics.answers import Growth
+from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
+from growthcheck.asymptotics.germs.leading import lead
+from growthcheck.asymptotics.regions import Cell, condition
+from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.sums import summation
+from growthcheck.asymptotics.work import STEPS_PER_CALL, Exhausted, Undecided, Undefined, allowance, spend
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Condition, Domain
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import INFINITY, Formula, nodes
+
+A = TypeVar("A", bound=Answer)
+Where = Callable[[Callable[[A], bool]], Condition]
+"""Turns a property of answers into the condition under which it holds."""
+
+MOST_REGIONS = 500
+MOST_CASES = 64
+_SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+_ASK_FOR_ASSUME = "narrow the parameters with `assume`, or give some of them values with `let`"
+
+
+@dataclass(frozen=True)
+class Leaf(Generic[A]):
+    study: Study
+    answer: A | InputError
+
+    @property
+    def cell(self) -> Cell:
+        return self.study.oracle.path
+
+
+def _leaves(domain: Domain, compute: Callable[[Study], A], context: Cell) -> Iterator[Leaf[A]]:
+    """The answer in each region. What the assumptions alone say is added to the context."""
+    root = Oracle(lambda _: True)
+    for oracle in root.queue:
+        if len(root.queue) > MOST_REGIONS:
+            raise Undecided(f"the parameters fall into more than {MOST_REGIONS} regions; {_ASK_FOR_ASSUME}")
+        study = Study(oracle, domain.real, summation)
+        try:
+            if domain.parameters:
+                spend(100)
+                world = study.enter(oracle)
+                for c in domain.assumptions:
+                    oracle.restrict(world.germ(c.left - c.right), frozenset(_SIGNS[c.relation]))
+        except (Impossible, Undefined):
+            continue
+        finally:
+            if oracle is root:
+                context += root.facts[: root.facts.index(root.path[0])] if root.path else root.facts
+        try:
+            yield Leaf(study, compute(study))
+        except InputError as error:
+            yield Leaf(study, error)
+        except Impossible:
+            continue
+
+
+def by_cases(
+    domain: Domain,
+    compute: Callable[[Study], A],
+    give_up: Callable[[Sentence], A],
+    summarise: Callable[[A, Where[A]], A] = lambda answer, _: answer,
+) -> A:
+    """The answer for all parameters, in disjoint cases that are merged where they agree.
+
+    `give_up` makes the answer `unknown` from a reason. `summarise` may add to the merged answer.
+    """
+    context: Cell = []
+    try:
+        with allowance(STEPS_PER_CALL):
+            leaves = list(_leaves(domain, compute, context))
+        valid = [leaf for leaf in leaves if not isinstance(leaf.answer, InputError)]
+        if not valid:
+            raise _refusal(leaves)
+        if not domain.parameters:
+            assert not isinstance(valid[0].answer, InputError)
+            return valid[0].answer
+        with allowance(STEPS_PER_CALL):
+
+            def where(chosen: list[Leaf[A]]) -> Condition:
+                ours = set(map(id, chosen))
+                return condition(
+                    [x.cell for x in chosen], [x.cell for x in leaves if id(x) not in ours], context
+                )
+
+            groups = _grouped(valid)
+            cases = tuple(replace(answer, region=where(group), domain=domain) for answer, group in groups)
+            merged = replace(
+                _agreed(cases), cases=cases, region=None, valid_region=where(valid), domain=domain
+            )
+            return summarise(
+                merged, lambda holds: where([x for a, group in groups if holds(a) for x in group])
+            )
+    except Undecided as stop:
+        crowded = isinstance(stop, Exhausted) and domain.parameters
+        return replace(give_up(say(stop.reason, f"; {_ASK_FOR_ASSUME}" if crowded else "")), domain=domain)
+
+
+def _refusal(leaves: list[Leaf[A]]) -> InputError:
+    if not leaves:
+        return InputError(
+            "the assumptions contradict one another (a parameter is positive unless assumed real)"
+        )
+    return InputError(str(leaves[0].answer))
+
+
+def _grouped(leaves: list[Leaf[A]]) -> list[tuple[A, list[Leaf[A]]]]:
+    """The leaves by answer. One on a boundary joins an answer that turns into its own there."""
+    groups: dict[A, list[Leaf[A]]] = {}
+    for leaf in sorted(leaves, key=lambda leaf: len(leaf.study.oracle.values)):
+        own = leaf.answer
+        assert not isinstance(own, InputError)
+        leaf.study.oracle.closed = True
+        if own not in groups and leaf.study.oracle.values:
+            own = next((answer for answer in groups if _same(leaf.study, answer, own)), own)
+        groups.setdefault(own, []).append(leaf)
+        if len(groups) > MOST_CASES:
+            raise Undecided(f"the answer has more than {MOST_CASES} cases; {_ASK_FOR_ASSUME}")
+    return list(groups.items())
+
+
+def _compared(answer: Answer) -> list[str]:
+    return [f.name for f in fields(answer) if f.compare and f.name not in ("cases", "region", "valid_region")]
+
+
+def _same(study: Study, a: Any, b: Any) -> bool:
+    if a == b:
+        return True
+    if isinstance(a, Answer) and isinstance(b, Answer):
+        pairs = [(getattr(a, name), getattr(b, name)) for name in _compared(a)]
+        return all(
+            _same(study, x, y) for x, y in sorted(pairs, key=lambda pair: not isinstance(pair[0], str))
+        )
+    if isinstance(a, Formula) and isinstance(b, Formula) and INFINITY not in (*nodes(a), *nodes(b)):
+        world = next(study.worlds())
+        with suppress(Undefined, Undecided):
+            first, second = (lead(world.field, world.germ(f)) for f in (a, b))
+            if first and second and not world.field.compare(first.monomial, second.monomial):
+                return world.field.sign(first.coefficient - second.coefficient) == 0
+            return not first and not second
+    return False
+
+
+def _agreed(answers: tuple[A, ...]) -> A:
+    """One answer with the fields on which all agree, and `depends` or nothing for the others."""
+    first = answers[0]
+    changes: dict[str, Any] = {}
+    for name in _compared(first):
+        values = tuple(getattr(answer, name) for answer in answers)
+        if any(value != values[0] for value in values):
+            changes[name] = _depends(name, values)
+    if isinstance(first, Growth) and changes.keys() - {"tends_to"}:
+        changes |= {"relation": "depends", "scale": None, "term": None}
+    if changes and hasattr(first, "reason") and isinstance(first.reason, Sentence):
+        changes["reason"] = None
+    return replace(first, **changes)
+
+
+def _depends(name: str, values: tuple[Any, ...]) -> Any:
+    if all(isinstance(value, Growth) for value in values):
+        return _agreed(values)
+    if any(isinstance(value, Growth) for value in values):
+        return Growth(relation="depends", tends_to="depends")
+    if isinstance(values[0], Verdict):
+        return Verdict.DEPENDS
+    if isinstance(values[0], str) or name in ("tends_to", "quotient"):
+        return "depends"
+    return () if isinstance(values[0], tuple) else None
+
+
+def sole_study(domain: Domain) -> Study:
+    """A study that leaves undecided whatever would depend on a parameter."""
+    oracle = Oracle(lambda _: True)
+    oracle.closed = True
+    return Study(oracle, domain.real, summation)

@@ -1,0 +1,179 @@
+"""The sums that have a closed form: powers, geometric terms, waves, logarithms, rational functions."""
+
+from itertools import product
+from math import comb, prod
+
+from flint import fmpq, fmpq_poly
+
+from growthcheck.asymptotics.optimum import Range
+from growthcheck.asymptotics.spelling import rational
+from growthcheck.asymptotics.study import Study
+from growthcheck.formula.calculus import NotSmooth, derivative
+from growthcheck.formula.tree import (
+    HALF,
+    ONE,
+    PI,
+    ZERO,
+    Formula,
+    add,
+    call,
+    exp,
+    is_whole,
+    mul,
+    number,
+    substitute,
+    symbol,
+)
+
+HIGHEST_DEGREE = 12
+MOST_PARTS = 64
+
+
+def separated(h: Formula, x: str) -> list[tuple[Formula, Formula]]:
+    """h as a sum of products (free of x) × (the rest), multiplied out if that is short."""
+    if x not in h.names:
+        return [(h, ONE)]
+    if h.op == "add":
+        return [part for t in h.args for part in separated(t, x)]
+    factors = h.args if h.op == "mul" else ()
+    if h.op == "pow" and is_whole(h.args[1]):
+        base, e = h.args
+        if base.op == "mul":
+            factors = tuple(g**e for g in base.args)
+        elif base.op == "add" and 0 < e.value <= HIGHEST_DEGREE:
+            factors = (base,) * int(e.value)
+        elif base.op == "pow":
+            return separated(base.args[0] ** (base.args[1] * e), x)
+    lists = [separated(g, x) for g in factors]
+    if not lists or prod(map(len, lists)) > MOST_PARTS:
+        return [(ONE, h)]
+    return [(mul(*(c for c, _ in pick)), mul(*(g for _, g in pick))) for pick in product(*lists)]
+
+
+def _slope(f: Formula, x: str) -> Formula | None:
+    """a, if f is plainly a·x + b."""
+    try:
+        slope = derivative(f, x)
+    except NotSmooth:
+        return None
+    return None if x in slope.names else slope
+
+
+def closed_form(study: Study, h: Formula, k: Range) -> Formula | None:
+    x = k.name
+    if x not in h.names:
+        return h * (k.high - k.low + 1)
+    if h.op in ("sin", "cos") and (slope := _slope(h.args[0], x)):
+        return _wave_sum(study, h, slope, k)
+    if h == call("log", symbol(x)):
+        return call("loggamma", k.high + 1) - call("loggamma", k.low)
+    scale, ratio, degree = ONE, ONE, ZERO
+    for factor in h.args if h.op == "mul" else (h,):
+        base, exponent = (
+            factor.args
+            if factor.op == "pow"
+            else (exp(ONE), factor.args[0])
+            if factor.op == "exp"
+            else (factor, ONE)
+        )
+        if base == symbol(x) and x not in exponent.names:
+            degree += exponent
+        elif x not in base.names and (slope := _slope(exponent, x)):
+            scale, ratio = scale * substitute(factor, {x: ZERO}), ratio * base**slope
+        else:
+            return _rational_sum(study, h, k)
+    least, most = study.signs(ratio - 1)
+    if least == most == 0:
+        return _power_sum(study, degree, ZERO, k, scale)
+    if least == most and is_whole(degree) and 0 <= degree.value <= HIGHEST_DEGREE:
+        return scale * _geometric_sum(int(degree.value), ratio, k)
+    return None
+
+
+def _power_sum(
+    study: Study, degree: Formula, shift: Formula, k: Range, scale: Formula = ONE
+) -> Formula | None:
+    """Σ (k + shift)^degree."""
+    low, high = k.low + shift, k.high + shift
+    if is_whole(degree) and degree.value >= 0:
+        return scale * (_faulhaber(int(degree.value), high + 1) - _faulhaber(int(degree.value), low))
+    if study.signs(low) == (0, 0) and study.signs(degree)[0] > 0:
+        low = ONE
+    if study.signs(low)[0] <= 0:
+        return None
+    return scale * (call("zeta", -degree, low) - call("zeta", -degree, high + 1))
+
+
+def _faulhaber(degree: int, x: Formula) -> Formula:
+    """An antidifference of x^degree: Bernoulli's polynomial if it is short, and else the same through ζ."""
+    if degree > MOST_PARTS:
+        return -call("zeta", -degree, call("max", x, 1))
+    coefficients = fmpq_poly.bernoulli_poly(degree + 1).coeffs()
+    return add(*(rational(c / (degree + 1)) * x**j for j, c in enumerate(coefficients) if c and j))
+
+
+def _geometric_sum(degree: int, r: Formula, k: Range) -> Formula:
+    """Σ k^degree·r^k, from the polynomial P with r·P(k + 1) − P(k) = k^degree."""
+    p: dict[int, Formula] = {}
+    for j in range(degree, -1, -1):
+        p[j] = (int(j == degree) - r * add(*(comb(i, j) * c for i, c in p.items()))) / (r - 1)
+
+    def antidifference(x: Formula) -> Formula:
+        return add(*(c * x**j if j else c for j, c in p.items())) * r**x
+
+    return antidifference(k.high + 1) - antidifference(k.low)
+
+
+def _wave_sum(study: Study, h: Formula, slope: Formula, k: Range) -> Formula | None:
+    """Σ sin(a·k + b) telescopes when multiplied by 2·sin(a/2)."""
+    if "n" in slope.names and study.sign(call("sin", slope / 2)) is None:
+        return None
+    if study.signs(call("sin", slope / 2)) == (0, 0):
+        return substitute(h, {k.name: ZERO}) * (k.high - k.low + 1)
+    after, before = (
+        call(h.op, substitute(h.args[0], {k.name: x}) - PI / 2) for x in (k.high + HALF, k.low - HALF)
+    )
+    return (after - before) / (2 * call("sin", slope / 2))
+
+
+def _quotient(f: Formula, x: str) -> tuple[fmpq_poly, fmpq_poly] | None:
+    """f as a quotient of rational polynomials in x, if it is one of modest degree."""
+    one = fmpq_poly([1])
+    if f.op == "number":
+        return fmpq_poly([fmpq(*f.value.as_integer_ratio())]), one
+    if f == symbol(x):
+        return fmpq_poly([0, 1]), one
+    if f.op == "pow" and is_whole(f.args[1]) and abs(e := int(f.args[1].value)) <= HIGHEST_DEGREE:
+        inner = _quotient(f.args[0], x)
+        return inner and ((inner[0] ** e, inner[1] ** e) if e >= 0 else (inner[1] ** -e, inner[0] ** -e))
+    if f.op not in ("add", "mul"):
+        return None
+    top, bottom = one * int(f.op == "mul"), one
+    for arg in f.args:
+        part = _quotient(arg, x)
+        if part is None or max(top.degree(), bottom.degree()) > MOST_PARTS:
+            return None
+        top, bottom = top * part[0] if f.op == "mul" else top * part[1] + part[0] * bottom, bottom * part[1]
+    return top, bottom
+
+
+def _rational_sum(study: Study, h: Formula, k: Range) -> Formula | None:
+    """By partial fractions, when all poles are rational and lie left of the range."""
+    if h.op == "pow" and k.name not in h.args[1].names and _slope(h.args[0], k.name) == ONE:
+        return _power_sum(study, h.args[1], substitute(h.args[0], {k.name: ZERO}), k)
+    quotient = _quotient(h, k.name)
+    if quotient is None or not quotient[1]:
+        return None
+    top, bottom = quotient
+    parts = [(c, j, fmpq(0)) for j, c in enumerate((top // bottom).coeffs())]
+    for factor, order in bottom.factor()[1]:
+        if factor.degree() > 1:
+            return None
+        shift = factor[0] / factor[1]
+        local = fmpq_poly([-shift, 1])
+        near, far = top(local), bottom(local).right_shift(order)
+        # The Laurent coefficients at the pole, from the inverse of the other factors modulo its power.
+        laurent = near * far.xgcd(fmpq_poly([0] * order + [1]))[1]
+        parts += [(laurent[j], j - order, shift) for j in range(order)]
+    sums = [_power_sum(study, number(j), rational(shift), k, rational(c)) for c, j, shift in parts if c]
+    return None if None in sums else add(*(s for s in sums if s))

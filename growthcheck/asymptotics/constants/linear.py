@@ -1,0 +1,113 @@
+"""Systems of linear conditions, decided by Fourier-Motzkin elimination.
+
+Each monomial is a variable of its own. That is exact for linear conditions; for others it may take an
+empty region for inhabited, but never the reverse.
+"""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from growthcheck.asymptotics.constants.balls import ball
+from growthcheck.asymptotics.ring import EMPTY, Element, Monomial, Rational, signature, term, times
+from growthcheck.asymptotics.work import spend
+from growthcheck.formula.precision import working_precision
+
+Signs = frozenset[int]
+Row = tuple[dict[Monomial, Rational], bool]
+"""A linear form that is at least zero, and whether strictly."""
+
+
+@dataclass(frozen=True)
+class Fact:
+    """The sign of `form` is one of `signs`, a set without gaps."""
+
+    form: Element
+    signs: Signs
+
+
+def _rows(fact: Fact) -> list[Row]:
+    return [((fact.form * s).terms, 0 not in fact.signs) for s in (1, -1) if -s not in fact.signs]
+
+
+def _known_of(variable: Monomial) -> list[Row]:
+    """What holds of a variable by its nature."""
+    x = term(variable)
+    if not x.parameters:
+        with working_precision(128):
+            value = ball(x)
+            if value.is_finite() and 2.0**-200 < abs(value) < 2.0**200:
+                return [((x - value.lower().fmpq()).terms, False), ((value.upper().fmpq() - x).terms, False)]
+    if all(atom.positive or k.numerator % 2 == 0 for atom, k in variable):
+        return [(x.terms, all(atom.positive for atom, _ in variable))]
+    (atom, k), *others = variable
+    if k == 1 and not others and atom.kind == "floor":
+        return [((atom.args[0] - x).terms, False), ((x + 1 - atom.args[0]).terms, True)]
+    if k == 1 and not others and atom.kind == "log":
+        return [((atom.args[0] - 1 - x).terms, False)]
+    return []
+
+
+def _system(facts: Iterable[Fact]) -> list[Row]:
+    """The facts, with those of their multiples by a parameter that bear on a product among the variables."""
+    rows = [row for fact in facts for row in _rows(fact)]
+    variables = {v for form, _ in rows for v in form} - {EMPTY}
+    factors = {
+        frozenset(((atom, 1),))
+        for v in variables
+        for atom, k in v
+        if atom.kind == "parameter" and atom.positive and (k != 1 or len(v) > 1)
+    }
+    for form, strict in list(rows) if factors else ():
+        for a in factors:
+            if all(times(v, a)[0] in variables for v in form if v):
+                rows.append(((Element(form) * term(a)).terms, strict))
+    return rows + [row for v in {v for form, _ in rows for v in form} - {EMPTY} for row in _known_of(v)]
+
+
+def _eliminate(rows: list[Row], doomed: Callable[[Monomial], bool]) -> list[Row] | None:
+    """The projection that forgets the doomed variables; None if a contradiction shows."""
+    while True:
+        sides: dict[Monomial, tuple[list[Row], list[Row]]] = {}
+        for row in rows:
+            form, strict = row
+            if form.keys() <= {EMPTY} and (form.get(EMPTY, 0) < 0 or (strict and not form)):
+                return None
+            for v, q in form.items():
+                if v and doomed(v):
+                    sides.setdefault(v, ([], []))[q < 0].append(row)
+        if not sides:
+            return rows
+        v = min(sides, key=lambda v: len(sides[v][0]) * len(sides[v][1]))
+        below, above = sides[v]
+        spend(len(rows) // 2 + 2 * len(below) * len(above))
+        rows = [row for row in rows if v not in row[0] and row[0].keys() - {EMPTY}]
+        rows += [_combine(a, b, v) for a in below for b in above]
+
+
+def _combine(a: Row, b: Row, v: Monomial) -> Row:
+    ratio = -fmpq(a[0][v]) / b[0][v]
+    form = {u: a[0].get(u, 0) + ratio * b[0].get(u, 0) for u in a[0].keys() | b[0].keys()}
+    return {u: q for u, q in form.items() if q}, a[1] or b[1]
+
+
+def feasible(facts: Iterable[Fact]) -> bool:
+    return _eliminate(_system(facts), lambda _: True) is not None
+
+
+def shadow(facts: Iterable[Fact], names: frozenset[str]) -> list[Element]:
+    """Forms in the other parameters whose signs settle whether these parameters can meet the facts."""
+    rows = _eliminate(_system(facts), lambda v: any(atom.parameters & names for atom, _ in v))
+    forms = (Element(form) for form, _ in rows or ())
+    return sorted((f for f in forms if f.parameters), key=lambda f: sorted(map(signature, f.terms)))
+
+
+def related(facts: list[Fact], names: frozenset[str]) -> list[Fact]:
+    """The facts that bear on these parameters, directly or through others."""
+    while True:
+        chosen = [fact for fact in facts if fact.form.parameters & names]
+        reach = names.union(*(fact.form.parameters for fact in chosen))
+        if reach == names:
+            return chosen
+        names = reach

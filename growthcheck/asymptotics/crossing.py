@@ -1,0 +1,101 @@
+"""Guessing the germ at which something changes sign, as in Newton's polygon.
+
+For each scale b, fastest first, the point x·b^p is tried with p for a parameter. The values of p at which
+the oracle has to split are the only places where the sign can change, and one of them brackets the change.
+The constant factor is found in the same way. A guess proves nothing: callers verify it.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from typing import NamedTuple
+
+from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
+from growthcheck.asymptotics.germs.envelope import ends
+from growthcheck.asymptotics.spelling import FAR, iterate, spell
+from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.work import Exhausted, Undecided, Undefined
+from growthcheck.formula.tree import ONE, Formula, symbol
+
+SLACK = iterate(-2 * FAR)
+"""Tends to infinity. What is proved with it holds for every slow enough function, so for a large constant."""
+
+MOST_PROBES = 40
+DEEPEST_LOG = 3
+
+Side = Callable[[Study, Formula], int | None]
+"""(study, point) → −1 left of the crossing, 1 right of it, 0 at it, None if that is not known."""
+
+
+class Crossing(NamedTuple):
+    """A point, right up to a factor that tends to one if it is `sharp`, and else up to a bounded one."""
+
+    point: Formula
+    sharp: bool
+
+
+def brackets(study: Study, side: Side, point: Formula, factor: Formula) -> bool:
+    return side(study, point / factor) == -1 and side(study, point * factor) == 1
+
+
+def _splits(
+    study: Study, side: Side, point: Callable[[Formula], Formula], *, real: bool
+) -> Iterator[Formula]:
+    """The values of a parameter of the point at which the engine must tell cases apart."""
+    name = f"p#{sum(1 for _ in study.oracle.lineage())}"
+    queue = Oracle(name.__eq__, study.oracle).queue
+    for count, oracle in enumerate(queue):
+        if count == MOST_PROBES:
+            return
+        inner = study.under(oracle, frozenset([name] if real else []))
+        with suppress(Impossible, Undefined):
+            try:
+                inner.enter(oracle)
+                if name not in oracle.values:
+                    side(inner, point(symbol(name)))
+            except Exhausted:
+                raise
+            except Undecided:
+                continue
+            if name in oracle.values:
+                yield oracle.values[name]
+
+
+def _scales(study: Study, landmarks: Iterable[Formula]) -> list[Formula]:
+    """n and its logarithms, with the scales of the landmarks, fastest first."""
+    world = next(study.worlds())
+    found = {float(-k): iterate(-k) for k in range(DEEPEST_LOG + 1)}
+    terms = [end for f in landmarks for end in ends(world.field, world.germ(f)) if end]
+    for scale in {s for t in terms for s in world.field.exponents(t.monomial) if abs(s.rank) < FAR // 2}:
+        found[scale.rank] = spell(scale.atom**1)
+    return [found[rank] for rank in sorted(found, reverse=True)]
+
+
+def locate(
+    study: Study, side: Side, landmarks: Iterable[Formula], *, order_only: bool = False
+) -> Crossing | None:
+    """A point that the side brackets, looked for among the scales of n and of the landmarks."""
+    point = ONE
+    for scale in _scales(study, landmarks):
+        if brackets(study, side, point, SLACK):
+            break
+        slack = scale ** (1 / SLACK)
+        if not brackets(study, side, point, slack):
+            tried = (point * scale**p for p in _splits(study, side, _raising(point, scale), real=True))
+            better = next((x for x in tried if brackets(study, side, x, slack)), None)
+            if better is None:
+                return None
+            point = better
+    if not brackets(study, side, point, SLACK):
+        return None
+    for c in () if order_only else _splits(study, side, point.__mul__, real=False):
+        if brackets(study, side, c * point, 1 + 1 / SLACK):
+            return Crossing(_tidied(study, c * point), sharp=True)
+    return Crossing(_tidied(study, point), sharp=False)
+
+
+def _raising(point: Formula, scale: Formula) -> Callable[[Formula], Formula]:
+    return lambda p: point * scale**p
+
+
+def _tidied(study: Study, point: Formula) -> Formula:
+    return spell(next(study.worlds()).germ(point))

@@ -1,0 +1,1 @@
+"""Germs at infinity: exact elements of a Hardy field, with leading terms found on demand."""

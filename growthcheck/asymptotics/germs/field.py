@@ -1,0 +1,164 @@
+"""The state of one expansion: its scales, its atoms, and the subsequence on which it is valid."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from enum import Enum
+from fractions import Fraction
+from typing import NamedTuple
+
+from growthcheck.asymptotics.constants.oracle import Oracle
+from growthcheck.asymptotics.constants.ranges import firm_sign
+from growthcheck.asymptotics.ring import (
+    EMPTY,
+    Atom,
+    Element,
+    Monomial,
+    Rational,
+    Role,
+    Scale,
+    Taylor,
+    product,
+    signum,
+    term,
+)
+from growthcheck.asymptotics.spelling import FAR
+from growthcheck.formula.tree import Formula
+
+Exponent = Rational | Element
+
+_ITERATES: dict[int, Scale] = {}
+
+
+def iterate(rank: int) -> Scale:
+    """The scale exp(exp(…n)) of this whole rank."""
+    return _ITERATES.get(rank) or _ITERATES.setdefault(rank, Scale(rank))
+
+
+N = iterate(0).atom ** 1
+TINY = iterate(FAR).atom ** -1
+"""Below any positive sequence in sight."""
+
+
+def log_of(scale: Scale) -> Element:
+    return iterate(int(scale.rank) - 1).atom ** 1 if scale.log is None else scale.log
+
+
+class Rule(Enum):
+    SUM = "summing"
+    STIRLING = "Stirling's formula"
+    EULER_MACLAURIN = "the Euler-Maclaurin formula"
+    ROUNDING = "rounding changes x by O(1)"
+    BRANCH = "one branch of a min or max wins in the end"
+    WAVE = "sines and signs are bounded"
+    TAYLOR = "log(1 + x) = x + O(x²)"
+    SQUEEZE = "squeezing between bounds"
+
+
+class Term(NamedTuple):
+    """coefficient · monomial, the monomial being a product of powers of scales."""
+
+    coefficient: Element
+    monomial: Monomial
+
+    @property
+    def element(self) -> Element:
+        return self.coefficient * term(self.monomial) if self.monomial else self.coefficient
+
+
+@dataclass(frozen=True)
+class Subsequence:
+    """The n ≡ residue (mod modulus); with a `phase`, those along which its fractional part nears `angle`."""
+
+    modulus: int = 1
+    residue: int = 0
+    phase: Formula | None = None
+    angle: Fraction = Fraction(0)
+
+
+class Field:
+    """Elements of different fields must not meet, since the order of scales depends on the oracle.
+
+    As it works, a field notes what a finer look could use: the `periods` of terms that it could only
+    bound, the `phases` whose fractional parts it took, and whether it `assumed` a term to be defined.
+    For derivations it notes the `rules` that it applied.
+    """
+
+    def __init__(self, oracle: Oracle, along: Subsequence) -> None:
+        self.oracle, self.along = oracle, along
+        self.bands: dict[int, list[Scale]] = {}
+        self.periods: set[int] = set()
+        self.phases: list[Element] = []
+        self.assumed = False
+        self.rules: set[Rule] = set()
+        self.memo: dict[Hashable, object] = {}
+        self._atoms: dict[Hashable, Atom] = {}
+        self._exponents: dict[Monomial, dict[Scale, Exponent]] = {EMPTY: {}}
+        self._slow = 1
+
+    def _label(self) -> str:
+        return f"~{len(self._atoms):05}"
+
+    def wobble(self, key: Hashable) -> Element:
+        """The bounded symbol, in [0, 1], that goes by this key."""
+        key = ("wobble", key)
+        if key not in self._atoms:
+            self._atoms[key] = Atom("wobble", label=self._label())
+        return self._atoms[key] ** 1
+
+    def function(self, kind: str, x: Element, role: Role, taylor: Taylor, name: Hashable = None) -> Atom:
+        """The atom for a function of x, where x tends to zero (or to one, for a power or a logarithm)."""
+        key = (kind, name, x.key)
+        if key not in self._atoms:
+            positive = role is Role.UNIT
+            self._atoms[key] = Atom(
+                kind, (x,), label=self._label(), role=role, positive=positive, scale=x.scale, taylor=taylor
+            )
+        return self._atoms[key]
+
+    def power(self, scale: Scale, exponent: Element) -> Element:
+        """A scale to the power of a coefficient: one atom for each of its monomials."""
+        return product((self._power_atom(scale, m) if m else scale.atom) ** q for m, q in exponent)
+
+    def _power_atom(self, scale: Scale, exponent: Monomial) -> Atom:
+        key = (scale, exponent)
+        if key not in self._atoms:
+            self._atoms[key] = Atom(
+                "power", (term(exponent),), label=self._label(), role=Role.POWER, positive=True, scale=scale
+            )
+        return self._atoms[key]
+
+    def vanishing(self) -> Element:
+        """A positive null sequence that bounds every null sequence met so far."""
+        self._slow += 1
+        return iterate(-FAR * (self._slow + 8)).atom ** -1
+
+    def exponents(self, monomial: Monomial) -> dict[Scale, Exponent]:
+        """The exponent of each scale in a product of powers of scales."""
+        found = self._exponents.get(monomial)
+        if found is None:
+            found = self._exponents[monomial] = {}
+            for atom, k in monomial:
+                assert atom.scale is not None
+                part = k if atom is atom.scale.atom else atom.args[0] * k
+                found[atom.scale] = found[atom.scale] + part if atom.scale in found else part
+        return found
+
+    def sign(self, c: Exponent) -> int:
+        """The firm sign of a coefficient."""
+        return firm_sign(self.oracle, c) if isinstance(c, Element) else signum(c)
+
+    def compare(self, a: Monomial, b: Monomial = EMPTY) -> int:
+        """1, 0 or −1 as a/b tends to infinity, is 1, or tends to zero."""
+        if a == b:
+            return 0
+        ours, theirs = self.exponents(a), self.exponents(b)
+        for scale in sorted(ours.keys() | theirs.keys(), key=_rank, reverse=True):
+            if sign := self.sign(ours.get(scale, 0) - theirs.get(scale, 0)):
+                return sign
+        return 0
+
+
+def _rank(scale: Scale) -> float:
+    return scale.rank

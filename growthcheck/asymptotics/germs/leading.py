@@ -1,0 +1,162 @@
+"""Leading terms, after Richardson, Salvy, Shackell and van der Hoeven (1996).
+
+The leading term of a sum is that of its dominant summands, unless those cancel. Then the sum is
+expanded in its fastest scale until a coefficient has a leading term of its own, in the slower scales.
+"""
+
+from __future__ import annotations
+
+from itertools import count
+
+from growthcheck.asymptotics.constants.atoms import evident_sign
+from growthcheck.asymptotics.constants.normal import cleared, linearised
+from growthcheck.asymptotics.germs.field import Field, Term
+from growthcheck.asymptotics.germs.series import expansion
+from growthcheck.asymptotics.germs.units import refactored
+from growthcheck.asymptotics.ring import (
+    EMPTY,
+    ZERO,
+    Atom,
+    Element,
+    Monomial,
+    Rational,
+    Role,
+    collect,
+    raised,
+    times,
+    total,
+)
+from growthcheck.asymptotics.work import Unsteady, spend
+
+ZEROS_BEFORE_TEST = 3
+MOST_PEELED = 8
+
+
+def lead(field: Field, f: Element) -> Term | None:
+    """c·μ with f = c·μ + o(μ), or None if f is eventually zero. A steady c is not zero."""
+    if f.scale is None:
+        c = _unless_zero(field, f)
+        return Term(c, EMPTY) if c else None
+    if f.memo is None:
+        f.memo = (_dominant(field, f) or _after_cancellation(field, f),)
+    return f.memo[0]  # type: ignore[no-any-return]
+
+
+def sign(field: Field, f: Element) -> int:
+    """The firm sign of f for large n."""
+    found = evident_sign(f)
+    if found is None:
+        first = lead(field, f)
+        found = field.sign(first.coefficient) if first else 0
+        if first and not found:
+            raise Unsteady
+    return found
+
+
+def _unless_zero(field: Field, c: Element) -> Element:
+    """The coefficient c; or zero, or a steady constant, if it can be shown to be that."""
+    if evident_sign(c) is not None:
+        return c
+    if c.wobbles and len(c.terms) > 1:
+        flat = linearised(c) if any(atom.kind in ("sin", "cos") for atom in c.atoms()) else c
+        c = ZERO if not cleared(flat)[1] else c if flat.wobbles else flat
+    factors = collect(c, lambda atom: atom.wobbles).values() if c.wobbles else [c]
+    return c if any(map(field.oracle.sign, factors)) else ZERO
+
+
+def anatomy(monomial: Monomial) -> tuple[Monomial, Monomial, list[tuple[Atom, Rational]]]:
+    """A monomial's coefficient, its powers of scales and its infinitesimal factors. The rest tends to 1."""
+    coefficient, powers, small = [], [], []
+    for factor in monomial:
+        role = factor[0].role
+        if role is Role.POWER:
+            powers.append(factor)
+        elif role is Role.COEFFICIENT:
+            coefficient.append(factor)
+        elif role is Role.SMALL:
+            small.append(factor)
+    if len(powers) == len(monomial):
+        return EMPTY, monomial, small
+    return frozenset(coefficient), frozenset(powers), small
+
+
+def _dominant(field: Field, f: Element) -> Term | None:
+    """The sum of the leading terms of the largest summands, unless it is zero."""
+    spend(2 * len(f.terms))
+    plain: dict[Monomial, dict[Monomial, Rational]] = {}
+    damped = []
+    for monomial, q in f.terms.items():
+        coefficient, powers, small = anatomy(monomial)
+        if small:
+            damped.append((Term(Element({coefficient: q}), powers), small))
+        else:
+            group = plain.setdefault(powers, {})
+            group[coefficient] = group.get(coefficient, 0) + q
+    terms = [Term(Element({m: q for m, q in group.items() if q}), powers) for powers, group in plain.items()]
+    largest = _largest(field, terms)
+    for bound, small in damped:
+        if not (largest and _is_at_most(field, bound.monomial, largest[0].monomial)):
+            refined = _with_factors(field, bound, small)
+            largest = _largest(field, [*largest, refined]) if refined else largest
+    if not largest:
+        return None
+    c = _unless_zero(field, total(t.coefficient for t in largest) if largest[1:] else largest[0].coefficient)
+    return Term(c, largest[0].monomial) if c else None
+
+
+def _is_at_most(field: Field, a: Monomial, b: Monomial) -> bool:
+    try:
+        return field.compare(a, b) <= 0
+    except Unsteady:
+        return False
+
+
+def _largest(field: Field, terms: list[Term]) -> list[Term]:
+    """The terms of the greatest order. Those that oscillate against a smaller rival get a second turn."""
+    best, postponed = terms[:1], []
+    for t in terms[1:]:
+        try:
+            order = field.compare(t.monomial, best[0].monomial)
+        except Unsteady:
+            postponed.append(t)
+        else:
+            best = [t] if order > 0 else [*best, t] if order == 0 else best
+    if postponed and len(postponed) + len(best) == len(terms):
+        raise Unsteady
+    return _largest(field, best + postponed) if postponed else best
+
+
+def _with_factors(field: Field, t: Term, small: list[tuple[Atom, Rational]]) -> Term | None:
+    """The leading term of t times functions of infinitesimals, each by its first Taylor term."""
+    for atom, k in sorted(small, key=lambda factor: factor[0].label):
+        assert atom.taylor is not None
+        x = lead(field, atom.args[0] - 1 if atom.kind == "log" else atom.args[0])
+        if x is None:
+            return None
+        j, c = next((j, c) for j in count(1) if (c := atom.taylor(ZERO, j, 1)))
+        ((powers, _),) = raised(x.monomial, j * k)
+        t = Term(t.coefficient * (c * x.coefficient**j) ** int(k), times(t.monomial, powers)[0])
+    return t
+
+
+def _after_cancellation(field: Field, f: Element) -> Term | None:
+    assert f.scale is not None
+    for zeros, (exponent, coefficient) in enumerate(expansion(field, f, f.scale), 1):
+        first = lead(field, coefficient)
+        if first is not None:
+            ((power, _),) = field.power(f.scale, exponent)
+            return Term(first.coefficient, times(first.monomial, power)[0])
+        if zeros == ZEROS_BEFORE_TEST and not (cleared(f)[1] and cleared(refactored(field, f))[1]):
+            break
+    return None
+
+
+def peel(field: Field, f: Element) -> tuple[list[Term], Element] | None:
+    """The terms of f that do not tend to zero, and the rest; None if there seems no end to them."""
+    terms: list[Term] = []
+    while (first := lead(field, f)) and field.compare(first.monomial) >= 0:
+        if len(terms) == MOST_PEELED:
+            return None
+        terms.append(first)
+        f = f - first.element
+    return terms, f if first else ZERO

@@ -1,0 +1,259 @@
+"""The growth of a formula: the strongest relation that holds in every world, and its limit."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from typing import NamedTuple
+
+from growthcheck.asymptotics.answers import Growth
+from growthcheck.asymptotics.bounds import attained, choices, corners, is_hidden, varies
+from growthcheck.asymptotics.germs.envelope import ends
+from growthcheck.asymptotics.germs.field import Field, Subsequence, Term
+from growthcheck.asymptotics.properties import sizes
+from growthcheck.asymptotics.ring import Atom, Role, term
+from growthcheck.asymptotics.spelling import FAR, spell, spell_constant
+from growthcheck.asymptotics.study import WHOLE, Study
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance
+from growthcheck.asymptotics.world import World
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, log, number
+
+MINUS_INFINITY = -INFINITY
+
+
+class End(NamedTuple):
+    """One side of an enclosure: coefficient·scale, times a factor that cannot be shown to users.
+
+    That factor holds hidden constants or unnamed functions; `tilt` is 1 if it tends to infinity, −1 if
+    it tends to zero, and 0 if there is none.
+    """
+
+    sign: int
+    coefficient: Formula
+    scale: Formula
+    tilt: int
+    limit: Formula
+
+
+NOUGHT = End(0, ZERO, ZERO, 0, ZERO)
+
+
+class Shape(NamedTuple):
+    """A sequence in one world. It is `erratic` if a bounded symbol stands in an exponent."""
+
+    low: End
+    high: End
+    erratic: bool
+
+
+def _is_veiled(atom: Atom) -> bool:
+    scale = atom.scale
+    if atom.parameters and any(map(is_hidden, atom.parameters)):
+        return True
+    if scale is not None and abs(scale.rank) > FAR // 2:
+        return True
+    inner = scale.log if atom.role is Role.POWER and scale else atom.args[0] if scale else None
+    return inner is not None and any(map(_is_veiled, inner.atoms()))
+
+
+def _end(field: Field, t: Term | None) -> End:
+    if t is None:
+        return NOUGHT
+    veiled = frozenset([factor for factor in t.monomial if _is_veiled(factor[0])])
+    sign, size, coefficient = (
+        field.sign(t.coefficient),
+        field.compare(t.monomial),
+        spell_constant(t.coefficient),
+    )
+    limit = ZERO if size < 0 else coefficient if size == 0 else INFINITY if sign > 0 else MINUS_INFINITY
+    try:
+        return End(sign, coefficient, spell(term(t.monomial - veiled)), field.compare(veiled), limit)
+    except Undecided:
+        return End(sign, coefficient, number(1), size, limit)
+
+
+def _shape(f: Formula, world: World) -> Shape:
+    germ = world.germ(f)
+    low, high = ends(world.field, germ)
+    erratic = bool(germ.wobbles) and any(atom.role is Role.POWER and atom.wobbles for atom in germ.atoms())
+    first = _end(world.field, low)
+    return Shape(first, first if high is low else _end(world.field, high), erratic)
+
+
+def _extreme(study: Study, bounds: list[End], side: int) -> tuple[Formula, bool] | None:
+    """The greatest (side 1) or least (−1) scale among the ends, and whether all stay strictly inside it."""
+    if not bounds or any(end.tilt == side for end in bounds):
+        return None
+    world = next(study.worlds())
+    scale, strict = bounds[0].scale, True
+    for end in bounds:
+        order = 0 if end.scale == scale else side * sizes(world, end.scale / scale)[0]
+        if order > 0:
+            scale, strict = end.scale, True
+        if order >= 0:
+            strict = strict and end.tilt != 0
+    return scale, strict
+
+
+def _limit(study: Study, values: Iterable[Formula]) -> Formula | str:
+    first, *others = dict.fromkeys(values)
+    return first if not varies(first) and all(_order(study, first, x) == 0 for x in others) else "unknown"
+
+
+def _order(study: Study, a: Formula, b: Formula) -> int | None:
+    """The sign of a − b for two limits, if it has just one."""
+    heights = [1 if x == INFINITY else -1 if x == MINUS_INFINITY else 0 for x in (a, b)]
+    if any(heights):
+        return (heights[0] > heights[1]) - (heights[0] < heights[1])
+    least, most = study.signs(a - b)
+    return least if least == most else None
+
+
+def _merged(study: Study, found: list[Shape | None]) -> Growth:
+    shapes = [shape for shape in found if shape]
+    if len(shapes) < len(found):
+        return Growth(relation="unknown")
+    both = list(dict.fromkeys(end for shape in shapes for end in (shape.low, shape.high)))
+    first, limit = both[0], _limit(study, [end.limit for end in both])
+    if both == [NOUGHT]:
+        return Growth(relation="zero", term=ZERO, tends_to=ZERO)
+    if len(both) == 1 and not first.tilt and not varies(first.coefficient):
+        return Growth(relation="~", scale=first.scale, term=first.coefficient * first.scale, tends_to=limit)
+    upper = _extreme(study, [end for end in both if end.sign], 1)
+    one_sign = all(shape.low.sign == shape.high.sign != 0 for shape in shapes)
+    lower = _extreme(study, [s.low if s.low.sign > 0 else s.high for s in shapes], -1) if one_sign else None
+    if upper and lower and not upper[1] and not lower[1] and _is_level(study, upper[0], lower[0]):
+        constant = _limit(study, [end.coefficient for end in both])
+        if isinstance(constant, Formula):
+            return Growth(relation="~", scale=upper[0], term=constant * upper[0], tends_to=limit)
+        return Growth(relation="Theta", scale=upper[0], tends_to=limit)
+    if upper:
+        return Growth(relation="o" if upper[1] else "O", scale=upper[0], tends_to=limit)
+    if lower:
+        return Growth(relation="omega" if lower[1] else "Omega", scale=lower[0], tends_to=limit)
+    return Growth(relation="unknown", tends_to=limit)
+
+
+def _is_level(study: Study, a: Formula, b: Formula) -> bool:
+    return a == b or sizes(next(study.worlds()), a / b) == (0, 0)
+
+
+def _enclosure(study: Study, f: Formula) -> tuple[Growth, bool]:
+    """The growth as far as covering worlds show it, and whether f is erratic."""
+    question = partial(_shape, f)
+    shapes = study.survey(question)
+    study.check_defined(question)
+    found = _merged(study, shapes)
+    if found.relation not in ("~", "zero"):
+        classes, complete = study.classes(question)
+        finer = list(chain(*classes.values()))
+        if complete and WHOLE not in classes and all(finer):
+            found, shapes = _merged(study, finer), finer
+    return found, any(shape and shape.erratic for shape in shapes)
+
+
+def _describe(along: Subsequence) -> Sentence:
+    residue = f"n ≡ {along.residue} (mod {along.modulus})" if 1 < along.modulus < 10**6 else "a residue class"
+    if along.phase is None:
+        return say(residue)
+    within = f"{residue} with " if along.modulus > 1 else "the n with "
+    return say(within, "the fractional part of ", along.phase, " near ", number(along.angle))
+
+
+Witness = tuple[Sentence, Formula, Formula]
+"""A name, and two bounds on the limit points."""
+
+
+def _parted(study: Study, witnesses: Iterable[Witness]) -> tuple[Witness, Witness] | None:
+    """Two witnesses that have no limit point in common."""
+    seen: dict[tuple[Formula, Formula], Witness] = {}
+    for new in witnesses:
+        for old in seen.values():
+            if _order(study, old[2], new[1]) == -1 or _order(study, old[1], new[2]) == 1:
+                return old, new
+        seen.setdefault(new[1:], new)
+    return None
+
+
+def _behaviour(witness: Witness) -> Sentence:
+    name, low, high = witness
+    if varies(low) or varies(high):
+        return say("along ", name, " it settles at a value that the bounds leave open")
+    return say(
+        "along ",
+        name,
+        *((" it tends to ", low) if low == high else (" it stays between ", low, " and ", high)),
+    )
+
+
+def _without_limit(study: Study, f: Formula, found: Growth) -> Growth:
+    """Look for two subsequences with different limits, or else for two sequences allowed that have them."""
+    along = study.subsequences(partial(_shape, f))
+    witnesses = ((_describe(s), x.low.limit, x.high.limit) for s, (x, *others) in along if x and not others)
+    if pair := _parted(study, witnesses):
+        return replace(found, tends_to="none", reason=say(_behaviour(pair[0]), ", and ", _behaviour(pair[1])))
+    if varies(f):
+        shapes = [
+            s for (g,) in [(f,), *corners(f)] for s in _unless_undefined(study, partial(_shape, g)) if s
+        ]
+        limits = [(say(), s.low.limit, s.high.limit) for s in shapes]
+        if any(low == high and varies(low) for _, low, high in limits) or (
+            any(low == high for _, low, high in limits) and _parted(study, limits)
+        ):
+            return replace(found, tends_to="inconclusive")
+    return found
+
+
+def _unless_undefined(study: Study, question: Callable[[World], Shape]) -> list[Shape | None]:
+    try:
+        return study.survey(question)
+    except Undefined:
+        return []
+
+
+def _of_logarithm(study: Study, f: Formula, found: Growth) -> Growth:
+    if not all(study.survey(lambda world: world.has_log(f))):
+        return found
+    inner = _merged(study, _unless_undefined(study, partial(_shape, log(f))) or [None])
+    if inner.relation != "~" or inner.tends_to not in (INFINITY, MINUS_INFINITY):
+        return found
+    return replace(inner, relation="log~", tends_to=INFINITY if inner.tends_to == INFINITY else ZERO)
+
+
+def _with_bounds_attained(study: Study, f: Formula, found: Growth) -> Growth:
+    top = _merged(study, _unless_undefined(study, partial(_shape, attained(f))) or [None])
+    same = top.relation == "~" and top.scale and found.scale and _is_level(study, top.scale, found.scale)
+    return replace(found, term=top.term) if same else found
+
+
+def growth(study: Study, f: Formula) -> Growth:
+    """How an explicit formula grows. Raises `Undefined` if it provably has no value infinitely often."""
+    found, study.stop = Growth(relation="unknown"), None
+    try:
+        with allowance(STEPS_PER_QUESTION):
+            found, erratic = _enclosure(study, f)
+            if found.relation in ("~", "zero"):
+                return found
+            bounded_above = found.relation in ("O", "o")
+            if found.relation != "Theta" and (
+                not bounded_above or (not varies(f) and (erratic or _is_loose(found)))
+            ):
+                found = _of_logarithm(study, f, found)
+            if found.relation in ("Theta", "O") and choices(f):
+                found = _with_bounds_attained(study, f, found)
+            if found.tends_to == "unknown":
+                found = _without_limit(study, f, found)
+    except Undecided as stop:
+        study.stop = stop
+    if found.reason is None and "unknown" in (found.relation, found.tends_to):
+        vague = say("an oscillating or bounded term could not be enclosed closely enough")
+        return replace(found, reason=study.stop.reason if study.stop else vague)
+    return found
+
+
+def _is_loose(found: Growth) -> bool:
+    """Whether a bound says no more than that the sequence tends to zero."""
+    return found.relation == "o" and found.scale == number(1)

@@ -1,0 +1,231 @@
+"""Signs and monotony of a formula in n and further variables, each ranging between two germs.
+
+A trend comes from the shape of the formula or from the sign of its derivative. A sign comes from the
+shape, or from the ends of the range once the formula, divided by one of its terms, is monotone; that
+division shortens the derivative, as in the proof of Descartes' rule. Signs and trends are weak: 1 means
+non-negative or non-decreasing, −1 the opposite, 0 both, and None that neither was proved.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+from math import prod
+
+from flint import fmpq
+
+from growthcheck.asymptotics.constants import atoms
+from growthcheck.asymptotics.constants.normal import cleared
+from growthcheck.asymptotics.ring import Atom, Element, collect, lift, product, signature, term, total
+from growthcheck.asymptotics.spelling import spell
+from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.work import spend
+from growthcheck.asymptotics.world import unfolded
+from growthcheck.errors import InputError
+from growthcheck.formula import tree
+from growthcheck.formula.calculus import NotSmooth, derivative, is_integer
+from growthcheck.formula.tree import Formula, substitute
+
+DERIVATIVES = 3
+MOST_PIVOTS = 3
+Sign = int | None
+
+_INCREASING = {"exp", "log", "floor", "ceil", "min", "max", "add"}
+# Where each starts to increase, for real and for whole arguments.
+_INCREASING_FROM = {"factorial": (1, 0), "gamma": (2, 1), "loggamma": (2, 1), "harmonic": (0, 0)}
+
+
+def _common(signs: Iterable[Sign]) -> Sign:
+    """The sign of a sum."""
+    result = 0
+    for sign in signs:
+        if sign is None or sign * result < 0:
+            return None
+        result = sign or result
+    return result
+
+
+def _product(signs: Iterable[Sign]) -> Sign:
+    found = list(signs)
+    return 0 if 0 in found else None if None in found else prod(s for s in found if s)
+
+
+class Box:
+    """Variables with their ranges. Trends in the `whole` ones may hold only from integer to integer."""
+
+    def __init__(
+        self, study: Study, ranges: Mapping[str, tuple[Formula, Formula]], whole: frozenset[str] = frozenset()
+    ) -> None:
+        self.study, self.ranges, self.whole = study, ranges, whole | {"n"}
+        self._signs: dict[tuple[Formula, int], Sign] = {}
+        self._trends: dict[tuple[Formula, str, int], Sign] = {}
+
+    def sign(self, f: Formula, depth: int = DERIVATIVES) -> Sign:
+        if f.op == "number":
+            return (f.value > 0) - (f.value < 0)  # type: ignore[no-any-return]
+        x = next((name for name in reversed(list(self.ranges)) if name in f.names), None)
+        if x is None:
+            return self.study.sign(f)
+        if (f, depth) not in self._signs:
+            spend(10)
+            self._signs[f, depth] = None
+            found = self._sign_by_shape(f, depth)
+            self._signs[f, depth] = self._sign_by_ends(f, x, depth) if found is None else found
+        return self._signs[f, depth]
+
+    def _sign_by_shape(self, f: Formula, depth: int) -> Sign:
+        signs = (self.sign(arg, depth) for arg in f.args)
+        match f.op, f.args:
+            case (("exp" | "abs"), _):
+                return 1
+            case "mul", _:
+                return _product(signs)
+            case "add", _ if all(t.op != "add" for t in f.args):
+                return _common(self.sign(t, 0) for t in f.args)
+            case "pow", (_, k):
+                base = next(signs)
+                if tree.is_whole(k) and k.value % 2 == 0 and (k.value > 0 or base):
+                    return 1
+                return base if base == 1 or (tree.is_whole(k) and base) else None
+            case (("floor" | "ceil" | "min" | "max"), _):
+                return _common(signs)
+            case (("factorial" | "gamma" | "harmonic"), _):
+                return 1 if next(signs) in (0, 1) else None
+            case "binomial", (top, k):
+                parts = (top,) if is_integer(f, self.whole) else (k + 1, top - k + 1, top + 1)
+                return 1 if all(self.sign(part, depth) in (0, 1) for part in parts) else None
+            case "polygamma", (k, u) if k.value and self.sign(u, depth) == 1:
+                return 1 if k.value % 2 else -1
+            case "sum", (summand, first, last):
+                return self._with(f.value, first, last).sign(summand, depth)
+        return None
+
+    def _with(self, index: str, first: Formula, last: Formula) -> Box:
+        return Box(self.study, {**self.ranges, index: (first, last)}, self.whole | {index})
+
+    def _sign_by_ends(self, f: Formula, x: str, depth: int) -> Sign:
+        found = self.monotone_proxy(f, x, depth)
+        if found is None:
+            return None
+        proxy, trend = found
+        least, greatest = self.ranges[x] if trend >= 0 else reversed(self.ranges[x])
+        for end, side in ((least, 1), (greatest, -1)):
+            try:
+                if self.sign(substitute(proxy, {x: end}), depth) in (0, side):
+                    return side
+            except InputError:
+                continue
+        return None
+
+    def monotone_proxy(self, f: Formula, x: str, depth: int = DERIVATIVES) -> tuple[Formula, int] | None:
+        """A monotone formula with the sign of f, and its trend."""
+        if (trend := self.trend(f, x, 0)) is not None:
+            return f, trend
+        if depth == 0:
+            return None
+        outside, polynomial = cleared(self._element(f))
+        side = self.sign(spell(outside), depth - 1)
+        if not side:
+            return None
+        groups = collect(polynomial * side, lambda atom: x in _spelled(atom).names)
+        parts = [
+            (spell(term(m)), spell(groups[m])) for m in sorted(groups, key=lambda m: (len(m), signature(m)))
+        ]
+        like = _common(self.sign(part * factor, 0) for part, factor in parts)
+        if like is not None:
+            return tree.number(like), 0
+        for pivot, _ in parts[:MOST_PIVOTS]:
+            if pivot_sign := self.sign(pivot, 0):
+                proxy = spell(self._element(tree.add(*(p * c / pivot for p, c in parts)))) * pivot_sign
+                if (trend := self.trend(proxy, x, depth)) is not None:
+                    return proxy, trend
+        return None
+
+    def _element(self, f: Formula) -> Element:
+        """f in the ring, with everything that is not a sum, a product or a rational power for an atom."""
+        match f.op, f.args:
+            case "number", _:
+                return lift(fmpq(*f.value.as_integer_ratio()))
+            case "add", _ if not f.names.isdisjoint(self.ranges):
+                return total(map(self._element, f.args))
+            case "mul", _:
+                return product(map(self._element, f.args))
+            case "pow", (base, k) if k.op == "number" and (tree.is_whole(k) or self.sign(base, 0) == 1):
+                inner, q = self._element(base), fmpq(*k.value.as_integer_ratio())
+                if len(inner.terms) == 1 and tree.is_whole(k) and abs(q) <= atoms.LARGEST_EXPANDED_POWER:
+                    ((monomial, c),) = inner
+                    return atoms.monomial_power(monomial, int(q)) * fmpq(c) ** int(q)
+                if inner and (self.sign(base, 0) == 1 or (tree.is_whole(k) and 0 < q <= 4)):
+                    return atoms.positive_power(inner, q)
+        return atoms.constant("formula", value=f, positive=f.op != "add" and self.sign(f, 0) == 1) ** 1
+
+    def trend(self, f: Formula, x: str, depth: int = DERIVATIVES) -> Sign:
+        if x not in f.names or f.op == "symbol":
+            return int(x in f.names)
+        if (f, x, depth) not in self._trends:
+            spend(10)
+            self._trends[f, x, depth] = None
+            found = self._trend_by_shape(f, x, depth)
+            if found is None and depth:
+                try:
+                    found = self.sign(derivative(self.pruned(f), x), depth - 1)
+                except NotSmooth:
+                    found = None
+            self._trends[f, x, depth] = found
+        return self._trends[f, x, depth]
+
+    def _trend_by_shape(self, f: Formula, x: str, depth: int) -> Sign:
+        trends = (self.trend(arg, x, depth) for arg in f.args)
+        match f.op, f.args:
+            case op, _ if op in _INCREASING:
+                return _common(trends)
+            case "mul", factors:
+                return _common(
+                    _product(
+                        [
+                            self.trend(g, x, depth),
+                            *(self.sign(h, depth) for h in factors[:i] + factors[i + 1 :]),
+                        ]
+                    )
+                    for i, g in enumerate(factors)
+                    if x in g.names
+                )
+            case "pow", (base, k) if x not in k.names:
+                side = self.sign(base, depth)
+                if side == 1 or (side == -1 and tree.is_whole(k)):
+                    return _product(
+                        [next(trends), self.sign(k, depth), -1 if side < 0 and k.value % 2 == 0 else 1]
+                    )
+            case "pow", (base, k) if self.sign(base, depth) == 1:
+                return self.trend(k * tree.log(base), x, depth)
+            case "abs", (u,):
+                return _product([next(trends), self.sign(u, depth)])
+            case op, (u,) if op in _INCREASING_FROM:
+                start = _INCREASING_FROM[op][is_integer(u, self.whole)]
+                return next(trends) if self.sign(u - start, depth) in (0, 1) else None
+            case "polygamma", (k, u) if self.sign(u, depth) == 1:
+                return _product([self.trend(u, x, depth), -1 if k.value % 2 else 1])
+            case "binomial", (top, k) if x not in k.names and self.sign(k, depth) in (0, 1):
+                return next(trends) if self.sign(top - k + 1, depth) in (0, 1) else None
+            case "rising", _:
+                return _common(trends) if x not in f.args[0].names else None
+            case "sum", (summand, first, last) if x not in first.names:
+                inside = self._with(f.value, first, last)
+                grows = _product([self.trend(last, x, depth), inside.sign(summand, depth)])
+                return _common([grows, inside.trend(summand, x, depth)])
+        return None
+
+    def pruned(self, f: Formula) -> Formula:
+        """f without the minima, maxima and absolute values that keep to one branch in the box."""
+
+        def prune(g: Formula) -> Formula:
+            if g.op in ("min", "max", "abs") and not g.names.isdisjoint(self.ranges) and len(g.args) <= 2:
+                a, b = (g.args[0], -g.args[0]) if g.op == "abs" else g.args
+                if (side := self.sign(a - b, 1)) is not None:
+                    return a if (side >= 0) == (g.op != "min") else b
+            return g
+
+        return tree.transform(unfolded(f), prune)
+
+
+def _spelled(atom: Atom) -> Formula:
+    return spell(atom**1)

@@ -1,0 +1,139 @@
+"""The questions asked of bare formulas: how one grows, how two compare, how several rank."""
+
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import combinations, pairwise
+
+from growthcheck.answer import Verdict
+from growthcheck.asymptotics import properties
+from growthcheck.asymptotics.answers import Growth, Ranking, Relation
+from growthcheck.asymptotics.bounds import explicit
+from growthcheck.asymptotics.cases import by_cases
+from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.steps import growth_steps
+from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.world import World
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Domain
+from growthcheck.formula.prose import Sentence, Step, say
+from growthcheck.formula.tree import ONE, ZERO, Formula
+
+_CONVERSE = {"o": "omega", "omega": "o", "O": "Omega", "Omega": "O"}
+
+
+def unknown_growth(reason: Sentence) -> Growth:
+    return Growth(relation="unknown", reason=reason)
+
+
+def order(f: Formula, domain: Domain) -> Growth:
+    found = by_cases(domain, partial(growth, f=explicit(f)), unknown_growth)
+    return replace(found, derive=partial(growth_steps, f, domain, found))
+
+
+def relation(study: Study, f: Formula, g: Formula) -> str:
+    """The strongest relation of f to g that can be proved."""
+    above, below = study.decide(properties.is_big_o, f, g), study.decide(properties.is_big_o, g, f)
+    if above is below is Verdict.YES:
+        return "~" if study.decide(properties.is_equivalent, f, g) is Verdict.YES else "Theta"
+    if above is Verdict.YES:
+        return "o" if study.decide(properties.is_little_o, f, g) is Verdict.YES else "O"
+    if below is Verdict.YES:
+        return "omega" if study.decide(properties.is_little_o, g, f) is Verdict.YES else "Omega"
+    if above is below is Verdict.NO:
+        return "incomparable"
+    return "unknown" if Verdict.UNKNOWN in (above, below) else "inconclusive"
+
+
+def _defined(study: Study, formulas: Sequence[Formula]) -> None:
+    for f in formulas:
+        question = partial(World.germ, f=f)
+        study.survey(question)
+        study.check_defined(question)
+
+
+def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
+    typed = f, g
+    f, g = map(explicit, typed)
+
+    def compute(study: Study) -> Relation:
+        _defined(study, (f, g))
+        word = relation(study, f, g)
+        if word == "unknown":
+            vague = say("an oscillating term could not be enclosed closely enough")
+            return Relation(relation=word, reason=study.stop.reason if study.stop else vague)
+        if word in ("o", "~"):
+            return Relation(relation=word, quotient=ZERO if word == "o" else ONE)
+        try:
+            quotient = growth(study, f / g)
+        except InputError:
+            return Relation(relation=word, quotient="none")
+        return Relation(relation=word, quotient=quotient.tends_to, reason=quotient.reason)
+
+    found = by_cases(domain, compute, lambda reason: Relation(relation="unknown", reason=reason))
+    return replace(found, derive=partial(_quotient_steps, *typed, domain))
+
+
+def _quotient_steps(f: Formula, g: Formula, domain: Domain) -> tuple[Step, ...]:
+    try:
+        return order(f / g, domain).steps
+    except InputError:
+        return order(g / f, domain).steps if g != ZERO != f else ()
+
+
+def rank(formulas: Sequence[Formula], labels: Sequence[Formula], domain: Domain) -> Ranking:
+    """The formulas by growth, each under its label."""
+    written = [explicit(f) for f in formulas]
+
+    def compute(study: Study) -> Ranking:
+        _defined(study, written)
+        known: dict[tuple[int, int], str] = {}
+
+        def word(i: int, j: int) -> str:
+            if (i, j) not in known:
+                known[i, j] = relation(study, written[i], written[j])
+                known[j, i] = _CONVERSE.get(known[i, j], known[i, j])
+            return known[i, j]
+
+        classes = _chain(len(written), word) or _classes(len(written), word)
+        heads = [members[0] for members in classes]
+        strict = all(word(i, j) == "o" for i, j in pairwise(heads))
+        pairs = () if strict else [(i, j) for i, j in combinations(heads, 2) if word(i, j) != "o"]
+        return Ranking(
+            classes=tuple(tuple(labels[i] for i in members) for members in classes),
+            exceptions=tuple((labels[i], word(i, j), labels[j]) for i, j in pairs),
+        )
+
+    def give_up(reason: Sentence) -> Ranking:
+        pairs = tuple((f, "unknown", g) for f, g in combinations(labels, 2))
+        return Ranking(classes=tuple((f,) for f in labels), exceptions=pairs, reason=reason)
+
+    return by_cases(domain, compute, give_up)
+
+
+def _chain(count: int, word: Callable[[int, int], str]) -> list[list[int]] | None:
+    """The classes by binary insertion, if every comparison on the way is strict or an equality."""
+    classes: list[list[int]] = []
+    for i in range(count):
+        place = bisect_left(classes, True, key=lambda members: word(members[0], i) != "o")
+        found = word(classes[place][0], i) if place < len(classes) else "omega"
+        if found in ("~", "Theta"):
+            classes[place].append(i)
+        elif found == "omega":
+            classes.insert(place, [i])
+        else:
+            return None
+    return classes
+
+
+def _classes(count: int, word: Callable[[int, int], str]) -> list[list[int]]:
+    """The classes of a partial order, sorted by how many lie below each."""
+    classes: list[list[int]] = []
+    for i in range(count):
+        home = next((members for members in classes if word(members[0], i) in ("~", "Theta")), None)
+        if home is None:
+            classes.append([i])
+        else:
+            home.append(i)
+    return sorted(classes, key=lambda c: sum(word(d[0], c[0]) in ("o", "O") for d in classes if d is not c))

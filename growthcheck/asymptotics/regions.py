@@ -1,0 +1,76 @@
+"""From many small regions of the parameters to a condition that a person can read."""
+
+from flint import fmpq
+
+from growthcheck.asymptotics.constants.linear import Fact, Signs, feasible, related
+from growthcheck.asymptotics.ring import Element, ordered
+from growthcheck.asymptotics.spelling import spell
+from growthcheck.formula.conditions import Comparison, Condition
+
+Cell = list[Fact]
+
+_RELATIONS = {(-1,): "<", (-1, 0): "<=", (0,): "=", (0, 1): ">=", (1,): ">"}
+_ANY: Signs = frozenset((-1, 0, 1))
+
+
+def _meet(a: Cell, b: Cell, context: Cell) -> bool:
+    """Whether two inhabited cells may share a point."""
+    signs = {fact.form.key: fact.signs for fact in b}
+    if any(not fact.signs & signs.get(fact.form.key, _ANY) for fact in a):
+        return False
+    news = [fact for fact in a if not signs.get(fact.form.key, _ANY) <= fact.signs]
+    names = frozenset[str]().union(*(fact.form.parameters for fact in news))
+    return feasible(related([*news, *b, *context], names))
+
+
+def _opposites(fact: Fact) -> list[Fact]:
+    below, above = (
+        frozenset(s for s in _ANY if s * side > max(t * side for t in fact.signs)) for side in (-1, 1)
+    )
+    return [Fact(fact.form, signs) for signs in (below, above) if signs]
+
+
+def _lies_within(a: Cell, b: Cell, context: Cell) -> bool:
+    return not any(_meet([outside], a, context) for fact in b for outside in _opposites(fact))
+
+
+def _widened(cell: Cell, foreign: list[Cell], context: Cell) -> Cell:
+    """The cell with as many of its walls removed, or closed, as keeps it clear of the foreign cells."""
+
+    def is_clear(candidate: Cell) -> bool:
+        return not any(_meet(candidate, other, context) for other in foreign)
+
+    # Involved walls go first, so that the plain ones are left to describe the region.
+    for fact in sorted(reversed(cell), key=lambda fact: -len(fact.form.parameters)):
+        rest = [other for other in cell if other is not fact]
+        if is_clear(rest):
+            cell = rest
+    for i, fact in enumerate(cell):
+        for sign in (-1, 1) if 0 in fact.signs else (0,):
+            wider = [*cell[:i], Fact(fact.form, fact.signs | {sign}), *cell[i + 1 :]]
+            if is_clear(wider) and not _lies_within(wider, cell, context):
+                cell = wider
+                break
+    return cell
+
+
+def condition(cells: list[Cell], foreign: list[Cell], context: Cell) -> Condition:
+    """A short condition that holds on the cells and on none of the foreign ones, within the context."""
+    cover: list[Cell] = []
+    for cell in cells:
+        if not any(_lies_within(cell, wide, context) for wide in cover):
+            wide = _widened(cell, foreign, context)
+            cover = [*(old for old in cover if not _lies_within(old, wide, context)), wide]
+    return Condition(tuple(tuple(sorted(map(comparison, cell), key=repr)) for cell in cover))
+
+
+def comparison(fact: Fact) -> Comparison:
+    """A fact with positive terms on both sides, and a lone parameter bare."""
+    form = fact.form
+    variables = [q for monomial, q in ordered(form) if any(atom.parameters for atom, _ in monomial)]
+    side = 1 if variables[0] > 0 else -1
+    form = form * (1 / fmpq(variables[0]) if len(variables) == 1 else side)
+    left = Element({m: q for m, q in form if q > 0 and any(atom.parameters for atom, _ in m)})
+    return Comparison(
+        spell(left), _RELATIONS[tuple(sorted(side * s for s in fact.signs))], spell(left - form)
+    )

@@ -1,0 +1,159 @@
+"""From ring elements back to formulas, in the form in which a textbook would write them."""
+
+from fractions import Fraction
+from math import prod
+
+from flint import fmpq
+
+from growthcheck.asymptotics.constants.atoms import sole_atom
+from growthcheck.asymptotics.constants.normal import factorise, simplified
+from growthcheck.asymptotics.ring import (
+    Atom,
+    Element,
+    Monomial,
+    Rational,
+    Role,
+    Scale,
+    content,
+    factors_of,
+    ordered,
+    term,
+    total,
+)
+from growthcheck.asymptotics.work import Undecided
+from growthcheck.formula import tree
+from growthcheck.formula.tree import Formula
+
+FAR = 10**6
+"""Iterates of log and exp this far from n stand for "slower" and "faster than anything else in sight"."""
+
+LONGEST_MERGED_BITS = 40
+
+
+def rational(q: Rational) -> Formula:
+    return tree.number(q if isinstance(q, int) else Fraction(int(q.p), int(q.q)))
+
+
+def iterate(rank: int) -> Formula:
+    """exp iterated so many times at n; log for a negative rank."""
+    if abs(rank) > FAR // 2:
+        return Formula("iterate", (), rank)
+    f = tree.N
+    for _ in range(abs(rank)):
+        f = tree.exp(f) if rank > 0 else tree.log(f)
+    return f
+
+
+def spell(f: Element) -> Formula:
+    """A formula with the value of f. A bounded symbol comes out as some sequence between 0 and 1."""
+    q = f.rational
+    if q is not None:
+        return rational(q)
+    if len(f.terms) == 1:
+        ((monomial, q),) = f
+        return _product(monomial, q)
+    logs, rest = _prime_logs(f)
+    terms = [_product(monomial, q) for monomial, q in ordered(rest)] + _merged(logs)
+    return tree.add(
+        *sorted(terms, key=lambda t: t.op == "mul" and t.args[0].op == "number" and t.args[0].value < 0)
+    )
+
+
+def spell_constant(c: Element) -> Formula:
+    """Like `spell`, with fractions in lowest terms."""
+    c = simplified(c)
+    if len(c.terms) < 2 or not any(k < 0 for monomial in c.terms for _, k in monomial):
+        return spell(c)
+    outside, factors = factorise(c)
+    return tree.mul(*(spell(factor) ** k for factor, k in factors), spell(outside))
+
+
+def _prime_logs(f: Element) -> tuple[dict[int, Rational], Element]:
+    """The terms q·log p of f, as p → q, and the rest."""
+    logs, rest = {}, {}
+    for monomial, q in f:
+        atom = sole_atom(monomial)
+        p = atom.args[0].rational if atom is not None and atom.kind == "log" else None
+        if p is None:
+            rest[monomial] = q
+        else:
+            logs[int(p)] = q
+    return logs, Element(rest)
+
+
+def _as_one_log(logs: dict[int, Rational]) -> tuple[Rational, Formula] | None:
+    """Σ q·log p as k·log r with r a short rational."""
+    k = content(Element({frozenset({p}): q for p, q in logs.items()}))  # type: ignore[arg-type]
+    if sum(abs(q) * p.bit_length() for p, q in logs.items()) > LONGEST_MERGED_BITS * k:
+        return None
+    r = prod((fmpq(p) ** int(fmpq(q) / k) for p, q in logs.items()), start=fmpq(1))
+    return (k, rational(r)) if r > 1 else (-k, rational(1 / r))
+
+
+def _merged(logs: dict[int, Rational]) -> list[Formula]:
+    merged = _as_one_log(logs) if len(logs) > 1 else None
+    if merged is None:
+        return [rational(q) * tree.log(tree.number(p)) for p, q in sorted(logs.items())]
+    return [rational(merged[0]) * tree.log(merged[1])]
+
+
+def _product(monomial: Monomial, q: Rational) -> Formula:
+    radicands: dict[Rational, int] = {}
+    exponents: dict[Scale, list[Element]] = {}
+    logs, factors = [], []
+    for atom, k in factors_of(monomial) if len(monomial) > 1 else monomial:
+        if atom.radicand:
+            radicands[k] = radicands.get(k, 1) * atom.radicand
+        elif atom.role is Role.POWER and atom.scale:
+            exponents.setdefault(atom.scale, []).append(atom.args[0] * k)
+        elif atom.kind == "exp":
+            logs.append(atom.args[0] * k)
+        else:
+            factors.append(tree.power(_atom(atom), rational(k)))
+    roots = [tree.power(tree.number(p), rational(k)) for k, p in radicands.items()]
+    powers = [_power(s, total(exponents[s])) for s in sorted(exponents, key=lambda s: -s.rank)]
+    return tree.mul(rational(q), *roots, *factors, *(_exponential(total(logs)) if logs else ()), *powers)
+
+
+def _power(scale: Scale, exponent: Element) -> Formula:
+    if scale.log is None and not 0 < scale.rank <= FAR // 2:
+        k = spell_constant(exponent)
+        return tree.ONE if k == tree.ZERO else tree.power(iterate(int(scale.rank)), k)
+    log = iterate(int(scale.rank) - 1) if scale.log is None else spell(scale.log)
+    logs, rest = _prime_logs(exponent)
+    merged = _as_one_log(logs) if logs else None
+    if merged is None:
+        return tree.exp(spell_constant(exponent) * log)
+    whole = tree.power(merged[1], rational(merged[0]) * log)
+    return whole * tree.exp(spell(rest) * log) if rest else whole
+
+
+def _exponential(f: Element) -> list[Formula]:
+    """The factors of exp f, with exp(y·log x) as x^y and exp(loggamma x) as gamma x."""
+    factors, rest = [], []
+    for monomial, q in ordered(f):
+        log = next((a for a, k in factors_of(monomial) if k == 1 and a.kind in ("log", "loggamma")), None)
+        if log is None:
+            rest.append(term(monomial, q))
+        else:
+            base = _atom(log).args[0]
+            base = base if log.kind == "log" else tree.call("gamma", base)
+            factors.append(tree.power(base, _product(monomial - {(log, 1)}, q)))
+    return [*factors, tree.exp(spell(total(rest)))] if rest else factors
+
+
+def _atom(atom: Atom) -> Formula:
+    match atom.kind:
+        case "parameter":
+            return tree.symbol(atom.value)
+        case "formula":
+            return atom.value  # type: ignore[no-any-return]
+        case "wobble":
+            return Formula("between", (tree.ZERO, tree.ONE), atom.label)
+        case "base":
+            return spell(atom.args[0])
+        case "digamma":
+            return tree.call("polygamma", 0, spell(atom.args[0]))
+        case "series":
+            raise Undecided("the result has no closed form")
+    return Formula(atom.kind, tuple(map(spell, atom.args)))

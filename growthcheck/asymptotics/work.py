@@ -1,0 +1,79 @@
+"""The ways in which the engine stops short, and the budget that makes sure it stops."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+from growthcheck.errors import InputError
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import Formula
+
+STEPS_PER_QUESTION = 250_000
+STEPS_PER_CALL = 1_000_000
+LONGEST_QUOTE = 60
+
+
+class Undecided(Exception):
+    """The engine is unable to go on. `place` is the innermost formula that it was working on."""
+
+    def __init__(self, *why: str | Formula) -> None:
+        self.why = say(*why)
+        self.place: Formula | None = None
+
+    @property
+    def reason(self) -> Sentence:
+        if self.place is None or self.place.size > LONGEST_QUOTE:
+            return self.why
+        return say(self.why, ", in ", self.place)
+
+
+class Unsteady(Undecided):
+    """A sign was needed of something that may come arbitrarily near zero. Its envelope may still serve."""
+
+    def __init__(self) -> None:
+        super().__init__("an oscillating or bounded term has no settled sign")
+
+
+class Exhausted(Undecided):
+    def __init__(self) -> None:
+        super().__init__("the work limit was reached")
+
+
+class Undefined(InputError):
+    """A formula provably has no real value for infinitely many n."""
+
+    place: Formula | None = None
+
+    def __str__(self) -> str:
+        cause = super().__str__()
+        quoted = self.place is not None and self.place.size <= LONGEST_QUOTE
+        return f"{cause} in {say(self.place)}" if self.place and quoted else cause
+
+
+_LEFT: ContextVar[list[int] | None] = ContextVar("steps left", default=None)
+
+
+def spend(steps: int) -> None:
+    """Count work; a step is about one product of two terms."""
+    left = _LEFT.get()
+    if left is not None:
+        left[0] -= steps
+        if left[0] < 0:
+            raise Exhausted
+
+
+@contextmanager
+def allowance(steps: int) -> Iterator[None]:
+    """Allow this much work, out of what an enclosing allowance has left."""
+    outer = _LEFT.get()
+    granted = steps if outer is None else min(steps, outer[0])
+    left = [granted]
+    token = _LEFT.set(left)
+    try:
+        yield
+    except RecursionError:
+        raise Undecided("the formula is nested past the limit of the expansion") from None
+    finally:
+        _LEFT.reset(token)
+        if outer is not None:
+            outer[0] -= granted - max(left[0], 0)

@@ -1,0 +1,131 @@
+"""The main question: does the remainder vanish, does confidence tend to one, and at what rate?"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from growthcheck.answer import Verdict
+from growthcheck.asymptotics import properties
+from growthcheck.asymptotics.answers import Growth
+from growthcheck.asymptotics.bounds import attained
+from growthcheck.asymptotics.cases import Where, by_cases, sole_study
+from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.questions import unknown_growth
+from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance
+from growthcheck.asymptotics.world import is_quotable
+from growthcheck.errors import InputError
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import Formula
+from growthcheck.srm import notes
+from growthcheck.srm.answers import Report
+from growthcheck.srm.derivation import derivation
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.quantities import Quantities, quantities
+from growthcheck.srm.validity import validated
+
+
+def analyze(inputs: Inputs) -> Report:
+    report = by_cases(inputs.domain, partial(_report, inputs), partial(_unknown, inputs), _summarised)
+    uniform = partial(_uniform, inputs) if inputs.comparator and inputs.kind else None
+    cases = tuple(replace(case, given=inputs.given) for case in report.cases)
+    report = replace(report, given=inputs.given, cases=cases, find_uniform=uniform)
+    return replace(report, derive=partial(derivation, report))
+
+
+def _scope(inputs: Inputs) -> str:
+    return "comparator" if inputs.comparator else "uniform"
+
+
+def _report(inputs: Inputs, study: Study) -> Report:
+    valid, assumed = validated(study, inputs)
+    found = quantities(study, valid)
+    names = ("numerator", "ratio") if found.numerator else ()
+    names += ("penalty", "remainder") if found.penalty else ()
+    try:
+        growths = _growths(study, found, names)
+        subject = found.named("ratio") if found.numerator else found.penalty
+        vanishes = subject and study.decide(properties.vanishes, subject)
+    except Undefined as error:
+        raise InputError(f"the penalty has no value: {error}") from None
+    report = Report(
+        source=inputs,
+        scope=_scope(inputs),
+        vanishes=vanishes,
+        confidence_tends_to_one=study.decide(properties.vanishes, found.delta),
+        delta_summable=study.decide(properties.is_summable, found.delta),
+        delta=growth(study, found.delta),
+        drivers=notes.drivers(study, valid, found),
+        worst_model=found.model.point
+        if found.model and found.model.point and is_quotable(found.model.point)
+        else None,
+        worst_is_exact=not found.model or found.model.precision == "exact",
+        **growths,
+    )
+    return replace(report, remarks=notes.remarks(report) + assumed)
+
+
+def _growths(study: Study, found: Quantities, names: tuple[str, ...]) -> dict[str, Growth]:
+    growths: dict[str, Growth] = {}
+    for name in names:
+        hopeless = next((g for g in growths.values() if g.is_unknown), None)
+        result = hopeless or growth(study, found.named(name))
+        growths[name] = replace(result, reason=found.obstacle) if found.obstacle else result
+    return growths
+
+
+def _unknown(inputs: Inputs, reason: Sentence) -> Report:
+    unknown = unknown_growth(reason)
+    numerator, penalty = unknown if inputs.kind == "K" else None, unknown if inputs.kind else None
+    return Report(
+        source=inputs,
+        scope=_scope(inputs),
+        vanishes=Verdict.UNKNOWN if inputs.kind else None,
+        confidence_tends_to_one=Verdict.UNKNOWN,
+        delta_summable=Verdict.UNKNOWN,
+        delta=unknown,
+        numerator=numerator,
+        ratio=numerator,
+        penalty=penalty,
+        remainder=penalty,
+        remarks=(say("Undecided: ", reason, "."),),
+    )
+
+
+def _summarised(report: Report, where: Where[Report]) -> Report:
+    """What is said at the top of a report with cases."""
+    drivers = {case.drivers for case in report.cases}
+    worst = {(case.worst_model, case.worst_is_exact) for case in report.cases}
+    return replace(
+        report,
+        vanishing_region=where(lambda case: case.vanishes is Verdict.YES) if report.source.kind else None,
+        drivers=report.drivers if len(drivers) == 1 else (),
+        worst_model=report.worst_model if len(worst) == 1 else None,
+        remarks=notes.across_cases(report),
+    )
+
+
+def _uniform(inputs: Inputs) -> Report | Sentence:
+    if inputs.M is None:
+        return say("There is no worst model to report, since M is not given.")
+    given = tuple(g for g in inputs.given if g.name != "m")
+    try:
+        with allowance(2 * STEPS_PER_QUESTION):
+            return analyze(replace(inputs, comparator=None, given=given))
+    except InputError as error:
+        return say(
+            f"There is no worst model to report, since the inputs are not valid on all of 1..M: {error}."
+        )
+
+
+def stays_above(inputs: Inputs, eps: Formula) -> Verdict:
+    """Whether the remainder, with bounds attained, exceeds eps for infinitely many n."""
+    study = sole_study(inputs.domain)
+    try:
+        with allowance(2 * STEPS_PER_QUESTION):
+            remainder = quantities(study, validated(study, inputs)[0]).named("remainder")
+            within = study.decide(properties.is_at_most, attained(remainder), eps)
+    except Undecided:
+        return Verdict.UNKNOWN
+    return {Verdict.YES: Verdict.NO, Verdict.NO: Verdict.YES}.get(within, Verdict.UNKNOWN)

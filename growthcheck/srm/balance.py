@@ -1,0 +1,174 @@
+"""The best comparator for a given approximation error, and how fast a comparator may grow at all."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from growthcheck.answer import Verdict
+from growthcheck.asymptotics import properties
+from growthcheck.asymptotics.answers import Growth
+from growthcheck.asymptotics.bounds import attained, choices, explicit, varies
+from growthcheck.asymptotics.cases import Where, by_cases
+from growthcheck.asymptotics.crossing import SLACK, locate
+from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.monotony import Box
+from growthcheck.asymptotics.optimum import Optimum, minimum
+from growthcheck.asymptotics.questions import unknown_growth
+from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.work import STEPS_PER_CALL, STEPS_PER_QUESTION, Undecided, Undefined, allowance
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Domain
+from growthcheck.formula.prose import Given, Sentence, say
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, nodes, substitute
+from growthcheck.srm.answers import Balance
+from growthcheck.srm.derivation import balance_derivation
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties import PENALTIES
+from growthcheck.srm.quantities import at_model, penalty, radii
+from growthcheck.srm.validity import models, validated
+
+
+def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
+    if inputs.kind is None:
+        raise InputError("balance needs a penalty: give M and K (or a replacement of K) beside delta")
+    if "m" not in approx.names:
+        raise InputError(
+            "the approximation error must depend on m, as m^-2 does: otherwise there is nothing to balance"
+        )
+    given = (*(g for g in inputs.given if g.name != "m"), Given("approx", "=", approx))
+    inputs = replace(inputs, comparator=None)
+    answer = by_cases(
+        domain, partial(_balance, inputs, approx), partial(_unknown, inputs, approx), _summarised
+    )
+    answer = replace(answer, given=given)
+    return replace(answer, derive=partial(balance_derivation, answer))
+
+
+def _unknown(inputs: Inputs, approx: Formula, reason: Sentence) -> Balance:
+    unknown = unknown_growth(reason)
+    remarks = (say("Undecided: ", reason, "."),)
+    return Balance(
+        source=inputs,
+        approx=approx,
+        comparator=unknown,
+        excess_risk=unknown,
+        frontier=None,
+        limited_by_M=None,
+        remarks=remarks,
+    )
+
+
+def _summarised(answer: Balance, _: Where[Balance]) -> Balance:
+    return replace(
+        answer, remarks=tuple(r for r in answer.remarks if all(r in case.remarks for case in answer.cases))
+    )
+
+
+def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
+    valid, remarks = validated(study, inputs)
+    error, over, b = explicit(approx), models(valid), penalty(valid)
+    _check_error(study, error, valid)
+    frontier, why_none = _frontier(study, attained(b), valid)
+    remarks += why_none
+    try:
+        with allowance(STEPS_PER_CALL):
+            best = minimum(study, error + 2 * b, over, radii(valid))
+    except Undecided as stop:
+        unknown = _unknown(inputs, approx, stop.reason)
+        return replace(unknown, frontier=frontier, remarks=unknown.remarks + remarks)
+    limited = _is_limited(study, best, over.high)
+    if limited:
+        remarks = (say("M limits the rate: the best comparator is the last model."), *remarks)
+    if choices(error, b):
+        remarks += (
+            say("The comparator and the frontier are those of the schedule with its bounds attained."),
+        )
+    if inputs.kind != "K":
+        used = PENALTIES[inputs.kind or "K"]
+        remarks += (say(f"Penalty used: {used.title}. Hypotheses: {used.hypotheses}."),)
+    return Balance(
+        source=inputs,
+        approx=approx,
+        comparator=_comparator(study, best),
+        excess_risk=growth(study, best.value),
+        frontier=frontier,
+        limited_by_M=limited,
+        remarks=remarks,
+    )
+
+
+def _check_error(study: Study, error: Formula, valid: Inputs) -> None:
+    over = models(valid)
+    for end in (over.low, over.high):
+        try:
+            negative = study.decide(properties.is_at_most, ZERO, substitute(error, {"m": end})) is Verdict.NO
+        except InputError as cause:
+            place = "m = 1" if end == ONE else "m = M"
+            raise InputError(f"the approximation error has no value at {place}: {cause}") from None
+        if negative:
+            raise InputError(
+                "the approximation error is negative for some models; it is a risk minus the least risk"
+            )
+
+
+def _is_limited(study: Study, best: Optimum, last: Formula) -> bool | None:
+    if best.point is None:
+        return None
+    if best.point == last:
+        return True
+    below = study.decide(
+        properties.is_little_o if best.precision == "rough" else properties.is_less, best.point, last
+    )
+    return False if below is Verdict.YES else None
+
+
+def _order_only(found: Growth) -> Growth:
+    if found.relation not in ("~", "Theta"):
+        return found
+    return Growth(
+        relation="Theta", scale=found.scale, tends_to=INFINITY if found.tends_to == INFINITY else "unknown"
+    )
+
+
+def _comparator(study: Study, best: Optimum) -> Growth:
+    if best.point is None:
+        return unknown_growth(say("several models are about equally good"))
+    found = growth(study, best.point)
+    return _order_only(found) if best.precision == "rough" else found
+
+
+def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, tuple[Sentence, ...]]:
+    """The order at which the penalty stops vanishing, or a remark on why none is reported."""
+
+    def side(inner: Study, point: Formula) -> int | None:
+        if inner.signs(point - 1)[1] < 0:
+            return -1
+        try:
+            verdict = inner.decide(properties.vanishes, at_model(inner, b, point, valid))
+        except Undefined:
+            return 1
+        return {Verdict.YES: -1, Verdict.NO: 1}.get(verdict)
+
+    if "m" not in b.names:
+        return None, (say("There is no frontier: the penalty is the same for every model."),)
+    try:
+        with allowance(2 * STEPS_PER_QUESTION):
+            if side(study, ONE) == 1:
+                return None, (
+                    say("There is no frontier: the remainder does not vanish even for the first model."),
+                )
+            landmarks = [
+                g for g in nodes(b) if g.op in ("exp", "pow") and g.names <= {"n", *valid.domain.parameters}
+            ]
+            found = locate(study, side, landmarks, order_only=True)
+            radius = radii(valid)
+            if found and not varies(found.point):
+                ranges = {"m": (ONE, found.point / SLACK)} | ({radius.name: radius[1:3]} if radius else {})
+                if Box(study, ranges, frozenset("m")).trend(b, "m") == 1:
+                    return _order_only(growth(study, found.point)), ()
+    except Undecided:
+        pass
+    return None, (
+        say("No frontier was found: no single order of m parts the vanishing remainders from the rest."),
+    )

@@ -1,0 +1,130 @@
+"""Checking a stated answer, and guessing the slip behind a wrong one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from growthcheck.answer import Verdict
+from growthcheck.asymptotics import properties
+from growthcheck.asymptotics.bounds import attained, choices
+from growthcheck.asymptotics.cases import Where, by_cases
+from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.study import Study
+from growthcheck.errors import InputError
+from growthcheck.formula.prose import Sentence, Step, say
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, N, call, log, nodes
+from growthcheck.srm.answers import Check
+from growthcheck.srm.claim_reading import Claim
+from growthcheck.srm.analysis import analyze
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.quantities import Quantities, quantities
+from growthcheck.srm.statements import Statement, statement, stated
+from growthcheck.srm.validity import validated
+
+_OUTCOMES = {
+    Verdict.YES: "right",
+    Verdict.NO: "wrong",
+    Verdict.INCONCLUSIVE: "inconclusive",
+    Verdict.UNKNOWN: "unknown",
+}
+
+
+def check(inputs: Inputs, claim: Claim) -> Check:
+    def unknown(reason: Sentence) -> Check:
+        return Check(claim=claim.reading, outcome="unknown", explanation=reason)
+
+    answer = by_cases(claim.domain, partial(_check, inputs, claim), unknown, _summarised)
+    return replace(answer, given=inputs.given, derive=partial(_steps, inputs))
+
+
+def _steps(inputs: Inputs) -> tuple[Step, ...]:
+    return analyze(inputs).steps
+
+
+def _summarised(answer: Check, where: Where[Check]) -> Check:
+    if answer.outcome != "depends":
+        return answer
+    holds = where(lambda case: case.outcome in ("right", "loose"))
+    explanation = (
+        say("it holds when ", holds) if holds.regions else say("it is proved for no value of the parameters")
+    )
+    return replace(answer, explanation=explanation, likely_slip=None)
+
+
+def _check(inputs: Inputs, claim: Claim, study: Study) -> Check:
+    valid, _ = validated(study, inputs)
+    found = quantities(study, valid)
+    quantity = found.named(claim.quantity)
+    said = statement(claim, quantity, inputs)
+    outcome = _OUTCOMES[said.verdict(study)]
+    if outcome == "right" and said.is_loose(study):
+        outcome = "loose"
+    truth = _truth(study, claim, said, quantity)
+    explanation = {
+        "loose": say("true, but not sharp: ", truth),
+        "wrong": say("in fact ", truth),
+        "inconclusive": say("the bounds neither prove nor refute it; they give ", truth),
+        "unknown": say(
+            "it could not be decided: ", found.obstacle or (study.stop.reason if study.stop else truth)
+        ),
+    }.get(outcome, truth)
+    slip = next(_slips(study, claim, valid, found), None) if outcome in ("wrong", "inconclusive") else None
+    if outcome == "inconclusive" and slip != _BOUND_SLIP:
+        slip = None
+    return Check(claim=claim.reading, outcome=outcome, explanation=explanation, likely_slip=slip)
+
+
+def _truth(study: Study, claim: Claim, said: Statement, quantity: Formula) -> Sentence:
+    """What is known of the quantity, or of the error where the claim is an expansion."""
+    if said.subtracted is not None:
+        return say(f"{claim.quantity} − (", said.subtracted, ") ", stated(growth(study, said.subject)))
+    found = growth(study, quantity)
+    return say(
+        f"{claim.quantity} ", stated(found, with_limit=claim.kind in ("->", "vanishes", "does not vanish"))
+    )
+
+
+_BOUND_SLIP = say("a bound was read as an equality: the claim holds if every bound is attained")
+
+
+def _slips(study: Study, claim: Claim, valid: Inputs, found: Quantities) -> Iterator[Sentence]:
+    """Descriptions of the mistakes that would make the claim come out right."""
+
+    def fits(other: Formula) -> bool:
+        try:
+            said = statement(claim, other, valid)
+            return said.verdict(study) is Verdict.YES and not said.is_loose(study)
+        except InputError:
+            return False
+
+    name, quantity = claim.quantity, found.named(claim.quantity)
+    if choices(quantity) and fits(attained(quantity)):
+        yield _BOUND_SLIP
+    if name in ("confidence", "delta"):
+        if (
+            found.penalty
+            and study.decide(properties.vanishes, found.penalty) is Verdict.YES
+            and fits(ONE if name == "confidence" else ZERO)
+        ):
+            yield say("a vanishing penalty was taken for high probability, which needs δ → 0 as well")
+        return
+    if name in ("penalty", "remainder"):
+        other = "remainder" if name == "penalty" else "penalty"
+        if fits(attained(found.named(other))):
+            yield say(f"the {other} was given for the {name}; the remainder is twice the penalty")
+    without = {"K": replace(valid, complexity=ONE)} if valid.kind == "K" else {}
+    if valid.M and not valid.weights:
+        without["M"] = replace(valid, weights=ONE)
+    for left_out, changed in without.items():
+        if fits(attained(quantities(study, changed).named(name))):
+            yield say(f"{left_out} was left out of the numerator log(2MK/δ)")
+    scale = statement(claim, quantity, valid).target
+    if scale is not None and claim.kind in ("~", "=") and INFINITY not in nodes(scale):
+        excess = call("abs", attained(quantity) / scale)
+        tests = ((properties.is_little_o, ONE, excess), (properties.is_big_o, log(excess), log(log(N))))
+        with suppress(InputError):
+            if all(study.decide(*test) is Verdict.YES for test in tests):
+                yield say("a logarithmic factor was dropped")

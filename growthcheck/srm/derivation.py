@@ -1,0 +1,123 @@
+"""The derivation of an answer, as a textbook would write it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from growthcheck.answer import Verdict
+from growthcheck.asymptotics.bounds import attained, choices
+from growthcheck.asymptotics.cases import sole_study
+from growthcheck.asymptotics.steps import chain, expanded, titled
+from growthcheck.asymptotics.work import STEPS_PER_CALL, Undecided, allowance
+from growthcheck.formula.prose import Step, say
+from growthcheck.formula.tree import MODEL, TWO, Formula, N, add, log, sqrt, substitute, symbol, transform
+from growthcheck.srm import notes, penalties
+from growthcheck.srm.answers import Balance, Report
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.quantities import quantities
+from growthcheck.srm.validity import validated
+
+M, K, DELTA, W, L, T = map(symbol, ("M", "K", "delta", "w", "L", "t"))
+_SHARES = {"M": log(M), "weights": log(1 / W), "K": log(K), "delta": log(1 / DELTA)}
+_CONFIDENCE = {
+    Verdict.YES: "Confidence, apart: 1 − δ tends to one",
+    Verdict.NO: "Confidence, apart: 1 − δ does not tend to one",
+}
+
+
+def derivation(report: Report) -> tuple[Step, ...]:
+    inputs = report.source
+    steps = list(_substitution(inputs)) if inputs.kind else []
+    if len(report.cases) > 1:
+        for case in report.cases:
+            when = say("When ", case.region or "")
+            pairs = (
+                (L, case.numerator),
+                (2 * T, case.remainder),
+                (DELTA, None if inputs.kind else case.delta),
+            )
+            steps += [Step(when, chain(name, found)) for name, found in pairs if found]
+    else:
+        steps += [*_worst_model(report), *_expansion(report), *_conclusion(report)]
+    title = _CONFIDENCE.get(report.confidence_tends_to_one, "Confidence, apart")
+    return tuple(step for step in (*steps, Step(say(title), chain(DELTA, report.delta))) if step.chain[1:])
+
+
+def _at_bounds(f: Formula) -> Formula:
+    return transform(f, lambda g: g.args[0] if g.op in ("at_most", "at_least") else g)
+
+
+def _substitution(inputs: Inputs) -> Iterator[Step]:
+    numerator = penalties.numerator(inputs)
+    f = substitute(numerator or penalties.penalty(inputs), {"m": inputs.comparator or MODEL})
+    title = "Substitute" if _at_bounds(f) == f else "Substitute, taking each bound as attained on this line"
+    if numerator is None:
+        name = penalties.PENALTIES[inputs.kind or "K"].title
+        yield Step(say(f"{title} (penalty: {name})"), (T, "=", _at_bounds(f)))
+        return
+    general = log(2 * K / (W * DELTA) if inputs.weights else 2 * M * K / DELTA)
+    parts = [_SHARES[name] for name in notes.shares(inputs, MODEL)]
+    yield Step(say(title), (L, "=", general, "=", _at_bounds(f)))
+    yield Step(say("Split the logarithm"), (L, "=", add(log(TWO), *parts)))
+
+
+def _worst_model(report: Report) -> Iterator[Step]:
+    if report.worst_model is not None:
+        yield Step(
+            say("Find the worst model"), (MODEL, "=" if report.worst_is_exact else "~", report.worst_model)
+        )
+
+
+def _expansion(report: Report) -> Iterator[Step]:
+    inputs = report.source
+    study = sole_study(inputs.domain)
+    with suppress(Undecided), allowance(STEPS_PER_CALL):
+        valid = validated(study, inputs)[0]
+        found = quantities(study, valid)
+        whole, growth = (
+            (found.numerator, report.numerator) if found.numerator else (found.penalty, report.penalty)
+        )
+        if whole is None or growth is None:
+            return
+        pinned = growth.relation != "~" and growth.term is not None and bool(choices(whole))
+        suffix = ", bounds attained" if pinned else ""
+        model = found.model.point if found.model else valid.comparator or MODEL
+        exact = found.numerator and model and report.worst_is_exact
+        for name, share in notes.shares(valid, model).items() if exact and model else ():
+            if result := expanded(attained(share) if pinned else share, inputs.domain):
+                yield Step(
+                    titled("Expand" + suffix * bool(choices(share)), result[1]),
+                    (_SHARES[name], "=", result[0]),
+                )
+        if result := expanded(
+            attained(whole) if pinned else whole, inputs.domain, down_to_constants=bool(found.numerator)
+        ):
+            title = say("Add up" + suffix) if exact else titled("Expand" + suffix, result[1])
+            yield Step(title, (L if found.numerator else T, "=", result[0]))
+
+
+def _conclusion(report: Report) -> Iterator[Step]:
+    if report.numerator and report.ratio and report.penalty:
+        yield Step(say("Keep the dominant term"), chain(L, report.numerator))
+        yield Step(say("Divide by n"), chain(L / N, report.ratio))
+        rooted = chain(sqrt(L / (2 * N)), report.penalty)
+        yield Step(say("Take the root"), rooted if report.penalty.relation == "log~" else (T, "=", *rooted))
+    elif report.penalty:
+        yield Step(say("Keep the dominant term"), chain(T, report.penalty))
+    if report.remainder:
+        yield Step(say("Double for the remainder"), chain(2 * T, report.remainder))
+
+
+def balance_derivation(answer: Balance) -> tuple[Step, ...]:
+    risk = symbol("r")
+    objective = _at_bounds(answer.approx + 2 * penalties.penalty(answer.source))
+    steps = [Step(say("Add the remainder to the approximation error"), (risk, "=", objective))]
+    for case in answer.cases or (answer,):
+        when = say(" when ", case.region) if case.region and len(answer.cases) > 1 else say()
+        how = "The last model is the best" if case.limited_by_M else "Find where the two slopes cancel"
+        steps += [
+            Step(say(how, when), chain(MODEL, case.comparator)),
+            Step(say("Put that model in", when), chain(risk, case.excess_risk)),
+        ]
+    return tuple(step for step in steps if step.chain[1:])

@@ -1,0 +1,91 @@
+"""The quantities of a valid schedule as formulas in n: at the comparator, or at the worst model."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from growthcheck.asymptotics.bounds import FAST, between
+from growthcheck.asymptotics.optimum import Optimum, Range, maximum, minimum
+from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
+from growthcheck.asymptotics.world import PLACEHOLDER, rising
+from growthcheck.errors import InputError
+from growthcheck.formula.prose import Sentence
+from growthcheck.formula.tree import ONE, ZERO, Formula, N, call, substitute
+from growthcheck.srm import penalties
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.validity import models
+
+RADII = Range("eps", 1 / FAST, ONE, whole=False)
+
+
+@dataclass(frozen=True)
+class Quantities:
+    """`model` is the optimum over the models, if that was sought, and `obstacle` why it is only bounded."""
+
+    delta: Formula
+    numerator: Formula | None = None
+    penalty: Formula | None = None
+    model: Optimum | None = None
+    obstacle: Sentence | None = None
+
+    def named(self, name: str) -> Formula:
+        found = {
+            "delta": self.delta,
+            "confidence": 1 - self.delta,
+            "numerator": self.numerator,
+            "ratio": self.numerator and self.numerator / N,
+            "penalty": self.penalty,
+            "remainder": self.penalty and 2 * self.penalty,
+        }[name]
+        if found is None:
+            why = (
+                "K is replaced; speak of the penalty or the remainder"
+                if self.penalty
+                else "delta is given alone"
+            )
+            raise InputError(f"this schedule has no {name}, since {why}")
+        return found
+
+
+def penalty(valid: Inputs) -> Formula:
+    """The penalty in n and m, with what is known of its monotony."""
+    if valid.kind == "vc" and valid.complexity:
+        of_dimension = penalties.vapnik_chervonenkis(PLACEHOLDER, penalties.failure_share(valid))
+        growth_term, confidence_term = of_dimension.args
+        return rising(growth_term, valid.complexity) + confidence_term
+    return penalties.penalty(valid)
+
+
+def radii(valid: Inputs) -> Range | None:
+    """The range of the cover's radius, where that is to be optimised."""
+    return RADII if valid.kind == "log_cover" and valid.eps is None else None
+
+
+def at_model(study: Study, f: Formula, model: Formula, valid: Inputs) -> Formula:
+    f, radius = substitute(f, {"m": model}), radii(valid)
+    return minimum(study, f, radius).value if radius else f
+
+
+def quantities(study: Study, valid: Inputs) -> Quantities:
+    if valid.kind is None:
+        return Quantities(valid.delta)
+    if valid.M is None and valid.comparator is None:
+        raise InputError(
+            "with weights and no M there is no worst model, since the weights tend to 0: give the comparator m, or M"
+        )
+    numerator = penalties.numerator(valid)
+    f, model, obstacle = numerator or penalty(valid), None, None
+    try:
+        with allowance(STEPS_PER_QUESTION * 2):
+            if valid.comparator or "m" not in f.names:
+                f = at_model(study, f, valid.comparator or ONE, valid)
+            else:
+                model = maximum(study, f, models(valid), radii(valid))
+                f = model.value
+    except Undecided as stop:
+        ends = [ZERO] if radii(valid) else [substitute(f, {"m": end}) for end in models(valid)[1:3]]
+        f, obstacle = between(call("max", ends[0], ends[-1]), FAST, f), stop.reason
+    return Quantities(
+        valid.delta, numerator and f, penalties.hoeffding(f) if numerator else f, model, obstacle
+    )
