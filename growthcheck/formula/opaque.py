@@ -45,8 +45,11 @@ class Opaque(sympy.AtomicExpr):
         return 55
 
     def _sympystr(self, printer: Any) -> str:
-        is_loose = self.formula.op == "number" and (self.formula.value < 0 or self.formula.value % 1)
-        return f"({python(self.formula)})" if is_loose else python(self.formula)
+        op, written = self.formula.op, python(self.formula)
+        is_loose = (
+            op in ("add", "mul") or written.startswith("-") or (op in ("number", "pow") and "/" in written)
+        )
+        return f"({written})" if is_loose else written
 
     def _latex(self, printer: Any) -> str:
         return rf"\left({latex(self.formula)}\right)"
@@ -72,7 +75,7 @@ def _bulk(x: sympy.Expr) -> Any:
     """The size of a constant as an exponent or a count. SymPy raises to the power p on the way to p/q."""
     if isinstance(x, sympy.Rational):
         return abs(x.p)
-    size = abs(x.evalf(5))  # type: ignore[no-untyped-call]
+    size = abs(x.evalf(5))
     return size if size.is_Float else 0
 
 

@@ -3,7 +3,6 @@
 Importing SymPy takes longer than any command, so this module is imported only where it is needed.
 """
 
-from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache
@@ -31,10 +30,8 @@ _FUNCTIONS: dict[str, Any] = {
     "max": sympy.Max,
     "ceil": sympy.ceiling,
     "abs": sympy.Abs,
-    **{
-        op: getattr(sympy, op)
-        for op in "exp log floor sin cos factorial gamma loggamma harmonic binomial polygamma zeta".split()  # noqa: SIM905
-    },
+    **{op: getattr(sympy, op) for op in ("exp", "log", "floor", "sin", "cos", "factorial", "binomial")},
+    **{op: getattr(sympy, op) for op in ("gamma", "loggamma", "harmonic", "polygamma", "zeta")},
 }
 _RELATIONS: dict[str, Any] = {
     "<": sympy.Lt,
@@ -46,10 +43,12 @@ _RELATIONS: dict[str, Any] = {
 }
 _OPS = {function: op for op, function in _FUNCTIONS.items()}
 _FORMULAS = {value: formula for formula, value in _CONSTANTS.items()} | {-sympy.oo: -tree.INFINITY}
+_GENERALISED_HARMONIC = Formula(
+    "sum", (tree.symbol("k") ** -tree.symbol("s"), tree.ONE, tree.symbol("x")), "k"
+)
 _CANONICAL_ORDER = cmp_to_key(sympy.Basic.compare)
 # SymPy's evaluation takes time exponential in the nesting of some functions.
 _EVALUATED_NESTING = 6
-_make: Callable[..., Any] = sympy.Symbol
 
 
 def to_sympy(x: Formula | Condition) -> Any:
@@ -76,14 +75,14 @@ def _expression(f: Formula) -> Any:
         p, q = f.value.as_integer_ratio()
         return sympy.Rational(p, q) if max(abs(p), q).bit_length() <= LARGEST_BITS else Opaque(f)
     if f.op == "symbol":
-        return n if f.value == "n" else m if f.value == "m" else _make(f.value)
+        return _symbol(f.value)
     if f in _CONSTANTS:
         return _CONSTANTS[f]
     if f.op == "mul" and (term := _monomial(f)) is not None:
         return term
     args = list(map(_expression, f.args))
     if f.op == "sum":
-        return sympy.Sum(args[0], (_expression(tree.symbol(f.value)), *args[1:]))
+        return sympy.Sum(args[0], (_symbol(f.value), *args[1:]))  # type: ignore[no-untyped-call]
     if f.op not in _FUNCTIONS:
         return sympy.Function(f.op.removeprefix("signed_"), op=f.op, tag=f.value)(*args)
     if f.op == "pow" and _scale(f):
@@ -95,22 +94,33 @@ def _expression(f: Formula) -> Any:
     return _FUNCTIONS[f.op](*_guarded(f.op, args))
 
 
+def _symbol(name: str) -> Any:
+    return n if name == "n" else m if name == "m" else sympy.Symbol(name)  # type: ignore[no-untyped-call]
+
+
 def _nesting(f: Formula) -> int:
-    return (f.op not in ("add", "mul", "pow")) + max(map(_nesting, f.args)) if f.args else 0
+    is_light = f.op in ("add", "mul") or (f.op == "pow" and f.args[0].op != "add" and not f.args[1].args)
+    return (not is_light) + max(map(_nesting, f.args)) if f.args else 0
 
 
 def _guarded(op: str, args: list[Any]) -> list[Any]:
     """The arguments, hiding numbers that SymPy would make oversized: (2n)^(10^9), exp(n + 10^9·log 2)."""
-    if op == "pow" and args[1].is_number:
-        coefficient = sympy.Mul(*(factor for factor in sympy.Mul.make_args(args[0]) if factor.is_number))
-        if is_oversized_power(coefficient, args[1]):
-            return [args[0], Opaque(from_sympy(args[1]))]
+    if op == "pow" and any(_grows_oversized(factor, args[1]) for factor in sympy.Mul.make_args(args[0])):
+        constant, rest = args[1].as_independent(*args[1].free_symbols, as_Add=False)
+        return [args[0], Opaque(from_sympy(constant)) * rest]
     if op == "exp" and any(bits(log) for log in args[0].atoms(sympy.log)):
         large = (r for r in args[0].atoms(sympy.Rational) if abs(r.p) > LARGEST_BITS)
         return [args[0].xreplace({r: Opaque(from_sympy(r)) for r in large})]
     if op == "mul" and sum(bits(arg) for arg in args if arg.is_Rational) > LARGEST_BITS:
         return [Opaque(from_sympy(arg)) if arg.is_Rational else arg for arg in args]
     return args
+
+
+def _grows_oversized(factor: Any, exponent: Any) -> bool:
+    base, inner = factor.as_base_exp()
+    return bool(
+        base.is_number and (inner * exponent).is_number and is_oversized_power(base, inner * exponent)
+    )
 
 
 def _scale(f: Formula) -> Formula | None:
@@ -193,12 +203,10 @@ def _compound(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
     args = tuple([_formula(arg, seen) for arg in x.args])
     if op is None:
         return _undefined(x, args)
-    if len(args) == 2 and op in ("log", "harmonic"):
-        k = tree.symbol("k")
-        general = Formula("sum", (k ** -tree.symbol("s"), tree.ONE, args[0]), "k")
-        return (
-            tree.log(args[0]) / tree.log(args[1]) if op == "log" else tree.substitute(general, {"s": args[1]})
-        )
+    if op == "log" and len(args) == 2:
+        return tree.log(args[0]) / tree.log(args[1])
+    if op == "harmonic" and len(args) == 2:
+        return tree.substitute(_GENERALISED_HARMONIC, dict(zip("xs", args, strict=True)))
     return tree.rebuild(Formula(op), (*args, tree.ONE) if op == "zeta" and len(args) == 1 else args)
 
 

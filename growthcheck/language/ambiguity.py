@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from growthcheck.formula.tree import Formula, is_whole
 from growthcheck.language.pieces import Misread, Piece, brief
 
-_USUALLY_FUNCTIONS = frozenset("f g h w F G H S T N K M Pi Phi Psi phi psi tau theta delta".split())  # noqa: SIM905
+_USUALLY_FUNCTIONS = frozenset([*"fghwFGHSTNKM", "Pi", "Phi", "Psi", "phi", "psi", "tau", "theta", "delta"])
 _APPLICATIONS = ("call", "bare", "sigma")
 
 
@@ -55,7 +55,7 @@ def check_juxtaposition(left: Piece, right: Piece) -> None:
     """2^2n, log 2n, 2 3 and f(2n)."""
     is_glued = left.end == right.start
     for host, operand in _endings(left):
-        if host.type == "^" and is_glued and not _ends_exponent(host.head, _unsigned(operand), right):
+        if host.type == "^" and is_glued and not _ends_exponent(host.head, operand, right):
             raise _reach(host, operand, right, "*")
         if (
             host.type == "bare"
@@ -68,13 +68,12 @@ def check_juxtaposition(left: Piece, right: Piece) -> None:
 
 def _ends_exponent(base: Piece, exponent: Piece, following: Piece) -> bool:
     """Whether an exponent plainly stops though no space follows: 2^{n}m, n^2\\log n, n^2(n + 1)."""
-    if exponent.type in ("group", "fence", "stack") or (
-        following.text[0] == "\\" and following.type != "ATOM"
-    ):
+    unsigned = _unsigned(exponent)
+    if unsigned.type in ("group", "fence", "stack") or unsigned.text.endswith("}"):
         return True
-    if exponent.type == "call" and exponent.text.endswith("}"):
-        return True
-    return exponent.is_number and bool(base.value.names) and following.text[0] == "("
+    if following.text[0] == "\\" and following.type != "ATOM":
+        return unsigned is exponent or unsigned.is_number
+    return unsigned.is_number and bool(base.value.names) and following.text[0] == "("
 
 
 def _may_go_on(function: Piece, operand: Piece, is_glued: bool) -> bool:
@@ -115,9 +114,10 @@ def check_unknown_function(left: Piece, right: Piece) -> None:
     is_function = name.is_defined or name.value.value.partition("_")[0] in _USUALLY_FUNCTIONS
     has_idle_brackets = right.type == "group" and right.value.op != "add"
     if has_idle_brackets or (is_function and not right.value.names.isdisjoint("nm")):
+        product = f"{brief(name.text)}*{brief(right.text)}"
         raise Misread(
             name.start,
-            f"'{brief(name.text)}' is not a function. For a product write {brief(name.text)}*{brief(right.text)}; "
+            f"'{brief(name.text)}' is not a function. For a product write {product}; "
             "for a sequence, give its formula with `let` and use its name alone",
         )
 
@@ -126,8 +126,7 @@ def check_division(left: Piece, slash: Piece, divisor: Piece) -> None:
     """n^1/3 and log 1/x."""
     is_glued = left.end == slash.start
     for host, operand in _endings(left):
-        literal = _unsigned(operand)
-        if not literal.is_number:
+        if host.type == "negated" or not (literal := _unsigned(operand)).is_number:
             continue
         if host.type == "^" and is_glued and _may_be_fraction(operand.value, divisor):
             raise _reach(host, operand, divisor, "/")

@@ -14,11 +14,12 @@ _FORMS = "write a comparison such as 0 < a < 1, or 'b real'"
 
 
 class Assumptions(NamedTuple):
-    """What `assume` says, with its names unresolved."""
+    """What `assume` says, with its names unresolved. The `subjects` are compared with constants."""
 
     comparisons: tuple[Comparison, ...] = ()
     real: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()
+    subjects: frozenset[str] = frozenset()
 
 
 def read_assumptions(assume: object) -> Assumptions:
@@ -35,9 +36,11 @@ def read_assumptions(assume: object) -> Assumptions:
             said += _statements(items)
         except Misread as error:
             raise error.pointing("assume", text) from None
-    real = {c.left.value for c in said if c.relation == "real"} | set(filter(None, map(_made_real, said)))
+    real = {name for comparison in said for name in _made_real(comparison)}
     names = frozenset(name for c in said for name in c.left.names | c.right.names)
-    return Assumptions(tuple(c for c in said if c.relation != "real"), frozenset(real), names)
+    alone = (side for c in said if not (c.left.names and c.right.names) for side in (c.left, c.right))
+    subjects = frozenset(side.value for side in alone if side.op == "symbol")
+    return Assumptions(tuple(c for c in said if c.relation != "real"), frozenset(real), names, subjects)
 
 
 def _statements(items: list[Any]) -> Iterator[Comparison]:
@@ -75,7 +78,9 @@ def _may_be_one_chain(first: list[Any], second: list[Any]) -> bool:
     """0 < a, b < 1 may put both between 0 and 1."""
     if len(first) != 3 or len(second) != 3 or not all(isinstance(c[2], Formula) for c in (first, second)):
         return False
-    return not first[0].names and first[2].op == second[0].op == "symbol" and first[2] != second[0]
+    is_one_way = first[1].value[0] == second[1].value[0] != "="
+    are_two_names = first[2].op == second[0].op == "symbol" and first[2] != second[0]
+    return is_one_way and are_two_names and not first[0].names
 
 
 def _chain(clause: list[Any]) -> Iterator[Comparison]:
@@ -107,13 +112,15 @@ def _unbounded(left: Formula, sign: Piece, right: Formula) -> Iterator[Compariso
     yield Comparison(upper, "real", ZERO)
 
 
-def _made_real(comparison: Comparison) -> str | None:
-    """The parameter that a comparison with a constant plainly lets be 0 or less, if there is one."""
-    name, relation, bound = comparison.left, comparison.relation, comparison.right
-    if name.op != "symbol":
-        name, relation, bound = bound, _MIRRORED[relation], name
-    if name.op != "symbol" or bound.names:
-        return None
-    leading = bound.args[0] if bound.op == "mul" else bound
-    is_negative = leading.op == "number" and leading.value < 0
-    return name.value if is_negative or (bound == ZERO and relation != ">") else None
+def _made_real(c: Comparison) -> Iterator[str]:
+    """The parameters that a comparison plainly lets be 0 or less: b ≥ 0, −1 < b, |b| < 1, but not b < 1."""
+    if c.relation == "real":
+        yield c.left.value
+        return
+    for side, relation, bound in ((c.left, c.relation, c.right), (c.right, _MIRRORED[c.relation], c.left)):
+        leading = bound.args[0] if bound.op == "mul" else bound
+        is_negative = leading.op == "number" and leading.value < 0
+        if side.op == "symbol" and (is_negative or (bound == ZERO and relation != ">")):
+            yield side.value
+        elif side.op == "abs" and side.args[0].op == "symbol":
+            yield side.args[0].value

@@ -47,8 +47,10 @@ def _total(s: Sum) -> Formula:
     if not s.earlier:
         return _product(s.last)
     terms = [*s.earlier, _summand(s)]
-    if len(terms) > 8:
-        limits.check_size(sum(limits.weight(term) for term in terms if term.op == "number"))
+    ends = [term.args[-1] if term.op == "add" else term for term in terms]
+    # Rationals are added at once, and their denominators multiply.
+    if len(rationals := [end for end in ends if end.op == "number"]) > 1:
+        limits.check_size(sum(map(limits.weight, rationals)))
     return tree.add(*terms)
 
 
@@ -226,7 +228,7 @@ def with_degree(children: Children) -> Piece:
 
 
 def with_power(children: Children) -> Piece:
-    head, _, exponent = children
+    exponent = children[2]
     written = exponent.text.strip("{ }")
     is_count = tree.is_whole(exponent.value) or exponent.value.op == "symbol"
     return _raised_function(children, exponent.value, may_be_iterated=is_count and written.startswith("("))
@@ -247,7 +249,7 @@ def _raised_function(children: Children, exponent: Formula, *, may_be_iterated: 
             children[1].start, f"expected the argument of {brief(head.text)}, as in {head.value.name}(n)"
         )
     if exponent == tree.MINUS_ONE:
-        raise ambiguity.ambiguous(head.start, raised.text, f"1/{head.text}(…)", "the inverse function out")
+        raise ambiguity.ambiguous(head.start, raised.text, f"1/{head.text}(…)", "the inverse by its own name")
     if may_be_iterated:
         readings = f"{head.text}(…)^k for a power", f"{head.text}({head.text}(…)) for repetition"
         raise ambiguity.ambiguous(head.start, raised.text, *readings)

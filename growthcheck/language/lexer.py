@@ -28,15 +28,16 @@ from growthcheck.language.vocabulary import (
 _LOW, _HIGH = "".join(SUBSCRIPTS.values()), "".join(SUPERSCRIPTS.values())
 _UNRAISED = str.maketrans({high: plain for plain, high in SUPERSCRIPTS.items()})
 _BLANK = r"(?:[\s$`]|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|limits|mathopen\{\})(?![A-Za-z]))*+"
+_THOUSANDS = r"(?:\\,|[_\u2009\u202f])"
 _SIZED = r"(?:\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*+)?"
 _TOKEN = re.compile(
     rf"""{_BLANK}(?P<token>
-        (?:(?:math|np|numpy|sympy|sp|scipy\.special|gc)\.(?=[A-Za-z]))?(?P<word>[A-Za-z]+|[Α-Ωα-ωϵϑϕ])
-      | (?P<number>(?:[0-9]+(?:_[0-9]+|(?:\\,|[\u2009\u202f])[0-9]{{3}}(?![0-9]))*+(?:\.[0-9]*)?|\.[0-9]+)
+        (?:is\s++real\b|(?:∈|\\in|in\s)\s*+(?:ℝ|\\?R\b|\\mathbb\s*+(?:\{{R\}}|R)))(?P<real>)
+      | (?:(?:math|np|numpy|sympy|sp|scipy\.special|gc)\.(?=[A-Za-z]))?(?P<word>[A-Za-z]+|[Α-Ωα-ωϵϑϕ])
+      | (?P<number>(?:[0-9]+(?:{_THOUSANDS}[0-9]{{3}}(?![0-9]))*+(?:\.[0-9]*)?|\.[0-9]+)
                    (?:[eE][-+]?[0-9]+)?(?:\s?\\?%(?![\w(]))?)
       | \\(?:operatorname\*?|math(?:rm|it|sf)|text(?:rm|it)?)\s*\{{\s*(?P<upright>[A-Za-z]+)\s*\}}
       | \\mathcal\s*(?:\{{\s*O\s*\}}|O)(?P<landau>)
-      | (?:∈|\\in)\s*(?:ℝ|R\b|\\mathbb\s*(?:\{{R\}}|R)|\\R\b)(?P<real>)
       | (?P<raised>[{_HIGH}]+) | (?P<lowered>[{_LOW}]+)
       | {_SIZED}(?P<sign>\\[A-Za-z]+|\\[(){{}}]|\*\*|//|[<>=!:]=|=<|<>|--?>|&&|.)
     )?""",
@@ -66,7 +67,7 @@ class Lexicon(NamedTuple):
 def tokens(text: str, lexicon: Lexicon) -> list[Piece]:
     """The tokens of a tidied text, the last of which is its end."""
     lexer = _Lexer(text, lexicon)
-    lexer.scan(text, 0)
+    lexer.scan()
     if lexer.brackets:
         bracket = lexer.tokens[lexer.brackets[-1][0]]
         raise Misread(bracket.start, f"this bracket is never closed: a '{bracket.value[1]}' is missing")
@@ -90,11 +91,10 @@ class _Lexer:
             self.owed -= 1
         return end
 
-    def scan(self, text: str, offset: int) -> None:
+    def scan(self) -> None:
         position = 0
-        while (match := _TOKEN.match(text, position)) and match["token"]:
-            start, end = match.span("token")
-            position = self.token(match, start + offset, end + offset) - offset
+        while (match := _TOKEN.match(self.source, position)) and match["token"]:
+            position = self.token(match, *match.span("token"))
 
     def token(self, match: re.Match[str], start: int, end: int) -> int:
         """Emit what starts here, and say where it ends."""
@@ -103,24 +103,36 @@ class _Lexer:
         if word := match["word"]:
             return self.word(word[0], start, start + 1) if self.owed else self.word(word, start, end)
         if figures := match["number"]:
-            return (
-                self.number(figures[0], start, start + 1) if self.owed else self.number(figures, start, end)
-            )
+            return self.number(figures, start)
         if raised := match["raised"]:
-            self.open("RAISED", "()", start, start)
-            self.scan(raised.translate(_UNRAISED), start)
-            return self.close("()", end, end)
+            self.emit("RAISED", None, start, start)
+            self.script(raised.translate(_UNRAISED), start)
+            return self.emit("CLOSE", None, end, end)
         if lowered := match["lowered"]:
             self.emit("UNDER", None, start, start)
-            self.scan(undecorated(lowered), start)
+            self.script(undecorated(lowered), start)
             return end
         if match["real"] is not None:
             return self.emit("PROPERTY", "real", start, end)
         return self.word(match["upright"] or "O", start, end, is_whole=True)
 
-    def number(self, figures: str, start: int, end: int) -> int:
-        if len(figures) > limits.DIGITS:
-            raise Misread(start, f"the number is too long: the limit is {limits.DIGITS:,} digits")
+    def script(self, plain: str, start: int) -> None:
+        """A run of raised or lowered characters, which is read apart from what follows it."""
+        try:
+            inside = tokens(plain, self.lexicon)[:-1]
+        except Misread as error:
+            raise Misread(start + error.position, str(error)) from None
+        for token in inside:
+            self.emit(token.type, token.value, start + token.start, start + token.end)
+
+    def number(self, figures: str, start: int) -> int:
+        if self.owed:
+            figures = figures[0]
+        elif len(figures) > 4 and self.tokens and self.tokens[-1].type in ("UNDER", "POWER"):
+            # In log_2\,100 and log^2_100 the separator ends the script; it does not part thousands.
+            figures = re.split(_THOUSANDS, figures)[0]
+        end = start + len(figures)
+        limits.check_digits(len(figures))
         if figures == "." or (figures[0] == "0" and figures[1:2].isdigit()):
             raise Misread(start, "write a number without separators or leading zeros, as in 10000 or 0.05")
         return self.emit("ATOM", _small(figures) if len(figures) < 12 else _literal(figures), start, end)
@@ -189,9 +201,11 @@ class _Lexer:
         name = LETTERS.get(word, word)
         if name in FUNCTIONS and (name not in ALSO_PARAMETERS or self.is_function(name, start, end)):
             return self.emit("FUNCTION", FUNCTIONS[name], start, end)
+        if word == "δ" and after == "n":
+            raise Misread(start, "'δn' is ambiguous: write δ_n or δ*n")
         if len(word) == 1 or word in LETTERS or word in CONSTANTS or word in self.lexicon.known:
             return self.name(name, start, end)
-        if self.lexicon.is_open:
+        if self.lexicon.is_open and word not in ADVICE:
             return self.name(name, start, end)
         is_called = bool(_BRACKET.match(self.source, end))
         is_plain = word.isalpha() and end - start == len(word)
@@ -251,7 +265,7 @@ class _Lexer:
         if not re.fullmatch(r"[\w,+-]+", subscript, re.ASCII):
             raise Misread(match.start(), "a subscript may hold letters, digits and commas")
         after = self.source[match.end() : match.end() + 1]
-        if match[0][1:].isdigit() and subscript not in "01" and after in _VARIABLES:
+        if after in _VARIABLES and re.fullmatch("_([2-9]|[0-9]{2,})", match[0]):
             readings = f"_{{{subscript}{after}}} or _{subscript}*{after}"
             raise Misread(match.start(), f"the subscript is ambiguous: write {readings}")
         return subscript if subscript.isalnum() else f"{{{subscript}}}"

@@ -20,6 +20,11 @@ def check_size(size: int) -> None:
         raise InputError(f"too large: written out in full, it passes the limit of {SIZE:,} operations")
 
 
+def check_digits(count: float) -> None:
+    if count > DIGITS:
+        raise InputError(f"a number is too long: the limit is {DIGITS:,} digits")
+
+
 def weight(f: Formula) -> int:
     """The size of f, in which a long number counts as many nodes."""
     check_size(f.size)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from itertools import count
 
 from growthcheck.errors import InputError
@@ -15,33 +14,9 @@ from growthcheck.language.lexer import Lexicon
 from growthcheck.language.pieces import brief
 from growthcheck.language.reader import naming, read, read_name, read_text
 from growthcheck.language.sides import skeleton, split
-from growthcheck.language.vocabulary import LETTERS
+from growthcheck.language.subscripts import COMPARATOR, INPUTS, is_letter, is_sequence, parts
 
-INPUTS = frozenset({"M", "K", "delta"})
-COMPARATOR = "m_n"
 _WRITTEN_WITH = {"M": {"n"}, "delta": {"n"}, COMPARATOR: {"n"}}
-
-
-@lru_cache(maxsize=1024)
-def parts(name: str) -> tuple[str, tuple[str, ...]]:
-    """The key under which a name is defined, and the arguments that it is written with.
-
-    >>> parts("K_{n,m}"), parts("c_1(n)"), parts("c_min"), parts("m_n")
-    (('K', ('n', 'm')), ('c_1', ('n',)), ('c_min', ()), ('m_n', ('n',)))
-    """
-    stem, _, called = name.removesuffix(")").partition("(")
-    letter, _, subscript = stem.partition("_")
-    arguments = called.split(",") if called else []
-    is_letter = len(letter) == 1 or letter in LETTERS
-    indices = subscript if letter in INPUTS else re.sub("min|max", "", subscript)
-    if (is_letter and re.search("[nm]", indices)) or subscript.strip("{}") in ("n", "m", "n,m"):
-        subscript = subscript.strip("{}")
-        stem, arguments = (
-            letter,
-            [*(subscript if subscript in ("nm", "mn") else subscript.split(",")), *arguments],
-        )
-    key = COMPARATOR if stem == "m" and arguments else "eps" if stem == "epsilon" else stem
-    return key, tuple(arguments)
 
 
 def tagged(f: Formula, source: str) -> Formula:
@@ -126,21 +101,21 @@ class Scope:
             return limits.checked(substitute(f, values))
 
     def _lookup(self, name: str, label: str) -> Formula:
-        key, arguments = parts(name)
+        key = parts(name)[0]
         if key in self._typed or key in self.meanings:
             return self._at(name, self.meaning(key), label)
         if key in self.absent:
             raise InputError(f"{label}: {name} {self.absent[key]}")
-        if arguments:
+        is_declared = name in self.lexicon.known
+        if is_sequence(name, is_declared=is_declared):
             hint = ", or harmonic(n) for the harmonic numbers" if key == "H" else ""
             raise InputError(
                 f"{label}: {name} is a sequence, not a constant, and nothing defines it; "
-                f"give its formula with let {key}=…{hint}"
+                f"write its formula out, or give it with let {key}=…{hint}"
             )
         if name == "N":
             raise InputError(f"{label}: N is not defined. The sample size is n; for another N, use let N=…")
-        letter = name.partition("_")[0]
-        if len(letter) > 1 and letter not in LETTERS and name not in self.lexicon.known:
+        if not is_letter(name) and not is_declared:
             raise InputError(f"{label}: unknown name '{brief(name)}'. A longer name needs `let` or `assume`")
         return self._spellings.setdefault(key, symbol(key if key in self.variables else name))
 
@@ -178,10 +153,8 @@ class Scope:
         used = {name for f in formulas for name in f.names} - self.variables
         assumed = {name for name in self.assumed.names for name in self._constant(symbol(name)).names}
         for word in sorted(assumed - used):
-            if len(word) > 1 and set(word) <= used | assumed:
-                raise InputError(
-                    f"assume: '{word}' would be a new parameter; for a product write {'*'.join(word)}"
-                )
+            if not is_letter(word) and (word not in self.assumed.subjects or set(word) <= used | assumed):
+                raise InputError(f"assume: '{brief(word)}' occurs in no formula; a product is written with *")
         real = {
             self._constant(symbol(name)).value
             for name in self.assumed.real
@@ -227,10 +200,8 @@ def refuse_infinity(f: Formula, label: str) -> None:
 def read_plain(text: object) -> Formula:
     """A formula that stands alone, in n, m and parameters.
 
-    >>> read_plain("S(n)")
-    Traceback (most recent call last):
-    growthcheck.errors.InputError: the formula: S(n) is a sequence, not a constant, and nothing defines it; \
-give its formula with let S=…
+    >>> read_plain("c n^alpha")
+    mul(c, pow(n, alpha))
     """
     return Scope(variables="nm").resolve(read(text), "the formula")
 

@@ -1,6 +1,8 @@
 """What a user gives, as a formula whose names are not yet resolved. Nothing is ever executed."""
 
+import math
 import numbers
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -24,7 +26,10 @@ from growthcheck.language.spelling import tidied
 NO_NAMES, ANY_NAME = Lexicon(), Lexicon(is_open=True)
 _COMMA = "a comma parts the arguments of a function; write numbers as 10000 and 0.05"
 _ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\t": "t", "\r": "r", "\n": "n"}
-_ESCAPED = ("\a", "\b", "\f", "\v", "\tfrac", "\times", "\text", "\theta", "\tau", "\to", "\right", "\rceil", "\rfloor", "\rho")  # fmt: skip
+# What LaTeX commands turn into in a string that reads backslashes as escapes.
+_ESCAPED = re.compile(
+    "[\a\b\f\v]|\t(?:frac|imes|ext|heta|au|o\\b)|\r(?:ight|ceil|floor|ho|vert)|\n(?:eq|u\\b)"
+)
 
 
 class _Tokens(Lexer):
@@ -32,7 +37,7 @@ class _Tokens(Lexer):
 
     def __init__(self, configuration: Any) -> None: ...
 
-    def lex(self, *_: Any) -> Iterator[Any]:  # type: ignore[override]
+    def lex(self, *_: Any) -> Iterator[Any]:
         return iter(())
 
 
@@ -51,9 +56,10 @@ def read(value: object, name: str = "the formula", lexicon: Lexicon = NO_NAMES) 
     if isinstance(value, str):
         return read_text(value, name, lexicon)
     with naming(name):
-        f = limits.checked(_converted(value))
-        if any(node.op == "number" and _is_too_long(node.value) for node in nodes(f)):
-            raise InputError(f"the number is too long: the limit is {limits.DIGITS:,} digits")
+        f = _converted(value)
+        for node in nodes(f):
+            if node.op == "number":
+                limits.check_digits(math.log10(max(abs(node.value.numerator), node.value.denominator)))
         return f
 
 
@@ -87,13 +93,12 @@ def prepared(text: str, name: str) -> str:
     """The text tidied, with its columns kept, if it is fit to be read at all."""
     if len(text) > limits.CHARACTERS:
         raise InputError(f"{name} is too long: the limit is {limits.CHARACTERS:,} characters")
-    if not text.isprintable():
-        for lost in filter(text.__contains__, _ESCAPED):
-            cause = (
-                f"a backslash was taken for the escape \\{_ESCAPES[lost[0]]}: write LaTeX in a raw string "
-                "r'…' in Python, and in single quotes in TOML"
-            )
-            raise Misread(text.index(lost), cause).pointing(name, text)
+    if lost := _ESCAPED.search(text):
+        cause = (
+            f"a backslash was taken for the escape \\{_ESCAPES[lost[0][0]]}: write LaTeX in a raw string "
+            "r'…' in Python, and in single quotes in TOML"
+        )
+        raise Misread(lost.start(), cause).pointing(name, text)
     return tidied(text)
 
 
@@ -113,27 +118,23 @@ def _parse(pieces: list[Piece]) -> list[Any]:
 
 def _unexpected(pieces: list[Piece], place: int, expected: set[str]) -> Misread:
     found, before = pieces[place], pieces[max(place - 2, 0) : place]
-    if found.type == "TIMES" and any(
-        piece.type == "FUNCTION" and piece.value.name == "log" for piece in before
-    ):
+    follows_log = any(piece.type == "FUNCTION" and piece.value.name == "log" for piece in before)
+    if found.type == "TIMES" and follows_log:
         return Misread(
-            found.start, "log needs an argument, and the iterated logarithm log* is not in the language"
+            found.start, "expected an argument; the iterated logarithm log* is not in the language"
         )
-    if any(piece.type == "SUM" for piece in pieces[max(place - 2, 0) : place]):
-        wanted = r"a sum as sum(f, (k, a, b)) or \sum_{k=a}^{b} f"
-    elif before and before[-1].type == "FUNCTION":
-        wanted = f"the argument of {before[-1].text}, as in {before[-1].text}(n)"
-    elif (found.type == "COMMA" and "TIMES" in expected) or expected == {"CLOSE"}:
-        return Misread(found.start, _COMMA if found.type == "COMMA" else "expected a closing bracket")
-    elif "TIMES" in expected:
-        wanted = "an operator"
-    else:
-        wanted = "a number, a name or a bracket" if "ATOM" in expected else "another token"
-        wanted = {"OPEN": "'('", "COMMA": "','", "POWER": "'^'"}.get(min(expected), wanted)
-    seen = (
-        "the end" if found.type == "$END" else f"'{brief(found.text) or found.source[found.start - 1 :][:2]}'"
-    )
-    return Misread(found.start, f"expected {wanted}, but found {seen}")
+    if found.type == "COMMA" and "CLOSE" in expected:
+        return Misread(found.start, _COMMA)
+    seen = "the end" if found.type == "$END" else f"'{brief(found.text) or found.source[found.start :][:1]}'"
+    return Misread(found.start, f"expected {_wanted(pieces[:place], expected)}, but found {seen}")
+
+
+def _wanted(earlier: list[Piece], expected: set[str]) -> str:
+    if earlier and earlier[-1].type == "FUNCTION":
+        return f"the argument of {earlier[-1].text}, as in {earlier[-1].text}(n)"
+    if any(piece.type == "SUM" for piece in earlier) and not expected >= {"ATOM", "FUNCTION"}:
+        return r"a sum as sum(f, (k, a, b)) or \sum_{k=a}^{b} f"
+    return "an operator" if "TIMES" in expected or "ATOM" not in expected else "a number, a name or a bracket"
 
 
 def read_name(text: str) -> Formula:
@@ -160,17 +161,12 @@ def _converted(value: object) -> Formula:
     if isinstance(value, float):
         return from_float(float(value))
     if isinstance(value, Decimal):
-        if len(value.as_tuple().digits) > limits.DIGITS:
-            raise InputError(f"the number is too long: the limit is {limits.DIGITS:,} digits")
+        limits.check_digits(len(value.as_tuple().digits))
         return from_decimal(value)
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
         # By way of its shortest decimal, so that a single-precision 0.05 is 1/20.
         return from_float(float(str(value)))
     raise InputError(f"expected text, a real number or a SymPy expression, not {type(value).__name__}")
-
-
-def _is_too_long(value: Fraction) -> bool:
-    return max(abs(value.numerator), value.denominator).bit_length() > limits.DIGITS * 3.33
 
 
 @contextmanager

@@ -23,7 +23,7 @@ _FROM_GREEK = str.maketrans({letter: name for letter, name in LETTERS.items() if
 _WRAPPED = re.compile(r"\s*+\\[(\[](?P<inside>(?:(?!\\[()\[\]]).)*+)\\[)\]][\s.,;]*+", re.DOTALL)
 _DECORATION = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|left|right|[,;:! ])|[\s\\{}$`]")
 _PART = re.compile(r"log|ln|lg|sqrt|exp|pi|[A-Za-z]")
-_NEVER_JOINED = frozenset({"in", "on", "On", "Om", "om", "Mn", "Km", "Kn", "Knm", "In"})
+_NEVER_JOINED = frozenset({"in", "on", "On", "Om", "om", "Mn", "Km", "Kn", "Knm", "In", "nan"})
 
 
 def tidied(text: str) -> str:
@@ -71,10 +71,11 @@ def unknown(word: str, known: Collection[str]) -> str:
     guess = f" Did you mean {nearest}?" if nearest else ""
     if word != bare:
         return f"unknown command {word}.{guess}"
-    product = f", and a product is written {'*'.join(word)}" if len(word) <= 3 else ""
+    product = f", and a product is written {'*'.join(word)}" if len(word) == 2 else ""
     return f"unknown name '{word}'.{guess} A longer name needs `let` or `assume`{product}"
 
 
 def _nearest(word: str, names: list[str]) -> str | None:
     alike = [name for name in names if sorted(name.lower()) == sorted(word.lower())]
-    return next(iter(alike or difflib.get_close_matches(word, names, n=1, cutoff=0.7)), None)
+    close = difflib.get_close_matches(word, [name for name in names if len(name) > 2], n=1, cutoff=0.7)
+    return next(iter(alike or close), None)

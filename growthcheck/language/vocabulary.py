@@ -175,7 +175,7 @@ FENCES = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
 
 ADVICE: dict[str, str] = _by_spelling(
     {
-        "fixed": "'fixed' can only be the whole of delta",
+        "fixed": "it can only be the whole of delta",
         "tilde widetilde Õ": "write the hidden logarithms out, as in O(n polylog(n))",
         "prod Product": "write a product as exp(sum(log(…), (k, a, b)))",
         "round int": "use floor or ceil",

@@ -8,10 +8,11 @@ from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula
 from growthcheck.language.lexer import Lexicon
-from growthcheck.language.names import COMPARATOR, Scope, parts, refuse_infinity
+from growthcheck.language.names import Scope, refuse_infinity
 from growthcheck.language.pieces import brief
 from growthcheck.language.reader import read, read_text
 from growthcheck.language.sides import skeleton, split
+from growthcheck.language.subscripts import COMPARATOR, parts
 from growthcheck.srm.claim_reading import Claim, claim_as_typed
 from growthcheck.srm.inputs import Inputs
 
@@ -31,11 +32,18 @@ _INPUTS = {
     "delta": ("delta", ZERO, ONE, "deltan?"),
     "weights": ("(weights)", ZERO, ONE, f"(weights|w){_INDICES}"),
 }
+_FIXED = re.compile(r"\s*(?:fixed|\\text\{fixed\})[\s.]*", re.IGNORECASE)
 _OWN_VARIABLE = {"log_cover": "eps", "deviation": "eta"}
 _REPLACEMENTS = (
     "In place of K give the VC dimension (vc='m + 1', or --vc 'm + 1'), the Rademacher complexity "
-    "(rademacher='sqrt(m/n)'), a log covering number (log_cover='m log(3/eps)') or your own bound (deviation=…)"
+    "(rademacher='sqrt(m/n)'), a log covering number (log_cover='m log(3/eps)') "
+    "or your own bound (deviation=…)"
 )
+_IN_N_ALONE = {
+    "M": "write m_n for the comparator",
+    "m": "write the comparator in n",
+    "delta": "use weights to vary it by model",
+}
 _ABSENT = {
     COMPARATOR: "is the comparator, and none is given; give m, or write m for the number of the model",
     "M": "is the number of models, which is not given",
@@ -130,7 +138,7 @@ def _given(name: str, value: object, lexicon: Lexicon) -> Given:
         )
     if relation not in ("=", "<=", ">=", "in"):
         raise InputError(f"{name}: an input is a formula or a bound with <= or >=, not with {relation}")
-    if name == "delta" and relation == "=" and value[start:].strip().lower() in ("fixed", "\\text{fixed}"):
+    if name == "delta" and relation == "=" and _FIXED.fullmatch(value, start):
         return Given(name, "=", Formula("fixed"))
     formula = read_text(value, name, lexicon, start)
     if relation == "in" and not formula.is_free:
@@ -166,11 +174,8 @@ def _check(given: Given, f: Formula, scope: Scope) -> None:
             f"K is infinite, and a union bound over infinitely many predictors says nothing. {_REPLACEMENTS}"
         )
     refuse_infinity(bound, name)
-    if name in ("M", "m", "delta") and "m" in f.names:
-        way_out = {"M": "write m_n for the comparator", "delta": "use weights to vary it by model"}
-        raise InputError(
-            f"{name} cannot depend on m, the number of a model; {way_out.get(name, 'write the comparator in n')}"
-        )
+    if name in _IN_N_ALONE and "m" in f.names:
+        raise InputError(f"{name} cannot depend on m, the number of a model; {_IN_N_ALONE[name]}")
     for kind, variable in _OWN_VARIABLE.items():
         if name != kind and variable in f.names and variable in scope.variables:
             raise InputError(f"{name} cannot depend on {variable}, which is the variable of {kind}")
@@ -184,7 +189,7 @@ def _check(given: Given, f: Formula, scope: Scope) -> None:
 def read_beside(
     inputs: Inputs, value: object, name: str, variables: frozenset[str]
 ) -> tuple[Formula, Domain]:
-    """A later formula in `variables`, which may use the schedule's names, and the domain with its parameters."""
+    """A later formula in `variables`, resolved with the schedule's names, and the extended domain."""
     scope = _later_scope(inputs)
     f, domain = _resolved(inputs, scope, read(value, name, scope.lexicon), name, variables)
     refuse_infinity(f, name)

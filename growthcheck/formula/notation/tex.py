@@ -67,9 +67,7 @@ class Latex(Textbook):
 
     def times(self, factors: list[Box]) -> str:
         first, *others = self.separated(factors)
-        return " ".join(
-            [first, *(rf"\cdot {factor}" if factor[0].isdigit() else factor for factor in others)]
-        )
+        return " ".join([first, *(rf"\cdot {x}" if x[0].isdigit() else x for x in others)])
 
     def quotient(self, top: Box, bottom: Box) -> Box:
         return rf"\frac{{{top[0]}}}{{{bottom[0]}}}", QUOTIENT

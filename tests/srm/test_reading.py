@@ -1,0 +1,155 @@
+import pickle
+import re
+
+import pytest
+
+from growthcheck.errors import InputError
+from growthcheck.formula.tree import FREE, INFINITY, ONE, ZERO, N, nodes
+from growthcheck.language.reader import read
+from growthcheck.srm.reading import read_beside, read_claim, read_inputs
+
+
+def inputs(**changes):
+    return read_inputs(**{"M": "n", "K": "2^m", "delta": "1/n", **changes})
+
+
+def tags(f):
+    return {node.value for node in nodes(f) if node.op in FREE}
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "relation"),
+    [
+        ("M", "M_n = n^3", "="),
+        ("M", r"\(M(n) \geq n^3\).", ">="),
+        ("K", r"$K_{n,m}\le n^3$", "<="),
+        ("K", "Kₙ,ₘ ≤ n³", "<="),
+        ("delta", "δₙ = n^3", "="),
+        ("m", "m_n := n^3", "="),
+        ("weights", "w(m) = n^3", "="),
+    ],
+)
+def test_left_sides(name, written, relation):
+    (given,) = (g for g in inputs(**{name: written}).given if g.name == name)
+    assert (given.relation, given.formula) == (relation, N**3)
+
+
+def test_the_equals_sign_of_a_sum_is_no_left_side():
+    assert inputs(K=r"\sum_{k=0}^m 2^k").complexity.op == "sum"
+
+
+def test_a_bound_has_the_range_of_its_input():
+    got = inputs(M=">= n", K="<= n", delta=">= 1/n", weights="<= 2^-m")
+    ends = [(f.op, f.args[1]) for f in (got.M, got.complexity, got.delta, got.weights)]
+    assert ends == [("at_least", INFINITY), ("at_most", ONE), ("at_least", ONE), ("at_most", ZERO)]
+    assert (
+        pickle.loads(pickle.dumps(got))
+        == got
+        == inputs(M=">= n", K="<= n", delta=">= 1/n", weights="<= 2^-m")
+    )
+
+
+def test_inputs_name_one_another():
+    got = inputs(M="poly(n)", m="M_n", K="m_n^m", delta="1/M")
+    assert got.comparator == got.M
+    assert got.complexity == got.M ** read("m")
+    assert got.delta == 1 / got.M
+    assert inputs(m="sqrt n", delta="1/K_{n,m_n}").delta == read("1/2^sqrt(n)")
+
+
+def test_tags_differ_between_inputs_and_later_formulas():
+    got = inputs(M="O(n)", K="O(n)", delta="fixed")
+    later, _ = read_beside(got, "O(n)", "M", frozenset("n"))
+    assert len(tags(got.M) | tags(got.complexity) | tags(got.delta) | tags(later)) == 4
+
+
+def test_delta_alone_and_weights_alone():
+    assert read_inputs(delta=0.25).kind is None
+    assert inputs(M=None, weights="2^-m").M is None
+
+
+def test_eps_and_eta_are_variables_only_where_they_belong():
+    free = inputs(K=None, log_cover=r"m/\varepsilon")
+    assert (free.complexity, free.eps, free.domain.parameters) == (read("m/eps"), None, ())
+    assert inputs(K=None, log_cover="m/eps", let={"eps": "n^-a"}).eps == read("n^-a")
+    assert inputs(K=None, deviation="m/(η n)").domain.parameters == ()
+    assert inputs(M="n^eta", K="n^eps").domain.parameters == ("eps", "eta")
+
+
+@pytest.mark.parametrize(
+    ("changes", "words"),
+    [
+        ({"K": None}, "K is missing"),
+        ({"M": None}, "M is missing"),
+        ({"delta": None}, "delta is missing"),
+        ({"rademacher": "1/n"}, "exactly one"),
+        ({"K": r"K = \infty"}, "vc="),
+        ({"K": float("inf")}, "K is infinite"),
+        ({"M": "2^inf"}, "infinite"),
+        ({"K": "Pi_H(n)"}, "growth function"),
+        ({"M": "d_m", "let": {"d": "m + 1"}}, "M cannot depend on m"),
+        ({"delta": "1/K"}, "delta cannot depend on m"),
+        ({"K": "2^m_n"}, "comparator"),
+        ({"M": "1/delta", "delta": "1/M"}, "cycle"),
+        ({"delta": "δ"}, "'fixed'"),
+        ({"delta": "1 - delta = 0.9"}, "left side"),
+        ({"K": "< 5"}, "<= or >="),
+        ({"M": "fixed"}, "whole of delta"),
+        ({"let": {"M": "n"}}, "names an input"),
+        ({"K": None, "deviation": "m/n"}, "must depend on eta"),
+        ({"K": None, "log_cover": "1/eps", "M": "1/eps"}, "M cannot depend on eps"),
+    ],
+)
+def test_refusals(changes, words):
+    with pytest.raises(InputError, match=re.escape(words)):
+        inputs(**changes)
+
+
+def test_a_later_formula_uses_the_names_and_extends_the_domain():
+    schedule = inputs(let={"dim": "a m"}, K="2^dim", assume="a < 1")
+    f, domain = read_beside(schedule, "dim^-s", "approx", frozenset("nm"))
+    assert f == read("(a m)^-s")
+    assert (domain.parameters, domain.assumptions) == (("a", "s"), schedule.domain.assumptions)
+    with pytest.raises(InputError, match="eps cannot depend on n"):
+        read_beside(schedule, "1/M", "eps", frozenset())
+
+
+@pytest.mark.parametrize(
+    ("written", "quantity", "kind", "right", "decimals"),
+    [
+        ("The penalty vanishes.", "penalty", "vanishes", None, None),
+        ("2t does not vanish", "remainder", "does not vanish", None, None),
+        (r"t_{n,m}(\delta) \longrightarrow 0.250", "penalty", "->", "1/4", 3),
+        ("1 − δ → 1 as n → ∞", "confidence", "->", "1", None),
+        ("confidence tends to one", "confidence", "->", "1", None),
+        ("ratio -> inf", "ratio", "->", "inf", None),
+        (r"\log(2M_nK_{n,m}/\delta_n) \sim M", "numerator", "~", "n", None),
+    ],
+)
+def test_claims(written, quantity, kind, right, decimals):
+    claim = read_claim(inputs(), written)
+    assert (claim.quantity, claim.kind, claim.decimals) == (quantity, kind, decimals)
+    assert claim.right == (right and read(right))
+
+
+def test_a_claim_keeps_its_classes():
+    claim = read_claim(inputs(), "confidence = 1 - O(n^-c)")
+    assert {term.op for term in claim.right.args} == {"number", "signed_O"}
+    assert (str(claim.reading), claim.domain.parameters) == ("confidence = 1 − O(n^(−c))", ("c",))
+    assert read_claim(inputs(), "δ ∈ Θ(1/n)").right.op == "Theta"
+
+
+@pytest.mark.parametrize(
+    ("written", "words"),
+    [
+        ("variance vanishes", "'variance'"),
+        ("penalty", "states nothing"),
+        ("penalty < 1", "cannot be checked"),
+        ("penalty -> 1/n", "constant"),
+        ("penalty ~ m", "m_n"),
+        ("penalty ~ n +", "column 14"),
+    ],
+)
+def test_claims_that_cannot_be_read(written, words):
+    with pytest.raises(InputError, match=re.escape(words)):
+        read_claim(inputs(), written)
