@@ -15,6 +15,7 @@ from growthcheck.errors import InputError
 from growthcheck.formula import tree
 from growthcheck.formula.conditions import Comparison, Condition
 from growthcheck.formula.literals import from_decimal, from_float
+from growthcheck.formula.notation import text
 from growthcheck.formula.opaque import LARGEST_BITS, Opaque, bits, is_oversized, is_oversized_power
 from growthcheck.formula.tree import Formula
 
@@ -91,7 +92,17 @@ def _expression(f: Formula) -> Any:
         return Opaque(f)
     if f.op not in ("add", "mul") and f.size > _EVALUATED_NESTING and _nesting(f) > _EVALUATED_NESTING:
         return _FUNCTIONS[f.op](*args, evaluate=False)
-    return _FUNCTIONS[f.op](*_guarded(f.op, args))
+    return _evaluated(f, _guarded(f.op, args))
+
+
+def _evaluated(f: Formula, args: list[Any]) -> Any:
+    try:
+        value = _FUNCTIONS[f.op](*args)
+    except ValueError:
+        raise InputError(f"{text(f)} is not a real number") from None
+    if value is sympy.nan or value is sympy.zoo:
+        raise InputError(f"{text(f)} is undefined, as a division by zero is")
+    return value
 
 
 def _symbol(name: str) -> Any:

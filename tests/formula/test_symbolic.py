@@ -70,6 +70,12 @@ def test_an_oversized_constant_never_arises(written):
     assert len(str(to_sympy(read(written)))) < 60
 
 
+@pytest.mark.parametrize("written", ["min(1, sqrt(-1))", "n + log(0)", "(-1)!"])
+def test_an_undefined_constant_is_refused(written):
+    with pytest.raises(InputError, match=r"not a real number|undefined"):
+        to_sympy(read(written))
+
+
 def test_an_opaque_quotient_is_bracketed():
     assert str(n / to_sympy(read("1e-99999"))) == "n/(1/10**99999)"
 
