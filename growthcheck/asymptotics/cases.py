@@ -11,7 +11,7 @@ from growthcheck.answer import Answer, Verdict
 from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
 from growthcheck.asymptotics.germs.leading import lead
-from growthcheck.asymptotics.regions import Cell, condition
+from growthcheck.asymptotics.regions import Cell, condition, described
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.sums import summation
 from growthcheck.asymptotics.work import STEPS_PER_CALL, Exhausted, Undecided, Undefined, allowance, spend
@@ -34,10 +34,6 @@ _ASK_FOR_ASSUME = "narrow the parameters with `assume`, or give some of them val
 class Leaf(Generic[A]):
     study: Study
     answer: A | InputError
-
-    @property
-    def cell(self) -> Cell:
-        return self.study.oracle.path
 
 
 def _leaves(domain: Domain, compute: Callable[[Study], A], context: Cell) -> Iterator[Leaf[A]]:
@@ -87,12 +83,13 @@ def by_cases(
             assert not isinstance(valid[0].answer, InputError)
             return valid[0].answer
         with allowance(STEPS_PER_CALL):
+            cells = described([leaf.study.oracle.path for leaf in leaves], context)
 
             def where(chosen: list[Leaf[A]]) -> Condition:
-                ours = set(map(id, chosen))
-                return condition(
-                    [x.cell for x in chosen], [x.cell for x in leaves if id(x) not in ours], context
-                )
+                ids = set(map(id, chosen))
+                ours = [cell for leaf, cell in zip(leaves, cells, strict=True) if id(leaf) in ids]
+                others = [cell for leaf, cell in zip(leaves, cells, strict=True) if id(leaf) not in ids]
+                return condition(ours, others, context)
 
             groups = _grouped(valid)
             cases = tuple(replace(answer, region=where(group), domain=domain) for answer, group in groups)

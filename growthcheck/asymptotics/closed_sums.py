@@ -5,7 +5,7 @@ from math import comb, prod
 
 from flint import fmpq, fmpq_poly
 
-from growthcheck.asymptotics.optimum import Range
+from growthcheck.asymptotics.optimiser.problem import Range
 from growthcheck.asymptotics.spelling import rational
 from growthcheck.asymptotics.study import Study
 from growthcheck.formula.calculus import NotSmooth, derivative

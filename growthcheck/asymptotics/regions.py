@@ -1,5 +1,7 @@
 """From many small regions of the parameters to a condition that a person can read."""
 
+from collections.abc import Hashable, Iterator
+
 from flint import fmpq
 
 from growthcheck.asymptotics.constants.linear import Fact, Signs, feasible, related
@@ -8,6 +10,7 @@ from growthcheck.asymptotics.spelling import spell
 from growthcheck.formula.conditions import Comparison, Condition
 
 Cell = list[Fact]
+Wall = tuple[Hashable, int]
 
 _RELATIONS = {(-1,): "<", (-1, 0): "<=", (0,): "=", (0, 1): ">=", (1,): ">"}
 _ANY: Signs = frozenset((-1, 0, 1))
@@ -34,14 +37,18 @@ def _lies_within(a: Cell, b: Cell, context: Cell) -> bool:
     return not any(_meet([outside], a, context) for fact in b for outside in _opposites(fact))
 
 
-def _widened(cell: Cell, foreign: list[Cell], context: Cell) -> Cell:
+def _wall(fact: Fact) -> Wall:
+    return fact.form.key, max(fact.signs) or min(fact.signs) or 1
+
+
+def _widened(cell: Cell, shared: set[Wall], foreign: list[Cell], context: Cell) -> Cell:
     """The cell with as many of its walls removed, or closed, as keeps it clear of the foreign cells."""
 
     def is_clear(candidate: Cell) -> bool:
         return not any(_meet(candidate, other, context) for other in foreign)
 
-    # Involved walls go first, so that the plain ones are left to describe the region.
-    for fact in sorted(reversed(cell), key=lambda fact: -len(fact.form.parameters)):
+    # The walls that all the region's cells share, and among those the plain ones, are tried last.
+    for fact in sorted(reversed(cell), key=lambda f: (_wall(f) in shared, -len(f.form.parameters))):
         rest = [other for other in cell if other is not fact]
         if is_clear(rest):
             cell = rest
@@ -54,12 +61,29 @@ def _widened(cell: Cell, foreign: list[Cell], context: Cell) -> Cell:
     return cell
 
 
+def described(cells: list[Cell], context: Cell) -> list[Cell]:
+    """Each cell with the sign that it gives to the walls of all the others, where it gives one."""
+    walls = {fact.form.key: fact.form for cell in cells for fact in cell}
+
+    def implied(cell: Cell) -> Iterator[Fact]:
+        own = {fact.form.key for fact in cell}
+        for form in (form for key, form in walls.items() if key not in own):
+            facts = related(cell + context, form.parameters)
+            signs = frozenset(s for s in (-1, 1) if feasible([*facts, Fact(form, frozenset({s}))]))
+            if not signs or (len(signs) == 1 and not feasible([*facts, Fact(form, frozenset({0}))])):
+                yield Fact(form, signs or frozenset({0}))
+
+    return [[*cell, *implied(cell)] for cell in cells]
+
+
 def condition(cells: list[Cell], foreign: list[Cell], context: Cell) -> Condition:
     """A short condition that holds on the cells and on none of the foreign ones, within the context."""
     cover: list[Cell] = []
+    walls = [{(f.form.key, side) for f in cell for side in (-1, 1) if -side not in f.signs} for cell in cells]
+    shared = set.intersection(*walls) if walls else set()
     for cell in cells:
         if not any(_lies_within(cell, wide, context) for wide in cover):
-            wide = _widened(cell, foreign, context)
+            wide = _widened(cell, shared, foreign, context)
             cover = [*(old for old in cover if not _lies_within(old, wide, context)), wide]
     return Condition(tuple(tuple(sorted(map(comparison, cell), key=repr)) for cell in cover))
 

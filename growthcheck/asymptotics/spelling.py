@@ -8,6 +8,7 @@ from flint import fmpq
 from growthcheck.asymptotics.constants.atoms import sole_atom
 from growthcheck.asymptotics.constants.normal import factorise, simplified
 from growthcheck.asymptotics.ring import (
+    ZERO,
     Atom,
     Element,
     Monomial,
@@ -130,16 +131,16 @@ def _power(scale: Scale, exponent: Element) -> Formula:
 
 def _exponential(f: Element) -> list[Formula]:
     """The factors of exp f, with exp(y·log x) as x^y and exp(loggamma x) as gamma x."""
-    factors, rest = [], []
+    exponents: dict[Atom | None, Element] = {}
     for monomial, q in ordered(f):
         log = next((a for a, k in factors_of(monomial) if k == 1 and a.kind in ("log", "loggamma")), None)
-        if log is None:
-            rest.append(term(monomial, q))
-        else:
-            base = _atom(log).args[0]
-            base = base if log.kind == "log" else tree.call("gamma", base)
-            factors.append(tree.power(base, _product(monomial - {(log, 1)}, q)))
-    return [*factors, tree.exp(spell(total(rest)))] if rest else factors
+        exponents[log] = exponents.get(log, ZERO) + term(monomial - {(log, 1)}, q)
+
+    def base(log: Atom | None) -> Formula:
+        inner = _atom(log).args[0] if log else tree.E
+        return tree.call("gamma", inner) if log and log.kind == "loggamma" else inner
+
+    return [tree.power(base(log), spell_constant(k)) for log, k in exponents.items()]
 
 
 def _atom(atom: Atom) -> Formula:

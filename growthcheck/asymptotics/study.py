@@ -51,7 +51,7 @@ class Study:
         """A world for a queued oracle. If that was queued on an equation, a parameter is eliminated."""
         world = World(oracle, along, self.real, self.summation)
         on_boundary = oracle.path and oracle.path[-1].signs == ONLY[0]
-        if on_boundary and (solution := solve(oracle.path[-1].form, oracle.owns)):
+        if on_boundary and (solution := solve(oracle, oracle.path[-1].form)):
             unknown, value = solution
             oracle.values[unknown.value] = spell_constant(value)
             for fact in list(oracle.facts):

@@ -13,8 +13,9 @@ from growthcheck.asymptotics.bounds import SLOW, between, varies
 from growthcheck.asymptotics.closed_sums import closed_form, separated
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.germs.leading import lead
-from growthcheck.asymptotics.monotony import Box
-from growthcheck.asymptotics.optimum import Range, maximum, whole_range
+from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.optimiser.optimum import maximum
+from growthcheck.asymptotics.optimiser.problem import Range, whole_range
 from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.study import Study

@@ -12,7 +12,7 @@ from growthcheck.asymptotics.bounds import is_choice
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.germs import envelope, periodic, special
-from growthcheck.asymptotics.germs.field import N, TINY, Field, Subsequence, iterate
+from growthcheck.asymptotics.germs.field import TINY, Field, N, Subsequence, iterate
 from growthcheck.asymptotics.germs.leading import lead
 from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, product, total
 from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, spend

@@ -11,6 +11,7 @@ from growthcheck.formula.tree import (
     log,
     mul,
     rebuild,
+    substitute,
 )
 
 
@@ -85,13 +86,18 @@ def logarithmic_derivative(f: Formula, x: str) -> Formula:
 
 
 def piecewise_smooth(f: Formula, x: str) -> Formula:
-    """A differentiable likeness of f, good for guessing only: no floors, and `if_less` for each kink."""
+    """A differentiable likeness of f, good for guessing only.
+
+    Floors are dropped, a sum gives way to its last term, and each kink becomes an `if_less`.
+    """
     if x not in f.names:
         return f
     args = tuple(piecewise_smooth(arg, x) for arg in f.args)
     match f.op:
         case "floor" | "ceil":
             return args[0]
+        case "sum" if x in args[2].names:
+            return substitute(args[0], {f.value: args[2]})
         case "abs":
             return call("if_less", args[0], 0, -args[0], args[0])
         case "min" | "max":

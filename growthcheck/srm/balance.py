@@ -10,17 +10,18 @@ from growthcheck.asymptotics import properties
 from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.bounds import attained, choices, explicit, varies
 from growthcheck.asymptotics.cases import Where, by_cases
-from growthcheck.asymptotics.crossing import SLACK, locate
 from growthcheck.asymptotics.growth import growth
-from growthcheck.asymptotics.monotony import Box
-from growthcheck.asymptotics.optimum import Optimum, minimum
+from growthcheck.asymptotics.optimiser.crossing import SLACK, locate
+from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.optimiser.optimum import minimum
+from growthcheck.asymptotics.optimiser.problem import Optimum
 from growthcheck.asymptotics.questions import unknown_growth
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import STEPS_PER_CALL, STEPS_PER_QUESTION, Undecided, Undefined, allowance
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given, Sentence, say
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, nodes, substitute
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, nodes, substitute
 from growthcheck.srm.answers import Balance
 from growthcheck.srm.derivation import balance_derivation
 from growthcheck.srm.inputs import Inputs
@@ -145,7 +146,7 @@ def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, t
         if inner.signs(point - 1)[1] < 0:
             return -1
         try:
-            verdict = inner.decide(properties.vanishes, at_model(inner, b, point, valid))
+            verdict = inner.decide(properties.vanishes, at_model(inner, b, call("ceil", point), valid))
         except Undefined:
             return 1
         return {Verdict.YES: -1, Verdict.NO: 1}.get(verdict)

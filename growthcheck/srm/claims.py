@@ -16,12 +16,12 @@ from growthcheck.asymptotics.study import Study
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, N, call, log, nodes
+from growthcheck.srm.analysis import analyze
 from growthcheck.srm.answers import Check
 from growthcheck.srm.claim_reading import Claim
-from growthcheck.srm.analysis import analyze
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import Quantities, quantities
-from growthcheck.srm.statements import Statement, statement, stated
+from growthcheck.srm.statements import Statement, stated, statement
 from growthcheck.srm.validity import validated
 
 _OUTCOMES = {

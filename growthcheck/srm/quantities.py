@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from growthcheck.asymptotics.bounds import FAST, between
-from growthcheck.asymptotics.optimum import Optimum, Range, maximum, minimum
+from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
+from growthcheck.asymptotics.optimiser.problem import Optimum, Range
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
 from growthcheck.asymptotics.world import PLACEHOLDER, rising

@@ -11,7 +11,8 @@ from dataclasses import replace
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics import properties
 from growthcheck.asymptotics.bounds import FAST, attained, explicit, varies
-from growthcheck.asymptotics.optimum import Range, minimum, whole_range
+from growthcheck.asymptotics.optimiser.optimum import minimum
+from growthcheck.asymptotics.optimiser.problem import Range, whole_range
 from growthcheck.asymptotics.study import Study, Test
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance
 from growthcheck.errors import InputError

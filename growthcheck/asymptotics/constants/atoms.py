@@ -18,6 +18,7 @@ from growthcheck.asymptotics.ring import (
     Element,
     Monomial,
     Rational,
+    factors_of,
     floor,
     lift,
     ordered,
@@ -162,7 +163,21 @@ def _exp_term(monomial: Monomial, q: Rational) -> Element:
     atom = sole_atom(monomial)
     if atom is not None and atom.kind == "log":
         return positive_power(atom.args[0], q)
+    divided = _divided_out(monomial)
+    if divided is not None:
+        return exp(divided * q)
     return constant("exp", term(monomial), positive=True) ** q
+
+
+def _divided_out(monomial: Monomial) -> Element | None:
+    """One step of long division by a linear denominator, so that s/(2s + 1) and 1/(2s + 1) can meet."""
+    for atom, k in factors_of(monomial):
+        if atom.kind == "base" and k == -1 and all(not m or sole_atom(m) for m in atom.args[0].terms):
+            first, slope = ordered(atom.args[0])[0]
+            if first <= monomial and all(a.kind == "parameter" for a, _ in first):
+                rest = atom.args[0] - term(first, slope)
+                return term(monomial - first) * (atom**1 - rest) * (1 / fmpq(slope))
+    return None
 
 
 ((_PI_MONOMIAL, _),) = PI

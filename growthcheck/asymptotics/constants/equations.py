@@ -1,35 +1,41 @@
 """Solving the equation of a boundary case for one of its parameters."""
 
-from collections.abc import Callable
+from contextlib import suppress
 
-from growthcheck.asymptotics.constants import atoms
-from growthcheck.asymptotics.constants.balls import logarithmic
-from growthcheck.asymptotics.ring import EMPTY, ZERO, Atom, Element, collect
+from growthcheck.asymptotics.constants import atoms, ranges
+from growthcheck.asymptotics.constants.oracle import Oracle
+from growthcheck.asymptotics.ring import EMPTY, ZERO, Atom, Element, collect, term
+from growthcheck.asymptotics.work import Undecided, Undefined
 
 
 def is_linear(form: Element) -> bool:
     return all(len(m) <= 1 and all(a.kind == "parameter" and k == 1 for a, k in m) for m in form.terms)
 
 
-def _root(form: Element, name: str) -> tuple[Atom, Element] | None:
-    """The root of a form that is linear in the parameter, or in its logarithm, with a slope of plain sign."""
+def _root(oracle: Oracle, form: Element, name: str) -> tuple[Atom, Element] | None:
+    """The root of a form that is linear in the parameter or in its logarithm, or has two terms in it."""
     groups = collect(form, lambda atom: name in atom.parameters)
-    rest = groups.pop(EMPTY, ZERO)
-    if len(groups) != 1:
-        return None
-    ((variable, slope),) = groups.items()
-    atom, side = atoms.sole_atom(variable), atoms.evident_sign(slope)
-    if atom is None or not side:
-        return None
-    value = rest * atoms.positive_power(slope * side, -1) * -side
-    if atom.kind == "log":
-        return _root(atom.args[0] - atoms.exp(value), name)
-    return (atom, value) if atom.kind == "parameter" else None
+    variables = [variable for variable in groups if variable]
+    atom = atoms.sole_atom(variables[0]) if len(variables) == 1 else None
+    if atom is not None and atom.kind in ("parameter", "log"):
+        value = -groups.get(EMPTY, ZERO) * ranges.power(oracle, groups[variables[0]], -1)
+        return (
+            (atom, value)
+            if atom.kind == "parameter"
+            else _root(oracle, atom.args[0] - atoms.exp(value), name)
+        )
+    if len(groups) == 2 and all(a.positive for variable in variables for a, _ in variable):
+        (x, p), (y, q) = groups.items()
+        level = ranges.log(oracle, -q * ranges.power(oracle, p, -1))
+        logs = atoms.positive_log(term(x)) - atoms.positive_log(term(y))
+        return _root(oracle, logs - level, name)
+    return None
 
 
-def solve(form: Element, allowed: Callable[[str], bool]) -> tuple[Atom, Element] | None:
-    """A parameter and its value where the form is zero: the simplest value, of the last parameter."""
-    forms = [f for f in (form, logarithmic(form)) if f is not None]
-    names = sorted(filter(allowed, form.parameters), reverse=True)
-    roots = [root for f in forms for name in names if (root := _root(f, name))]
-    return min(roots, key=lambda root: not is_linear(root[1]), default=None)
+def solve(oracle: Oracle, form: Element) -> tuple[Atom, Element] | None:
+    """One of the oracle's parameters, and its value where the form is zero: the simplest such value."""
+    roots = []
+    for name in sorted(filter(oracle.owns, form.parameters), reverse=True):
+        with suppress(Undecided, Undefined), oracle.closing():
+            roots.append(_root(oracle, form, name))
+    return min(filter(None, roots), key=lambda root: not is_linear(root[1]), default=None)

@@ -4,13 +4,14 @@ Each monomial is a variable of its own. That is exact for linear conditions; for
 empty region for inhabited, but never the reverse.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from flint import fmpq
 
+from growthcheck.asymptotics.constants.atoms import log_rational, rational_power, sole_atom
 from growthcheck.asymptotics.constants.balls import ball
-from growthcheck.asymptotics.ring import EMPTY, Element, Monomial, Rational, signature, term, times
+from growthcheck.asymptotics.ring import EMPTY, Element, Monomial, Rational, signature, signum, term, times
 from growthcheck.asymptotics.work import spend
 from growthcheck.formula.precision import working_precision
 
@@ -49,8 +50,22 @@ def _known_of(variable: Monomial) -> list[Row]:
     return []
 
 
+def _images(fact: Fact, variables: set[Monomial]) -> Iterator[Fact]:
+    """What a fact x ≷ c says of the variables log x and x^k."""
+    (own, *others), level = [v for v in fact.form.terms if v], -fact.form.terms.get(EMPTY, 0)
+    x = sole_atom(own)
+    if others or x is None or not x.positive or fact.form.terms[own] != 1 or level <= 0:
+        return
+    for (atom, k), *rest in variables - {own}:
+        if not rest and atom is x:
+            yield Fact((atom**k - rational_power(level, k)) * signum(k), fact.signs)
+        elif not rest and k == 1 and atom.kind == "log" and atom.args[0].terms == {own: 1}:
+            yield Fact(atom**1 - log_rational(level), fact.signs)
+
+
 def _system(facts: Iterable[Fact]) -> list[Row]:
-    """The facts, with those of their multiples by a parameter that bear on a product among the variables."""
+    """The facts, with what follows from them for the products, powers and logarithms among the variables."""
+    facts = list(facts)
     rows = [row for fact in facts for row in _rows(fact)]
     variables = {v for form, _ in rows for v in form} - {EMPTY}
     factors = {
@@ -63,6 +78,7 @@ def _system(facts: Iterable[Fact]) -> list[Row]:
         for a in factors:
             if all(times(v, a)[0] in variables for v in form if v):
                 rows.append(((Element(form) * term(a)).terms, strict))
+    rows += [row for fact in facts for image in _images(fact, variables) for row in _rows(image)]
     return rows + [row for v in {v for form, _ in rows for v in form} - {EMPTY} for row in _known_of(v)]
 
 

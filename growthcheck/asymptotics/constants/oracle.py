@@ -7,6 +7,7 @@ the others. Running a computation under every queued oracle covers all values of
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 from math import prod
 from typing import Any
@@ -43,10 +44,13 @@ class Oracle:
 
     `facts` is what is known in the region, `path` the choices that led to it, and `values` the
     parameters that an equation among those has eliminated. A closed oracle makes no more choices.
+    One that is not `exact` may queue regions that are empty for some values of the parent's parameters.
     """
 
-    def __init__(self, owns: Callable[[str], bool], parent: Oracle | None = None) -> None:
-        self.owns, self.parent = owns, parent
+    def __init__(
+        self, owns: Callable[[str], bool], parent: Oracle | None = None, *, exact: bool = True
+    ) -> None:
+        self.owns, self.parent, self.exact = owns, parent, exact
         self.facts: list[Fact] = []
         self.path: list[Fact] = []
         self.values: dict[str, Formula] = {}
@@ -58,6 +62,18 @@ class Oracle:
         yield self
         if self.parent:
             yield from self.parent.lineage()
+
+    @contextmanager
+    def closing(self) -> Iterator[None]:
+        """For work that is not worth a case split."""
+        before = {oracle: oracle.closed for oracle in self.lineage()}
+        try:
+            for oracle in before:
+                oracle.closed = True
+            yield
+        finally:
+            for oracle, closed in before.items():
+                oracle.closed = closed
 
     def value(self, name: str) -> Formula | None:
         return next((oracle.values[name] for oracle in self.lineage() if name in oracle.values), None)
@@ -99,7 +115,7 @@ class Oracle:
                 return list(fact.signs)
         names = form.parameters.union(*(fact.form.parameters for fact in facts))
         own = frozenset(filter(self.owns, names))
-        if self.parent and own != names:
+        if self.parent and self.exact and own != names:
             # A branch must be inhabited for every value of the parent's parameters, or for none.
             for sign in (-1, 1):
                 for condition in shadow([*facts, Fact(form, ONLY[sign])], own):
@@ -115,7 +131,7 @@ class Oracle:
         if self.closed:
             raise Undecided("the parameters leave a sign open")
         for sign in signs[1:]:
-            other = Oracle(self.owns, self.parent)
+            other = Oracle(self.owns, self.parent, exact=self.exact)
             fact = Fact(form, ONLY[sign])
             other.facts, other.path = [*self.facts, fact], [*self.path, fact]
             other.values, other.queue = dict(self.values), self.queue

@@ -11,7 +11,7 @@ from flint import fmpq
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.balls import PRECISIONS, ball
 from growthcheck.asymptotics.germs import envelope
-from growthcheck.asymptotics.germs.field import N, Field, Rule, Term, iterate
+from growthcheck.asymptotics.germs.field import Field, N, Rule, Term, iterate
 from growthcheck.asymptotics.germs.leading import lead, peel, sign
 from growthcheck.asymptotics.germs.units import small_sine
 from growthcheck.asymptotics.ring import (

@@ -42,7 +42,7 @@ def _splits(
 ) -> Iterator[Formula]:
     """The values of a parameter of the point at which the engine must tell cases apart."""
     name = f"p#{sum(1 for _ in study.oracle.lineage())}"
-    queue = Oracle(name.__eq__, study.oracle).queue
+    queue = Oracle(name.__eq__, study.oracle, exact=False).queue
     for count, oracle in enumerate(queue):
         if count == MOST_PROBES:
             return

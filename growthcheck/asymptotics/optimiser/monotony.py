@@ -15,7 +15,17 @@ from flint import fmpq
 
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.normal import cleared
-from growthcheck.asymptotics.ring import Atom, Element, collect, lift, product, signature, term, total
+from growthcheck.asymptotics.ring import (
+    EMPTY,
+    Element,
+    collect,
+    lift,
+    product,
+    raised,
+    signature,
+    term,
+    total,
+)
 from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import spend
@@ -25,7 +35,8 @@ from growthcheck.formula import tree
 from growthcheck.formula.calculus import NotSmooth, derivative, is_integer
 from growthcheck.formula.tree import Formula, substitute
 
-DERIVATIVES = 3
+DEPTH = 3
+"""How many derivatives deep a proof may go. At depth 0 only shapes and ends are looked at."""
 MOST_PIVOTS = 3
 Sign = int | None
 
@@ -57,9 +68,10 @@ class Box:
     ) -> None:
         self.study, self.ranges, self.whole = study, ranges, whole | {"n"}
         self._signs: dict[tuple[Formula, int], Sign] = {}
+        self._proxies: dict[tuple[Formula, str, int], tuple[Formula, int] | None] = {}
         self._trends: dict[tuple[Formula, str, int], Sign] = {}
 
-    def sign(self, f: Formula, depth: int = DERIVATIVES) -> Sign:
+    def sign(self, f: Formula, depth: int = DEPTH) -> Sign:
         if f.op == "number":
             return (f.value > 0) - (f.value < 0)  # type: ignore[no-any-return]
         x = next((name for name in reversed(list(self.ranges)) if name in f.names), None)
@@ -79,7 +91,7 @@ class Box:
                 return 1
             case "mul", _:
                 return _product(signs)
-            case "add", _ if all(t.op != "add" for t in f.args):
+            case "add", _:
                 return _common(self.sign(t, 0) for t in f.args)
             case "pow", (_, k):
                 base = next(signs)
@@ -103,40 +115,51 @@ class Box:
         return Box(self.study, {**self.ranges, index: (first, last)}, self.whole | {index})
 
     def _sign_by_ends(self, f: Formula, x: str, depth: int) -> Sign:
-        found = self.monotone_proxy(f, x, depth)
-        if found is None:
-            return None
-        proxy, trend = found
-        least, greatest = self.ranges[x] if trend >= 0 else reversed(self.ranges[x])
-        for end, side in ((least, 1), (greatest, -1)):
-            try:
-                if self.sign(substitute(proxy, {x: end}), depth) in (0, side):
-                    return side
-            except InputError:
-                continue
-        return None
+        low, high = self.ranges[x]
 
-    def monotone_proxy(self, f: Formula, x: str, depth: int = DERIVATIVES) -> tuple[Formula, int] | None:
+        def holds_at(g: Formula, end: Formula, side: int) -> bool:
+            try:
+                return self.sign(substitute(g, {x: end}), depth) in (0, side)
+            except InputError:
+                return False
+
+        if found := self.monotone_proxy(f, x, depth):
+            proxy, trend = found
+            least, greatest = (low, high) if trend >= 0 else (high, low)
+            return 1 if holds_at(proxy, least, 1) else -1 if holds_at(proxy, greatest, -1) else None
+        # A hill is least at its ends, and a valley greatest.
+        slope = self._slope(f, x) if depth > 1 else None
+        found = slope and self.monotone_proxy(slope, x, depth - 1)
+        side = -found[1] if found else 0
+        return side if side and holds_at(f, low, side) and holds_at(f, high, side) else None
+
+    def monotone_proxy(self, f: Formula, x: str, depth: int = DEPTH) -> tuple[Formula, int] | None:
         """A monotone formula with the sign of f, and its trend."""
         if (trend := self.trend(f, x, 0)) is not None:
             return f, trend
-        if depth == 0:
-            return None
+        if depth and (f, x, depth) not in self._proxies:
+            self._proxies[f, x, depth] = self._quotient_proxy(f, x, depth)
+        return self._proxies.get((f, x, depth))
+
+    def _quotient_proxy(self, f: Formula, x: str, depth: int) -> tuple[Formula, int] | None:
         outside, polynomial = cleared(self._element(f))
         side = self.sign(spell(outside), depth - 1)
         if not side:
             return None
-        groups = collect(polynomial * side, lambda atom: x in _spelled(atom).names)
-        parts = [
-            (spell(term(m)), spell(groups[m])) for m in sorted(groups, key=lambda m: (len(m), signature(m)))
-        ]
-        like = _common(self.sign(part * factor, 0) for part, factor in parts)
+        groups = collect(polynomial * side, lambda atom: x in spell(atom**1).names)
+        monomials = sorted(groups, key=lambda m: (len(m), signature(m)))
+        like = _common(self.sign(spell(term(m)) * spell(groups[m]), 0) for m in monomials)
         if like is not None:
             return tree.number(like), 0
-        for pivot, _ in parts[:MOST_PIVOTS]:
-            if pivot_sign := self.sign(pivot, 0):
-                proxy = spell(self._element(tree.add(*(p * c / pivot for p, c in parts)))) * pivot_sign
-                if (trend := self.trend(proxy, x, depth)) is not None:
+        proxies = [
+            tree.add(*(spell(term(m) * raised(pivot, -1)) * spell(groups[m]) for m in monomials))
+            for pivot in dict.fromkeys([EMPTY, *monomials[:MOST_PIVOTS]])
+            if all(atom.positive for atom, _ in pivot)
+        ]
+        for effort in range(depth):
+            for proxy in proxies:
+                trend = self._trend_by_slope(proxy, x, effort) if effort else self.trend(proxy, x, 0)
+                if trend is not None:
                     return proxy, trend
         return None
 
@@ -149,6 +172,13 @@ class Box:
                 return total(map(self._element, f.args))
             case "mul", _:
                 return product(map(self._element, f.args))
+            case "log", (u,) if u.op in ("mul", "pow", "exp") and not f.names.isdisjoint(self.ranges):
+                if u.op == "exp":
+                    return self._element(u.args[0])
+                if u.op == "pow" and self.sign(u.args[0], 0) == 1:
+                    return self._element(u.args[1] * tree.log(u.args[0]))
+                if u.op == "mul" and all(self.sign(factor, 0) == 1 for factor in u.args):
+                    return total(self._element(tree.log(factor)) for factor in u.args)
             case "pow", (base, k) if k.op == "number" and (tree.is_whole(k) or self.sign(base, 0) == 1):
                 inner, q = self._element(base), fmpq(*k.value.as_integer_ratio())
                 if len(inner.terms) == 1 and tree.is_whole(k) and abs(q) <= atoms.LARGEST_EXPANDED_POWER:
@@ -158,7 +188,7 @@ class Box:
                     return atoms.positive_power(inner, q)
         return atoms.constant("formula", value=f, positive=f.op != "add" and self.sign(f, 0) == 1) ** 1
 
-    def trend(self, f: Formula, x: str, depth: int = DERIVATIVES) -> Sign:
+    def trend(self, f: Formula, x: str, depth: int = DEPTH) -> Sign:
         if x not in f.names or f.op == "symbol":
             return int(x in f.names)
         if (f, x, depth) not in self._trends:
@@ -166,12 +196,19 @@ class Box:
             self._trends[f, x, depth] = None
             found = self._trend_by_shape(f, x, depth)
             if found is None and depth:
-                try:
-                    found = self.sign(derivative(self.pruned(f), x), depth - 1)
-                except NotSmooth:
-                    found = None
+                found = self._trend_by_slope(f, x, depth)
             self._trends[f, x, depth] = found
         return self._trends[f, x, depth]
+
+    def _slope(self, f: Formula, x: str) -> Formula | None:
+        try:
+            return derivative(self.pruned(f), x)
+        except NotSmooth:
+            return None
+
+    def _trend_by_slope(self, f: Formula, x: str, depth: int) -> Sign:
+        slope = self._slope(f, x)
+        return None if slope is None else self.sign(slope, depth)
 
     def _trend_by_shape(self, f: Formula, x: str, depth: int) -> Sign:
         trends = (self.trend(arg, x, depth) for arg in f.args)
@@ -220,12 +257,8 @@ class Box:
         def prune(g: Formula) -> Formula:
             if g.op in ("min", "max", "abs") and not g.names.isdisjoint(self.ranges) and len(g.args) <= 2:
                 a, b = (g.args[0], -g.args[0]) if g.op == "abs" else g.args
-                if (side := self.sign(a - b, 1)) is not None:
+                if (side := self.sign(a - b, 2)) is not None:
                     return a if (side >= 0) == (g.op != "min") else b
             return g
 
         return tree.transform(unfolded(f), prune)
-
-
-def _spelled(atom: Atom) -> Formula:
-    return spell(atom**1)

@@ -1,0 +1,1 @@
+"""Optimising a formula in n over a further variable, for large n."""

@@ -1,0 +1,251 @@
+"""The one optimiser: where a formula in n and x is least, for x between two germs.
+
+A monotone objective is least at an end. Otherwise the zero of its slope is guessed and then verified:
+by the slope, if that changes sign only once, or by the values, if the objective is a falling part plus a
+rising one. What is known only roughly comes back as a `between`, so the engine never overstates it.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import reduce
+
+from growthcheck.asymptotics.bounds import between, choices
+from growthcheck.asymptotics.germs.envelope import ends
+from growthcheck.asymptotics.optimiser.crossing import SLACK, Crossing, Side, brackets, locate
+from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.optimiser.problem import Optimum, Problem, Range
+from growthcheck.asymptotics.properties import sizes
+from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.work import Exhausted, Undecided
+from growthcheck.asymptotics.world import World, unfolded
+from growthcheck.formula.calculus import NotSmooth, derivative, piecewise_smooth
+from growthcheck.formula.tree import (
+    HALF,
+    ONE,
+    TWO,
+    ZERO,
+    Formula,
+    N,
+    exp,
+    is_whole,
+    number,
+    replaced,
+    substitute,
+    symbol,
+    transform,
+)
+
+LONGEST_LIST = 64
+CORRECTIONS = 3
+
+
+def minimum(study: Study, f: Formula, over: Range, inner: Range | None = None) -> Optimum:
+    """The least value of f, over `inner` as well. Raises `Undecided` if it cannot be found."""
+    return _solve(Problem(study, f, over, inner, 1, _solve))
+
+
+def maximum(study: Study, f: Formula, over: Range, inner: Range | None = None) -> Optimum:
+    """The greatest value of f; with `inner`, of the least that f can be made by that second variable."""
+    return _solve(Problem(study, f, over, inner, -1, _solve))
+
+
+def _solve(p: Problem) -> Optimum:
+    x, low, high, whole = p.over
+    core, sense = p.core()
+    trend = p.box.trend(core, x)
+    if trend is not None:
+        return p.among([low if trend * sense >= 0 else high])
+    if whole and is_whole(low) and is_whole(high) and high.value - low.value < LONGEST_LIST:
+        return p.among([number(k) for k in range(int(low.value), int(high.value) + 1)])
+    if free := [name for name in choices(core) if name not in high.names]:
+        return _over_choices(p, free)
+    found = (
+        _by_slope(p, p.additive(core) * sense)
+        or _by_values(p)
+        or _by_parts(p, core, sense)
+        or _by_bounding_waves(p)
+    )
+    if found is None:
+        raise Undecided(
+            f"the {'least' if p.sense > 0 else 'greatest'} value over ", symbol(x), " could not be found"
+        )
+    return found
+
+
+def _over_choices(p: Problem, names: list[str]) -> Optimum:
+    """With bounds that f is monotone in: the two extreme problems, and all that lies between."""
+    box = Box(p.study, dict.fromkeys(names, (ZERO, ONE)) | dict(p.box.ranges), p.box.whole)
+    trends = [box.trend(p.f, name) for name in names]
+    if None in trends:
+        raise Undecided("the optimum is not monotone in a bounded input")
+    # The top is the extreme at which the first bound is attained.
+    top = {name: ONE if trend == trends[0] else ZERO for name, trend in zip(names, trends, strict=True)}
+    bottom = {name: 1 - value for name, value in top.items()}
+    first, second = (_solve(replace(p, f=substitute(p.f, corner))) for corner in (top, bottom))
+    return replace(first, value=second.value + symbol(names[0]) * (first.value - second.value))
+
+
+def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> Optimum | None:
+    """When a function that is least at the optimum has a slope that changes sign at most once."""
+    x, low, high, _ = p.over
+    try:
+        found = None if p.inner else p.box.monotone_proxy(derivative(p.box.pruned(objective), x), x)
+    except NotSmooth:
+        return None
+    if found is None:
+        return None
+    slope, trend = found
+    if trend <= 0:
+        return p.among([low, high])
+    for end, outward in ((low, 1), (high, -1)):
+        if p.study.sign(substitute(slope, {x: end})) in (0, outward):
+            return p.among([end])
+    side = p.side_of(slope)
+    if not (guess and brackets(p.study, side, guess.point, 1 + 1 / SLACK if guess.sharp else SLACK)):
+        guess = locate(p.study, side, p.landmarks())
+    if guess is None:
+        return None
+    return _around(p, side, guess.point) if guess.sharp else _near(p, guess.point)
+
+
+def _around(p: Problem, side: Side, point: Formula) -> Optimum:
+    """The optimum, given that the slope changes sign within a factor near 1 of the point.
+
+    If the objective varies too fast for that to fix its order, corrections are added to the point.
+    """
+    centre, margin = point, point / SLACK
+    value = None
+    for _ in range(CORRECTIONS + 1):
+        direction = side(p.study, centre)
+        margin = ZERO if direction == 0 else margin
+        left, right = p.clamped(centre - margin, "floor"), p.clamped(centre + margin, "ceil")
+        if p.over.whole and not _is_large(p.study, point):
+            return p.among([left, p.clamped(centre + HALF, "floor"), right])
+        width = margin + int(p.over.whole)
+        value = p.at(p.between(centre - width, centre + width))
+        if not _is_tight(p.study, value):
+            reached = p.best(p.at(left), p.at(right))
+            value = p.between(p.floor_on(left, right), reached) if p.parts else p.best(value, reached)
+        if not direction or _is_tight(p.study, value):
+            break
+        correction = _correction(p, side, centre, -direction)
+        if correction is None:
+            break
+        centre, margin = centre - direction * correction, correction / SLACK
+    assert value is not None
+    return Optimum(value, point, "sharp")
+
+
+def _correction(p: Problem, side: Side, centre: Formula, direction: int) -> Formula | None:
+    """How far from the centre, in this direction, the slope changes sign."""
+
+    def offset_side(study: Study, offset: Formula) -> int | None:
+        found = side(study, centre + direction * offset)
+        return found and found * direction
+
+    found = locate(p.study, offset_side, [centre])
+    return found.point if found and found.sharp else None
+
+
+def _is_large(study: Study, f: Formula) -> bool:
+    return all(found == (1, 1) for found in study.survey(lambda world: sizes(world, f)))
+
+
+def _is_tight(study: Study, f: Formula) -> bool:
+    """Whether the order of f is known."""
+
+    def in_world(world: World) -> bool:
+        low, high = ends(world.field, world.germ(f))
+        return low is high or bool(low and high and sizes(world, f, high.monomial) == (0, 0))
+
+    return all(study.survey(in_world))
+
+
+def _by_order(study: Study, values: list[Formula], side: int) -> Formula:
+    """One of the values that are of least (side −1) or greatest order. Constants are not compared."""
+
+    def better(a: Formula, b: Formula) -> Formula:
+        return b if all(found == (side, side) for found in study.survey(lambda w: sizes(w, b / a))) else a
+
+    return reduce(better, values)
+
+
+def _near(p: Problem, point: Formula) -> Optimum:
+    """The optimum, given that it lies within a bounded factor of the point."""
+    _, low, high, _ = p.over
+    spread = p.at(p.between(p.clamped(point / SLACK, "floor"), p.clamped(point * SLACK, "ceil")))
+    if _is_tight(p.study, spread):
+        return Optimum(spread, point, "rough")
+    tries = [p.clamped(point * k, "ceil") for k in (ONE, TWO, HALF)]
+    sides = [(p.floor_on(low, t), p.floor_on(t, high)) for t in tries] if p.parts else []
+    if not sides or any(p.study.signs(bound)[0] <= 0 for pair in sides for bound in pair):
+        return Optimum(p.best(spread, *map(p.at, tries)), point, "rough")
+    # Half the harmonic mean is below both bounds, and needs no comparison that a parameter could decide.
+    floor = _by_order(p.study, [1 / (1 / a + 1 / b) for a, b in sides], 1)
+    return Optimum(p.between(floor, _by_order(p.study, list(map(p.at, tries)), -1)), point, "rough")
+
+
+def _by_values(p: Problem) -> Optimum | None:
+    """When f is worse than at a guessed point everywhere but near it."""
+    x, low, high, _ = p.over
+    try:
+        slope = derivative(piecewise_smooth(unfolded(p.f), x), x)
+    except NotSmooth:
+        return None
+    guess = locate(p.study, p.side_of(slope), p.landmarks()) if p.parts else None
+    if guess is None:
+        return None
+    reached = [p.at(p.clamped(guess.point * k, "ceil")) for k in (1, 2)]
+
+    def is_worse(a: Formula, b: Formula) -> bool:
+        return p.study.signs(a - b) == (0, 0) or any(
+            p.study.signs(p.floor_on(a, b) - v)[0] > 0 for v in reached
+        )
+
+    for radius in (SLACK, N ** (1 / SLACK)):
+        left, right = p.clamped(guess.point / radius, "floor"), p.clamped(guess.point * radius, "ceil")
+        if is_worse(low, left) and is_worse(right, high):
+            local = _by_slope(replace(p, over=p.over._replace(low=left, high=right)), p.f, guess)
+            return local or (_near(p, guess.point) if radius is SLACK else None)
+    return None
+
+
+def _by_parts(p: Problem, core: Formula, sense: int) -> Optimum | None:
+    """When the core is a sum, a product or an extremum: bounds from the optimum of each part alone."""
+    split = p.additive(core)
+    if split.op not in ("add", "min", "max") or p.inner:
+        return None
+    try:
+        optima = [_solve(replace(p, f=part, sense=sense)) for part in split.args]
+    except Exhausted:
+        raise
+    except Undecided:
+        return None
+    joined = Formula(split.op, tuple(o.value for o in optima))
+    ideal = replaced(p.f, core, joined if split is core else exp(joined))
+    varying = {
+        (o.point, o.precision)
+        for part, o in zip(split.args, optima, strict=True)
+        if p.over.name in part.names
+    }
+    if len(varying) == 1 and (place := varying.pop())[1] == "exact":
+        return Optimum(ideal, place[0])
+    if split.op == ("min" if sense > 0 else "max"):
+        return Optimum(ideal)
+    points = [p.clamped(o.point, "ceil") for o in optima if o.point is not None]
+    return Optimum(p.between(ideal, p.best(*map(p.at, points)))) if points else None
+
+
+def _by_bounding_waves(p: Problem) -> Optimum | None:
+    """When f is monotone for every value that its sines, cosines and alternating signs could have."""
+
+    def bounded(g: Formula) -> Formula:
+        is_wave = g.op in ("sin", "cos") or (g.op == "pow" and g.args[0] == -ONE)
+        return between(-ONE, ONE, (g, p.over)) if is_wave and p.over.name in g.names else g
+
+    f = transform(p.f, bounded)
+    trend = p.box.trend(f, p.over.name) if f != p.f else None
+    if trend is None:
+        return None
+    return Optimum(replace(p, f=f).at(p.over.low if trend * p.sense >= 0 else p.over.high))

@@ -1,0 +1,167 @@
+"""An optimisation problem, and what can be read off it without solving it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import prod
+from typing import NamedTuple
+
+from growthcheck.asymptotics.bounds import between
+from growthcheck.asymptotics.optimiser.crossing import Side
+from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.study import Study
+from growthcheck.formula.calculus import is_integer
+from growthcheck.formula.tree import Formula, add, call, log, nodes, substitute
+
+_PRODUCTS = ("mul", "pow", "binomial", "factorial", "gamma")
+
+
+class Range(NamedTuple):
+    """A variable and its ends, which are whole numbers if it is."""
+
+    name: str
+    low: Formula
+    high: Formula
+    whole: bool
+
+
+def whole_range(name: str, low: Formula, high: Formula) -> Range:
+    first, last = (x if is_integer(x) else call(op, x) for op, x in (("ceil", low), ("floor", high)))
+    return Range(name, first, last, whole=True)
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """The optimal `value`, and where it is taken, if that is known.
+
+    The place is `point` if the `precision` is exact, and otherwise `point` times a factor: one that tends
+    to 1 if it is sharp, or that stays between positive constants if it is rough.
+    """
+
+    value: Formula
+    point: Formula | None = None
+    precision: str = "exact"
+
+
+@dataclass(frozen=True)
+class Problem:
+    """To make sense·f least `over` a range, where f is first made least over the `inner` one, by `solve`."""
+
+    study: Study
+    f: Formula
+    over: Range
+    inner: Range | None
+    sense: int
+    solve: Callable[[Problem], Optimum]
+
+    @cached_property
+    def box(self) -> Box:
+        ranges = [r for r in (self.over, self.inner) if r]
+        whole = frozenset(r.name for r in ranges if r.whole)
+        return Box(self.study, {r.name: (r.low, r.high) for r in ranges}, whole)
+
+    def _inside(self, f: Formula, point: Formula) -> Optimum:
+        g = substitute(f, {self.over.name: point})
+        if self.inner is None or self.inner.name not in g.names:
+            return Optimum(g)
+        return self.solve(replace(self, f=g, over=self.inner, inner=None, sense=1))
+
+    def at(self, point: Formula) -> Formula:
+        return self._inside(self.f, point).value
+
+    def best(self, *values: Formula) -> Formula:
+        return call("min" if self.sense > 0 else "max", *values) if values[1:] else values[0]
+
+    def between(self, low: Formula, high: Formula) -> Formula:
+        return between(low, high, (self.f, self.over, self.inner, self.sense))
+
+    def clamped(self, point: Formula, rounding: str) -> Formula:
+        point = call(rounding, point) if self.over.whole else point
+        return call("max", self.over.low, call("min", self.over.high, point))
+
+    def among(self, points: list[Formula]) -> Optimum:
+        """The best of a few points."""
+        values = {point: self.at(point) for point in points}
+        best = points[0]
+        for point in list(values)[1:]:
+            side = self.study.sign(values[point] - values[best])
+            if side is None:
+                return Optimum(self.best(*values.values()))
+            best = point if side * self.sense < 0 else best
+        return Optimum(values[best], best)
+
+    def side_of(self, slope: Formula) -> Side:
+        """Which side of the optimum a point is on, judged by the range and by the slope there."""
+        x, low, high, _ = self.over
+
+        def side(study: Study, point: Formula) -> int | None:
+            for end, outward in ((high, 1), (low, -1)):
+                least, most = study.signs((point - end) * outward)
+                if most > 0:
+                    return outward if least > 0 else None
+            g = substitute(slope, {x: point})
+            if self.inner and self.inner.name in g.names:
+                settled = replace(self, study=study)._inside(self.f, point).point
+                g = substitute(g, {self.inner.name: settled or self.inner.high})
+            least, most = study.signs(g)
+            return least if least == most else None
+
+        return side
+
+    def landmarks(self) -> Iterator[Formula]:
+        """The sequences with which the variable is compared."""
+        yield from (self.over.low, self.over.high)
+        variables = {*self.box.ranges, "·"}
+        for g in nodes(self.f):
+            if not g.names.isdisjoint(variables):
+                yield from (a for a in g.args if a.names.isdisjoint(variables) and a.names <= self.f.names)
+
+    @cached_property
+    def parts(self) -> tuple[Formula, Formula] | None:
+        """For a minimum, f as a falling plus a rising function."""
+        terms = self.f.args if self.f.op == "add" and self.sense > 0 else ()
+        trends = [self.box.trend(t, self.over.name) for t in terms]
+        falling = add(*(t for t, trend in zip(terms, trends, strict=True) if trend == -1))
+        if not terms or None in trends or (self.inner and self.inner.name in falling.names):
+            return None
+        return falling, add(*(t for t, trend in zip(terms, trends, strict=True) if trend != -1))
+
+    def floor_on(self, left: Formula, right: Formula) -> Formula:
+        """A lower bound on f between two points, from its `parts`."""
+        assert self.parts is not None
+        return self._inside(self.parts[0], right).value + self._inside(self.parts[1], left).value
+
+    def core(self) -> tuple[Formula, int]:
+        """The innermost part through which alone, monotonically, f varies; and the sense for that part."""
+        f, sense, x = self.f, self.sense, self.over.name
+        while len(carriers := [arg for arg in f.args if x in arg.names]) == 1:
+            direction = self._direction(f, carriers[0])
+            if not direction:
+                break
+            f, sense = carriers[0], sense * direction
+        return f, sense
+
+    def _direction(self, f: Formula, part: Formula) -> int | None:
+        sign = self.box.sign
+        match f.op:
+            case "add" | "exp" | "log" | "floor" | "ceil" | "min" | "max":
+                return 1
+            case "rising" if part is f.args[1]:
+                return 1
+            case "mul":
+                return prod(sign(arg) or 0 for arg in f.args if arg is not part)
+            case "pow" if part is f.args[1]:
+                return sign(f.args[0] - 1) if sign(f.args[0]) == 1 else None
+            case "pow" if sign(part) == 1:
+                return sign(f.args[1])
+        return None
+
+    def additive(self, core: Formula) -> Formula:
+        """The core, or if it is a product of positive factors, the sum of their logarithms."""
+        factors = core.args if core.op == "mul" else (core,)
+        bases = [g.args[0] if g.op == "pow" else g for g in factors]
+        if core.op in _PRODUCTS and all(self.box.sign(base, 1) == 1 for base in bases):
+            return add(*map(log, factors))
+        return core
