@@ -1,1 +1,1 @@
-"""A formula at a given n, or on a range of n, in ball arithmetic."""
+"""A formula at a given n, on a range of n, or on a whole tail, in ball arithmetic."""

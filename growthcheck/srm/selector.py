@@ -1,0 +1,188 @@
+"""Structural risk minimisation on observed losses."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import replace
+from functools import cache
+from numbers import Real
+from typing import TYPE_CHECKING, Any
+
+from flint import arb
+
+from growthcheck.certified.box import Box
+from growthcheck.certified.intervals import ONE, around
+from growthcheck.certified.values import Value, div, range_of, signum
+from growthcheck.certified.work import LIMITS, Unable, Work
+from growthcheck.errors import InputError
+from growthcheck.formula.precision import working_precision
+from growthcheck.formula.tree import symbol
+from growthcheck.srm import penalties
+from growthcheck.srm.evaluation import FIRST_PRECISION, STEPS, at
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.numeric_answers import Row, Selection
+from growthcheck.srm.reading import read_beside, read_inputs
+from growthcheck.srm.requirements import refuse_symbolic
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+# Weights that were normalised in floating point may sum to this much; they are scaled back.
+ROUNDED_ONE = 1 + 1e-6
+
+
+def select(losses: object, delta: object, weights: object = None) -> Selection:
+    """The predictor with the least empirical risk plus penalty. Ties go to the first.
+
+    `losses` is a list, or a mapping from names, of one array a model, of shape (predictors, observations).
+    `weights` is a list or mapping of numbers, one a model, or a formula in m, which counts from 1.
+    """
+    models = {name: _table(name, table) for name, table in _named(losses).items()}
+    n = _observations(models)
+    inputs = read_inputs(M=len(models), K=1, delta=delta)
+    at(inputs, n)  # It refuses a δ that has no value in (0, 1).
+    charges = _penalties(inputs, n, {name: len(table) for name, table in models.items()}, weights)
+    rows = tuple(_row(*model, charge) for model, charge in zip(models.items(), charges, strict=True))
+    best = min(rows, key=lambda row: row.risk_bound)
+    return Selection(
+        given=tuple(given for given in inputs.given if given.name != "K"),
+        n=n,
+        model=best.model,
+        predictor=best.predictor,
+        empirical_risk=best.empirical_risk,
+        penalty=best.penalty,
+        risk_bound=best.risk_bound,
+        rows=rows,
+    )
+
+
+def _named(losses: object) -> dict[Hashable, Any]:
+    if isinstance(losses, str | bytes) or not isinstance(losses, Iterable):
+        raise InputError("losses must be a list, or a mapping from names, of one array a model")
+    models: dict[Hashable, Any] = dict(losses.items() if isinstance(losses, Mapping) else enumerate(losses))
+    if not models:
+        raise InputError("losses is empty: give at least one model")
+    return models
+
+
+def _table(name: Hashable, losses: Any) -> NDArray[Any]:
+    import numpy as np
+
+    if np.ma.is_masked(losses):
+        raise InputError(
+            f"losses: model {name!r} has masked entries; every predictor needs every observation"
+        )
+    try:
+        table = np.asarray(losses)
+        table = table.astype(float) if table.dtype.kind == "O" else table
+    except (TypeError, ValueError):
+        raise InputError(
+            f"losses: model {name!r} must be a table of numbers, with as many observations in every row"
+        ) from None
+    if table.size == 0:
+        raise InputError(f"losses: model {name!r} is empty; it needs a predictor and an observation")
+    if table.dtype.kind not in "biuf":
+        raise InputError(f"losses: model {name!r} must hold real numbers, not {table.dtype}")
+    if table.ndim != 2:
+        raise InputError(
+            f"losses: model {name!r} has shape {table.shape}, but needs (predictors, observations); "
+            "for a single model, or a single predictor, add a pair of brackets"
+        )
+    return table
+
+
+def _observations(models: dict[Hashable, NDArray[Any]]) -> int:
+    (first, n), *others = ((name, table.shape[1]) for name, table in models.items())
+    for name, count in others:
+        if count != n:
+            raise InputError(
+                f"losses: model {name!r} has {count} observations and model {first!r} has {n}; all models "
+                "must be scored on one sample, in arrays of shape (predictors, observations)"
+            )
+    return int(n)
+
+
+def _row(name: Hashable, table: NDArray[Any], penalty: float) -> Row:
+    if not _is_plainly_in_range(table):
+        _require_in_range(name, table)
+    risks = table.mean(axis=1, dtype=float)
+    best = int(risks.argmin())
+    risk = float(risks[best])
+    return Row(
+        model=name,
+        predictors=len(table),
+        predictor=best,
+        empirical_risk=risk,
+        penalty=penalty,
+        risk_bound=risk + penalty,
+    )
+
+
+def _is_plainly_in_range(table: NDArray[Any]) -> bool:
+    """One pass in place of two: read as unsigned integers, NaN and all negative numbers lie above 1."""
+    import numpy as np
+
+    if table.itemsize > 8:
+        return False
+    unsigned = np.dtype(f"{table.dtype.byteorder}u{table.itemsize}")
+    return bool(table.view(unsigned).max() <= np.ones(1, table.dtype).view(unsigned)[0])
+
+
+def _require_in_range(name: Hashable, table: NDArray[Any]) -> None:
+    for extreme in (table.min(), table.max()):
+        if extreme != extreme:
+            raise InputError(f"losses: model {name!r} holds NaN; every loss must lie in [0, 1]")
+        if not 0 <= extreme <= 1:
+            raise InputError(
+                f"losses: model {name!r} holds {extreme}, outside [0, 1]; rescale or clip the loss"
+            )
+
+
+def _penalties(inputs: Inputs, n: int, sizes: dict[Hashable, int], weights: object) -> list[float]:
+    formula = penalties.penalty(
+        replace(inputs, complexity=symbol("K"), weights=None if weights is None else symbol("w"))
+    )
+    with working_precision(FIRST_PRECISION):
+        box = Box.at(n, Work(STEPS + 1000 * len(sizes)))
+
+        @cache
+        def penalty(K: int, w: Value) -> float:
+            model = box.where("K", around(K), whole=True).where("w", w, whole=False)
+            return float(range_of(model(formula)).hi)
+
+        shares = [ONE] * len(sizes) if weights is None else _weights(inputs, box, list(sizes), weights)
+        return [penalty(K, w) for K, w in zip(sizes.values(), shares, strict=True)]
+
+
+def _weights(inputs: Inputs, box: Box, names: list[Hashable], weights: object) -> list[Value]:
+    if isinstance(weights, Iterable) and not isinstance(weights, str):
+        shares = _listed_weights(names, weights)
+    else:
+        shares = _weights_by_formula(inputs, box, len(names), weights)
+    for name, w in zip(names, shares, strict=True):
+        if signum(w).sign <= 0:
+            raise InputError(f"weights must be positive numbers, and that of model {name!r} is not")
+    total = sum(map(range_of, shares[1:]), range_of(shares[0]))
+    if total.hi > ROUNDED_ONE:
+        raise InputError(f"weights must sum to at most 1, not {float(total.hi):g}; divide them by their sum")
+    return [div(w, total.max(ONE)) for w in shares]
+
+
+def _listed_weights(names: list[Hashable], weights: Iterable[Any]) -> list[Value]:
+    if isinstance(weights, Mapping):
+        if weights.keys() != set(names):
+            raise InputError("weights must name the same models as losses")
+        weights = [weights[name] for name in names]
+    listed = list(weights)
+    if len(listed) != len(names):
+        raise InputError(f"weights: there are {len(listed)} for {len(names)} models; give one a model")
+    return [around(arb(float(w) if isinstance(w, Real) else 0)) for w in listed]
+
+
+def _weights_by_formula(inputs: Inputs, box: Box, count: int, weights: object) -> list[Value]:
+    w, _ = read_beside(inputs, weights, "weights", frozenset("nm"))
+    refuse_symbolic(replace(inputs, weights=w))
+    try:
+        return [box.where("m", around(m + 1), whole=True)(w) for m in range(count)]
+    except (Unable, *LIMITS):
+        raise InputError(f"weights could not be evaluated at every m from 1 to {count}; list them") from None
