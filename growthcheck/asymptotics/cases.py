@@ -14,7 +14,15 @@ from growthcheck.asymptotics.germs.leading import lead
 from growthcheck.asymptotics.regions import Cell, condition, described
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.sums import summation
-from growthcheck.asymptotics.work import STEPS_PER_CALL, Exhausted, Undecided, Undefined, allowance, spend
+from growthcheck.asymptotics.work import (
+    STEPS_PER_CALL,
+    STEPS_PER_QUESTION,
+    Exhausted,
+    Undecided,
+    Undefined,
+    allowance,
+    spend,
+)
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Condition, Domain
 from growthcheck.formula.prose import Sentence, say
@@ -82,7 +90,7 @@ def by_cases(
         if not domain.parameters:
             assert not isinstance(valid[0].answer, InputError)
             return valid[0].answer
-        with allowance(STEPS_PER_CALL):
+        with allowance(2 * STEPS_PER_QUESTION):
             cells = described([leaf.study.oracle.path for leaf in leaves], context)
 
             def where(chosen: list[Leaf[A]]) -> Condition:

@@ -1,11 +1,11 @@
-"""The sums that have a closed form: powers, geometric terms, waves, logarithms, rational functions."""
+"""The sums that have a closed form: powers, geometric terms, waves, binomials, rational functions."""
 
 from itertools import product
 from math import comb, prod
 
 from flint import fmpq, fmpq_poly
 
-from growthcheck.asymptotics.optimiser.problem import Range
+from growthcheck.asymptotics.optimiser.problem import Range, whole_range
 from growthcheck.asymptotics.spelling import rational
 from growthcheck.asymptotics.study import Study
 from growthcheck.formula.calculus import NotSmooth, derivative
@@ -14,10 +14,10 @@ from growthcheck.formula.tree import (
     ONE,
     PI,
     ZERO,
+    E,
     Formula,
     add,
     call,
-    exp,
     is_whole,
     mul,
     number,
@@ -67,27 +67,34 @@ def closed_form(study: Study, h: Formula, k: Range) -> Formula | None:
         return _wave_sum(study, h, slope, k)
     if h == call("log", symbol(x)):
         return call("loggamma", k.high + 1) - call("loggamma", k.low)
-    scale, ratio, degree = ONE, ONE, ZERO
+    scale, ratio, degree, tops = ONE, ONE, ZERO, []
     for factor in h.args if h.op == "mul" else (h,):
-        base, exponent = (
-            factor.args
-            if factor.op == "pow"
-            else (exp(ONE), factor.args[0])
-            if factor.op == "exp"
-            else (factor, ONE)
-        )
+        base, exponent = _as_power(factor)
         if base == symbol(x) and x not in exponent.names:
             degree += exponent
         elif x not in base.names and (slope := _slope(exponent, x)):
             scale, ratio = scale * substitute(factor, {x: ZERO}), ratio * base**slope
+        elif factor == call("binomial", k.high, symbol(x)) and k.low == ZERO:
+            tops.append(k.high)
         else:
             return _rational_sum(study, h, k)
+    if tops:
+        return scale * (1 + ratio) ** k.high if len(tops) == 1 and degree == ZERO else None
     least, most = study.signs(ratio - 1)
     if least == most == 0:
         return _power_sum(study, degree, ZERO, k, scale)
     if least == most and is_whole(degree) and 0 <= degree.value <= HIGHEST_DEGREE:
         return scale * _geometric_sum(int(degree.value), ratio, k)
+    if ratio == -ONE:
+        # An alternating sum is twice that of the even terms, less that of all.
+        even = _power_sum(study, degree, ZERO, whole_range(x, k.low / 2, k.high / 2), 2 * 2**degree)
+        every = _power_sum(study, degree, ZERO, k)
+        return even and every and scale * (even - every)
     return None
+
+
+def _as_power(f: Formula) -> tuple[Formula, Formula]:
+    return (f.args[0], f.args[1]) if f.op == "pow" else (E, f.args[0]) if f.op == "exp" else (f, ONE)
 
 
 def _power_sum(

@@ -96,7 +96,7 @@ def tidy(q: Rational) -> Rational:
 
 
 def signum(q: Rational) -> int:
-    return (q > 0) - (q < 0)
+    return 0 if not q else 1 if q > 0 else -1
 
 
 def times(a: Monomial, b: Monomial) -> tuple[Monomial, int]:
@@ -193,9 +193,9 @@ class Element:
             return Element({monomial: q * other for monomial, q in self.terms.items()}) if other else ZERO
         if self is ONE or other is ONE:
             return other if self is ONE else self
-        spend(len(self.terms) * len(other.terms))
         terms: dict[Monomial, Rational] = {}
         for a, p in self.terms.items():
+            spend(len(other.terms) * (1 + len(a) // 2))
             for b, q in other.terms.items():
                 monomial, carry = times(a, b) if a and b else (a or b, 1)
                 q = p * q if carry == 1 else p * q * carry
@@ -211,6 +211,7 @@ class Element:
         if k < 2:
             return self if k else ONE
         root = self ** (k // 2)
+        spend(sum(fmpq(q).height_bits() for _, q in root) // 64)
         return root * root * self if k % 2 else root * root
 
     def __repr__(self) -> str:

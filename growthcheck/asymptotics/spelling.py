@@ -1,6 +1,7 @@
 """From ring elements back to formulas, in the form in which a textbook would write them."""
 
 from fractions import Fraction
+from functools import lru_cache
 from math import prod
 
 from flint import fmpq
@@ -32,9 +33,15 @@ LONGEST_MERGED_BITS = 40
 
 
 def rational(q: Rational) -> Formula:
-    return tree.number(q if isinstance(q, int) else Fraction(int(q.p), int(q.q)))
+    return _fraction(int(q.numerator), int(q.denominator))
 
 
+@lru_cache(maxsize=256)
+def _fraction(p: int, q: int) -> Formula:
+    return tree.number(Fraction(p, q))
+
+
+@lru_cache(maxsize=64)
 def iterate(rank: int) -> Formula:
     """exp iterated so many times at n; log for a negative rank."""
     if abs(rank) > FAR // 2:
@@ -51,7 +58,7 @@ def spell(f: Element) -> Formula:
     if q is not None:
         return rational(q)
     if len(f.terms) == 1:
-        ((monomial, q),) = f
+        ((monomial, q),) = f.terms.items()
         return _product(monomial, q)
     logs, rest = _prime_logs(f)
     terms = [_product(monomial, q) for monomial, q in ordered(rest)] + _merged(logs)
@@ -62,6 +69,8 @@ def spell(f: Element) -> Formula:
 
 def spell_constant(c: Element) -> Formula:
     """Like `spell`, with fractions in lowest terms."""
+    if c.rational is not None:
+        return rational(c.rational)
     c = simplified(c)
     if len(c.terms) < 2 or not any(k < 0 for monomial in c.terms for _, k in monomial):
         return spell(c)
@@ -100,20 +109,22 @@ def _merged(logs: dict[int, Rational]) -> list[Formula]:
 
 def _product(monomial: Monomial, q: Rational) -> Formula:
     radicands: dict[Rational, int] = {}
-    exponents: dict[Scale, list[Element]] = {}
+    exponents: dict[Scale, Element] = {}
     logs, factors = [], []
     for atom, k in factors_of(monomial) if len(monomial) > 1 else monomial:
         if atom.radicand:
             radicands[k] = radicands.get(k, 1) * atom.radicand
         elif atom.role is Role.POWER and atom.scale:
-            exponents.setdefault(atom.scale, []).append(atom.args[0] * k)
+            part = atom.args[0] * k
+            exponents[atom.scale] = exponents[atom.scale] + part if atom.scale in exponents else part
         elif atom.kind == "exp":
             logs.append(atom.args[0] * k)
         else:
             factors.append(tree.power(_atom(atom), rational(k)))
     roots = [tree.power(tree.number(p), rational(k)) for k, p in radicands.items()]
-    powers = [_power(s, total(exponents[s])) for s in sorted(exponents, key=lambda s: -s.rank)]
-    return tree.mul(rational(q), *roots, *factors, *(_exponential(total(logs)) if logs else ()), *powers)
+    powers = [_power(s, exponents[s]) for s in sorted(exponents, key=lambda s: -s.rank)]
+    factors = [*roots, *factors, *(_exponential(total(logs)) if logs else ()), *powers]
+    return factors[0] if q == 1 and len(factors) == 1 else tree.mul(rational(q), *factors)
 
 
 def _power(scale: Scale, exponent: Element) -> Formula:
@@ -121,6 +132,8 @@ def _power(scale: Scale, exponent: Element) -> Formula:
         k = spell_constant(exponent)
         return tree.ONE if k == tree.ZERO else tree.power(iterate(int(scale.rank)), k)
     log = iterate(int(scale.rank) - 1) if scale.log is None else spell(scale.log)
+    if log.op == "mul" and tree.log(tree.N) in log.args and scale.rank > 0:
+        return tree.N ** tree.mul(spell_constant(exponent), *(f for f in log.args if f != tree.log(tree.N)))
     logs, rest = _prime_logs(exponent)
     merged = _as_one_log(logs) if logs else None
     if merged is None:

@@ -32,6 +32,7 @@ from growthcheck.formula.tree import (
     call,
     exp,
     log,
+    mul,
     substitute,
 )
 
@@ -67,19 +68,55 @@ def _summed(world: World, f: Formula) -> Formula:
     if varies(summand):
         raise Undecided("a sum of terms that are only bounded is not expanded")
     study = Study(world.field.oracle, world.real, summation)
-    parts = separated(summand, k.name)
-    closed = [closed_form(study, part, k) for _, part in parts]
-    open_parts = [(c, part) for (c, part), found in zip(parts, closed, strict=True) if found is None]
-    done = add(*(c * found for (c, _), found in zip(parts, closed, strict=True) if found is not None))
-    if any("n" in part.names for _, part in open_parts):
-        return _by_largest_term(study, summand, k)
-    return add(done, *(c * _in_index_alone(study, part, k) for c, part in open_parts))
+    return (
+        _by_parts(study, summand, k)
+        or _by_mean_value(study, summand, k)
+        or _by_largest_term(study, summand, k)
+    )
+
+
+def _by_parts(study: Study, h: Formula, k: Range) -> Formula | None:
+    """The sum, if h falls into parts that have closed forms or are in the index alone."""
+    parts = [(c, part, closed_form(study, part, k)) for c, part in separated(h, k.name)]
+    if any(closed is None and "n" in part.names for _, part, closed in parts):
+        return None
+    return add(*(c * (closed or _in_index_alone(study, part, k)) for c, part, closed in parts))
+
+
+def _sizes(study: Study, f: Formula) -> set[tuple[int, int] | None]:
+    return set(study.survey(lambda world: sizes(world, f)))
+
+
+def _by_mean_value(study: Study, h: Formula, k: Range) -> Formula | None:
+    """Σ f·g is Σ f times a value of g, if f keeps its sign. That helps for a g that hardly varies."""
+    box = Box(study, {k.name: (k.low, k.high)}, frozenset([k.name]))
+    factors = h.args if h.op == "mul" else ()
+    for i, g in enumerate(factors):
+        if {"n", k.name} <= g.names and box.trend(g, k.name, 1):
+            first, last = (substitute(g, {k.name: end}) for end in (k.low, k.high))
+            f = mul(*factors[:i], *factors[i + 1 :])
+            if study.signs(first)[0] > 0 and _sizes(study, last / first - 1) == {(-1, -1)} and box.sign(f, 1):
+                return between(first, last, (h, k)) * Formula("sum", (f, k.low, k.high), k.name)
+    return None
 
 
 def _in_index_alone(study: Study, h: Formula, k: Range) -> Formula:
-    if "n" not in k.low.names and all(x == (1, 1) for x in study.survey(lambda world: sizes(world, k.high))):
-        return substitute(_partial_sums(study, h, k), {"n": k.high})
-    return _by_largest_term(study, h, k)
+    from_afar = "n" in k.low.names
+    if any(_sizes(study, end) != {(1, 1)} for end in (k.high, k.low)[: 1 + from_afar]):
+        return _by_largest_term(study, h, k)
+    terms, error, converges = _antidifferences(next(study.worlds()), substitute(h, {k.name: N}))
+
+    def up_to(end: Formula) -> Formula:
+        return substitute(add(*terms, between(-error, error, (h, end))), {"n": end})
+
+    if from_afar:
+        return up_to(k.high) - up_to(k.low - 1)
+    if not converges:
+        return up_to(k.high)
+    whole = Formula("sum", (h, k.low, INFINITY), k.name)
+    if terms[1:]:
+        return up_to(k.high) + between(-SLOW, SLOW, whole)
+    return up_to(k.high) + Formula("series", (whole,), _is_positive_throughout(study, h, k))
 
 
 def _leading_term(world: World, f: Formula) -> Formula:
@@ -107,27 +144,22 @@ def _antidifference(world: World, h: Formula) -> Formula:
     raise Undecided("no antidifference was found for the terms of a sum")
 
 
-def _partial_sums(study: Study, h: Formula, k: Range) -> Formula:
-    """The sum up to n: if h ~ ΔT and T has one trend, the sum is ~ T, or a constant + T·(1 + o(1))."""
-    world = next(study.worlds())
-    rest, terms, error = substitute(h, {k.name: N}), list[Formula](), ZERO
-    for _ in range(TERMS_OF_EXPANSION):
+def _antidifferences(world: World, h: Formula) -> tuple[list[Formula], Formula, bool]:
+    """Terms T₁ ≫ T₂ ≫ … whose differences expand h, a bound on the rest, and whether the last vanishes.
+
+    If h ~ ΔT, then the sum of h up to n is ~ T where T diverges, and else a constant + T·(1 + o(1)).
+    """
+    terms: list[Formula] = []
+    while len(terms) < TERMS_OF_EXPANSION and not (terms and sizes(world, terms[-1])[1] < 0):
         try:
-            first = _leading_term(world, rest)
-            T = _antidifference(world, first) if first != ZERO else ZERO
+            first = _leading_term(world, h)
+            terms.append(_antidifference(world, first) if first != ZERO else ZERO)
         except Undecided as stop:
             if not terms or isinstance(stop, Exhausted):
                 raise
             break
-        if sizes(world, T)[1] < 0:
-            if terms:
-                return add(*terms, between(-SLOW, SLOW, (h, k)))
-            positive = _is_positive_throughout(study, h, k)
-            whole = Formula("series", (Formula("sum", (h, k.low, INFINITY), k.name),), positive)
-            return whole + T * (1 + between(-1 / SLOW, 1 / SLOW, (h, k)))
-        terms.append(T)
-        rest, error = rest - _difference(T), T / SLOW
-    return add(*terms, between(-error, error, (h, k)))
+        h = h - _difference(terms[-1])
+    return terms, terms[-1] / SLOW, sizes(world, terms[-1])[1] < 0
 
 
 def _is_positive_throughout(study: Study, h: Formula, k: Range) -> bool:
@@ -149,10 +181,15 @@ def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
         if box.trend(logarithmic_derivative(h, k.name), k.name, 1) in (0, -1):
             last, before = (substitute(h, {k.name: k.high - j}) for j in (0, 1))
             ratio = exp(log(before) - log(last))
-            if (
-                all(x == (0, 0) for x in study.survey(lambda w: sizes(w, 1 - ratio)))
-                and study.sign(1 - ratio) == 1
-            ):
+            if _sizes(study, 1 - ratio) == {(0, 0)} and study.sign(1 - ratio) == 1:
                 return side * last * between(1 + ratio, 1 / (1 - ratio), (h, k))
+    count = k.high - k.low + 1
+    if box.trend(h, k.name, 1):
+        # The better half of monotone terms are each at least the middle one.
+        middle, *ends = (
+            substitute(h, {k.name: x}) for x in (call("floor", (k.low + k.high) / 2), k.low, k.high)
+        )
+        if _sizes(study, middle / call("max", *ends)) == {(0, 0)}:
+            return side * count * between(middle / 2, call("max", *ends), (h, k))
     largest = maximum(study, log(h), k).value
-    return side * exp(largest + between(ZERO, log(k.high - k.low + 1), (h, k)))
+    return side * exp(largest + between(ZERO, log(count), (h, k)))

@@ -8,8 +8,8 @@ from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import Formula
 
-STEPS_PER_QUESTION = 250_000
-STEPS_PER_CALL = 1_000_000
+STEPS_PER_QUESTION = 150_000
+STEPS_PER_CALL = 500_000
 LONGEST_QUOTE = 60
 
 

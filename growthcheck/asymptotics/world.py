@@ -222,6 +222,8 @@ def _positive_argument(w: World, x: Formula) -> Element:
 
 
 def _polygamma(w: World, f: Formula) -> Element:
+    if not tree.is_whole(f.args[0]) or not 0 <= f.args[0].value <= special.LARGEST_EXACT:
+        raise Undecided("the order of polygamma must be a small natural number")
     k = int(f.args[0].value)
     return special.zeta(w.field, lift(k + 1), _positive_argument(w, f.args[1])) * (
         -((-1) ** k) * factorial(k)

@@ -31,6 +31,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 from growthcheck.errors import InputError
@@ -74,7 +75,7 @@ class Formula:
         return self is other or (
             isinstance(other, Formula)
             and self._hash == other._hash
-            and (self.op, self.value, self.args) == (other.op, other.value, other.args)
+            and (self.op, self.args, self.value) == (other.op, other.args, other.value)
         )
 
     def __reduce__(self) -> tuple[type[Formula], tuple[str, tuple[Formula, ...], Any]]:
@@ -120,7 +121,12 @@ class Formula:
 
 
 def number(value: Fraction | int) -> Formula:
-    return Formula("number", (), value if isinstance(value, Fraction) else Fraction(value))
+    return _integer(value) if isinstance(value, int) else Formula("number", (), value)
+
+
+@lru_cache(maxsize=256)
+def _integer(k: int) -> Formula:
+    return Formula("number", (), Fraction(k))
 
 
 def symbol(name: str) -> Formula:

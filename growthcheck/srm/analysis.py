@@ -17,11 +17,12 @@ from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefine
 from growthcheck.asymptotics.world import is_quotable
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import Formula
+from growthcheck.formula.tree import ONE, Formula
 from growthcheck.srm import notes
 from growthcheck.srm.answers import Report
 from growthcheck.srm.derivation import derivation
 from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties import hoeffding
 from growthcheck.srm.quantities import Quantities, quantities
 from growthcheck.srm.validity import validated
 
@@ -41,10 +42,8 @@ def _scope(inputs: Inputs) -> str:
 def _report(inputs: Inputs, study: Study) -> Report:
     valid, assumed = validated(study, inputs)
     found = quantities(study, valid)
-    names = ("numerator", "ratio") if found.numerator else ()
-    names += ("penalty", "remainder") if found.penalty else ()
     try:
-        growths = _growths(study, found, names)
+        growths = _growths(study, found)
         subject = found.named("ratio") if found.numerator else found.penalty
         vanishes = subject and study.decide(properties.vanishes, subject)
     except Undefined as error:
@@ -57,22 +56,41 @@ def _report(inputs: Inputs, study: Study) -> Report:
         delta_summable=study.decide(properties.is_summable, found.delta),
         delta=growth(study, found.delta),
         drivers=notes.drivers(study, valid, found),
-        worst_model=found.model.point
-        if found.model and found.model.point and is_quotable(found.model.point)
-        else None,
+        worst_model=_worst_model(study, found),
         worst_is_exact=not found.model or found.model.precision == "exact",
         **growths,
     )
     return replace(report, remarks=notes.remarks(report) + assumed)
 
 
-def _growths(study: Study, found: Quantities, names: tuple[str, ...]) -> dict[str, Growth]:
-    growths: dict[str, Growth] = {}
-    for name in names:
-        hopeless = next((g for g in growths.values() if g.is_unknown), None)
-        result = hopeless or growth(study, found.named(name))
-        growths[name] = replace(result, reason=found.obstacle) if found.obstacle else result
-    return growths
+def _worst_model(study: Study, found: Quantities) -> Formula | None:
+    point = found.model.point if found.model else None
+    if point is not None and point.op == "max":
+        constant = growth(study, point)
+        point = constant.term if constant.scale == ONE else point
+    return point if point is not None and is_quotable(point) else None
+
+
+def _growths(study: Study, found: Quantities) -> dict[str, Growth]:
+    """The numerator or the penalty, and then its multiples and roots, for which its leading term will do."""
+    if found.penalty is None:
+        return {}
+    first, *others = (
+        ("numerator", "ratio", "penalty", "remainder") if found.numerator else ("penalty", "remainder")
+    )
+    main = growth(study, found.named(first))
+    if main.relation == "~" and main.term:
+        found = replace(
+            found, numerator=main.term, penalty=hoeffding(main.term) if found.numerator else main.term
+        )
+    growths = {first: main} | {
+        name: main if main.is_unknown else growth(study, found.named(name)) for name in others
+    }
+    return (
+        {name: replace(g, reason=found.obstacle) for name, g in growths.items()}
+        if found.obstacle
+        else growths
+    )
 
 
 def _unknown(inputs: Inputs, reason: Sentence) -> Report:

@@ -11,7 +11,7 @@ from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.bounds import attained, choices, explicit, varies
 from growthcheck.asymptotics.cases import Where, by_cases
 from growthcheck.asymptotics.growth import growth
-from growthcheck.asymptotics.optimiser.crossing import SLACK, locate
+from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import minimum
 from growthcheck.asymptotics.optimiser.problem import Optimum
@@ -26,7 +26,7 @@ from growthcheck.srm.answers import Balance
 from growthcheck.srm.derivation import balance_derivation
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import PENALTIES
-from growthcheck.srm.quantities import at_model, penalty, radii
+from growthcheck.srm.quantities import penalty, radii
 from growthcheck.srm.validity import models, validated
 
 
@@ -142,11 +142,15 @@ def _comparator(study: Study, best: Optimum) -> Growth:
 def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, tuple[Sentence, ...]]:
     """The order at which the penalty stops vanishing, or a remark on why none is reported."""
 
+    # Some radius makes the penalty vanish just when every slow enough one does, as covers grow when it shrinks.
+    radius, slack = radii(valid), slack_beside(b)
+    coarse = substitute(b, {radius.name: 1 / slack_beside(slack)}) if radius else b
+
     def side(inner: Study, point: Formula) -> int | None:
         if inner.signs(point - 1)[1] < 0:
             return -1
         try:
-            verdict = inner.decide(properties.vanishes, at_model(inner, b, call("ceil", point), valid))
+            verdict = inner.decide(properties.vanishes, substitute(coarse, {"m": call("ceil", point)}))
         except Undefined:
             return 1
         return {Verdict.YES: -1, Verdict.NO: 1}.get(verdict)
@@ -162,11 +166,12 @@ def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, t
             landmarks = [
                 g for g in nodes(b) if g.op in ("exp", "pow") and g.names <= {"n", *valid.domain.parameters}
             ]
-            found = locate(study, side, landmarks, order_only=True)
-            radius = radii(valid)
+            found = locate(study, side, landmarks, slack, order_only=True)
             if found and not varies(found.point):
-                ranges = {"m": (ONE, found.point / SLACK)} | ({radius.name: radius[1:3]} if radius else {})
-                if Box(study, ranges, frozenset("m")).trend(b, "m") == 1:
+                ranges = {"m": (ONE, found.point / slack)} | ({radius.name: radius[1:3]} if radius else {})
+                box = Box(study, ranges, frozenset("m"))
+                shrinking = not radius or box.trend(attained(valid.complexity or ONE), radius.name) in (0, -1)
+                if shrinking and box.trend(coarse, "m") == 1:
                     return _order_only(growth(study, found.point)), ()
     except Undecided:
         pass

@@ -31,14 +31,13 @@ class Quantities:
     obstacle: Sentence | None = None
 
     def named(self, name: str) -> Formula:
-        found = {
-            "delta": self.delta,
-            "confidence": 1 - self.delta,
-            "numerator": self.numerator,
-            "ratio": self.numerator and self.numerator / N,
-            "penalty": self.penalty,
-            "remainder": self.penalty and 2 * self.penalty,
-        }[name]
+        match name:
+            case "delta" | "confidence":
+                return self.delta if name == "delta" else 1 - self.delta
+            case "numerator" | "ratio":
+                found = self.numerator and (self.numerator if name == "numerator" else self.numerator / N)
+            case _:
+                found = self.penalty and (self.penalty if name == "penalty" else 2 * self.penalty)
         if found is None:
             why = (
                 "K is replaced; speak of the penalty or the remainder"

@@ -7,22 +7,41 @@ remark, and is clamped, so that no invalid sequence can serve as a witness.
 from __future__ import annotations
 
 from dataclasses import replace
+from typing import NamedTuple
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics import properties
 from growthcheck.asymptotics.bounds import FAST, attained, explicit, varies
+from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import minimum
 from growthcheck.asymptotics.optimiser.problem import Range, whole_range
+from growthcheck.asymptotics.properties import is_at_most, is_less, is_positive
 from growthcheck.asymptotics.study import Study, Test
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance
+from growthcheck.asymptotics.work import LONGEST_QUOTE, STEPS_PER_QUESTION, Undecided, Undefined, allowance
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import ONE, ZERO, Formula, call, replaced, substitute
 from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.weights import sum_is_at_most_one
+
+_TITLES = {"m": "the comparator m", "delta": "delta (δ)"}
+_WAYS_OUT = {
+    "at least 1": "; max(1, …) keeps it so",
+    "at most M": "; min(M, …) keeps it so",
+    "above 0": "; it is the probability of failure, such as 0.05 or 1/n",
+    "below 1": "; it is the probability of failure, such as 0.05, 5% or 1/n",
+}
 
 
-class InvalidModels(InputError):
-    """The complexity is not valid for some model in 1..M."""
+class Rule(NamedTuple):
+    """The input `name` must be `within` some range, perhaps at a certain `place`."""
+
+    name: str
+    within: str
+    place: str = ""
+
+    @property
+    def title(self) -> str:
+        return _TITLES.get(self.name, self.name)
 
 
 def models(inputs: Inputs) -> Range:
@@ -32,15 +51,11 @@ def models(inputs: Inputs) -> Range:
 
 def validated(study: Study, inputs: Inputs) -> tuple[Inputs, tuple[Sentence, ...]]:
     """The inputs written out and clamped, and remarks on what was assumed."""
-    checks = _Checks(study)
-    M = inputs.M and checks.at_least("M", inputs.M, ONE, "M must be at least 1")
-    m = inputs.comparator and checks.at_least(
-        "m", inputs.comparator, ONE, "the comparator m must be at least 1"
-    )
-    if M and m and not checks.holds("m", properties.is_at_most, (m, M), "the comparator m must be at most M"):
-        if varies(M):
-            M = call("max", M, m) if not varies(m) else M
-        m = call("min", m, M)
+    checks = _Checks(study, inputs)
+    M = inputs.M and checks.count("M", inputs.M)
+    m = inputs.comparator and checks.count("m", inputs.comparator)
+    if M and m and not checks.holds(Rule("m", "at most M"), is_at_most, m, M):
+        M, m = (call("max", M, m), m) if varies(M) and not varies(m) else (M, call("min", m, M))
 
     def settled(f: Formula) -> Formula:
         for old, new in ((inputs.M, M), (inputs.comparator, m)):
@@ -52,116 +67,99 @@ def validated(study: Study, inputs: Inputs) -> tuple[Inputs, tuple[Sentence, ...
     if inputs.weights:
         valid = replace(valid, weights=checks.weights(explicit(settled(inputs.weights)), models(valid)))
     if inputs.eps:
-        valid = replace(valid, eps=explicit(settled(inputs.eps)))
-        checks.for_models("eps", valid.eps or ONE, valid, properties.is_less, ZERO, "eps must be positive")
+        eps = explicit(settled(inputs.eps))
+        checks.for_models(Rule("eps", "positive"), is_less, ZERO, eps, valid)
+        valid = replace(valid, eps=eps)
     if inputs.complexity:
         valid = replace(valid, complexity=checks.complexity(settled(inputs.complexity), valid))
     return valid, tuple(checks.remarks)
 
 
 class _Checks:
-    def __init__(self, study: Study) -> None:
-        self.study = study
+    def __init__(self, study: Study, inputs: Inputs) -> None:
+        self.study, self.inputs = study, inputs
         self.remarks: list[Sentence] = []
 
-    def holds(
-        self, name: str, test: Test, formulas: tuple[Formula, ...], rule: str, *, quiet: bool = False
-    ) -> bool:
+    def holds(self, rule: Rule, test: Test, *formulas: Formula, quiet: bool = False) -> bool:
         """Whether the rule is proved. If it provably fails, the input is refused."""
         try:
             verdict = self.study.decide(test, *formulas)
             if verdict is Verdict.YES:
                 self.study.check_defined(lambda world: test(world, *formulas))
         except Undefined as error:
-            raise InputError(f"{name}: {error}") from None
+            raise InputError(f"{rule.name}{rule.place}: {error}") from None
         if verdict is Verdict.NO:
-            raise InputError(f"{rule} for all large n, and as given it is not")
+            typed = (g.formula for g in self.inputs.given if g.name == rule.name)
+            shown = say(next((f for f in typed if f.size <= LONGEST_QUOTE), "it"))
+            cause = f"{rule.title} must be {rule.within} for all large n, and {shown} is not{rule.place}"
+            raise InputError(cause + _WAYS_OUT.get(rule.within, ""))
         if verdict is not Verdict.YES and not quiet:
-            why = (
-                "could not be checked"
-                if verdict is Verdict.UNKNOWN
-                else "fails for some of the sequences allowed"
-            )
-            self.remarks.append(
-                say(f"It is assumed that {rule.replace('must be', 'is')} for large n; that {why}.")
-            )
+            self.assume(rule, verdict)
         return verdict is Verdict.YES
 
-    def at_least(self, name: str, f: Formula, least: Formula, rule: str) -> Formula:
-        written = explicit(f)
-        subject = explicit(f.args[0]) if f.op == "at_most" else written
-        proved = self.holds(name, properties.is_at_most, (least, subject), rule, quiet=f.op == "at_least")
-        return written if proved else _clamped(f, least)
+    def assume(self, rule: Rule, verdict: Verdict) -> None:
+        why = "could not be checked" if verdict is Verdict.UNKNOWN else "is not so for all sequences allowed"
+        self.remarks.append(say(f"It is assumed that {rule.title} is {rule.within}{rule.place}; that {why}."))
+
+    def count(self, name: str, f: Formula) -> Formula:
+        proved = self.holds(Rule(name, "at least 1"), is_at_most, ONE, _top(f), quiet=f.op == "at_least")
+        return explicit(f) if proved else _clamped(f, ONE)
 
     def probability(self, delta: Formula) -> Formula:
         written = explicit(delta)
-        bound = explicit(delta.args[0]) if delta.op in ("at_most", "at_least") else written
         if delta.op == "at_least":
+            bound = explicit(delta.args[0])
             written = written if self.study.sign(bound) == 1 else call("max", written, 0)
         else:
-            self.holds(
-                "delta", properties.is_positive, (bound,), "delta (δ) must be above 0", quiet=varies(bound)
-            )
-        subject = written if delta.op == "at_most" else bound
-        proved = self.holds(
-            "delta",
-            properties.is_less,
-            (subject, ONE),
-            "delta (δ) must be below 1",
-            quiet=delta.op == "at_most",
-        )
+            bound = written
+            self.holds(Rule("delta", "above 0"), is_positive, _top(delta), quiet=varies(written))
+        proved = self.holds(Rule("delta", "below 1"), is_less, bound, ONE, quiet=delta.op == "at_most")
         return written if proved else call("min", written, 1)
 
-    def weights(self, w: Formula, over: Range) -> Formula:
+    def weights(self, written: Formula, over: Range) -> Formula:
+        w = attained(written)
         for end in (over.low, over.high):
-            self.holds(
-                "weights",
-                properties.is_positive,
-                (substitute(attained(w), {"m": end}),),
-                "the weights must be positive",
-            )
-        whole = Formula("sum", (attained(w), over.low, over.high), "m")
+            self.holds(Rule("weights", "positive"), is_positive, substitute(w, {"m": end}), quiet=True)
+        if Box(self.study, {"m": (over.low, over.high)}, frozenset("m")).sign(w) != 1:
+            raise InputError("the weights could not be shown to be positive for every m")
         try:
-            verdict = self.study.decide(properties.is_at_most, whole, ONE)
+            verdict = sum_is_at_most_one(self.study, w, over)
         except Undefined as error:
             raise InputError(f"weights: {error}") from None
         if verdict is not Verdict.YES:
-            found = (
-                "sum to more than 1"
-                if verdict is Verdict.NO
-                else "have a sum that could not be shown to be at most 1"
+            cause = "is more than 1" if verdict is Verdict.NO else "could not be shown to be at most 1"
+            raise InputError(
+                f"the sum of the weights {cause}; 2^-m, 1/(m(m+1)) and 6/(pi^2 m^2) each sum to 1"
             )
-            raise InputError(f"the weights {found}; 2^-m, 1/(m(m+1)) and 6/(pi^2 m^2) each sum to 1")
-        return w
+        return written
 
     def complexity(self, f: Formula, valid: Inputs) -> Formula:
         name, least = valid.kind or "K", ONE if valid.kind == "K" else ZERO
-        subject = explicit(f.args[0] if f.op == "at_most" else f)
-        own = {"eps": valid.eps or 1 / FAST} if name == "log_cover" else {}
-        subject = substitute(subject, {"eta": valid.delta / (valid.M or ONE)} if name == "deviation" else own)
-        rule = f"{name} must be at least {least.value}"
-        proved = self.for_models(name, subject, valid, properties.is_at_most, least, rule)
+        own = {"log_cover": {"eps": 1 / FAST}, "deviation": {"eta": 1 / FAST}}.get(name, {})
+        rule = Rule(name, f"at least {least.value}")
+        proved = self.for_models(rule, is_at_most, least, substitute(_top(f), own), valid)
         return explicit(f) if proved else _clamped(f, least)
 
-    def for_models(self, name: str, f: Formula, valid: Inputs, test: Test, least: Formula, rule: str) -> bool:
-        """Whether least ≤ f at the comparator or, without one, at every model."""
+    def for_models(self, rule: Rule, test: Test, least: Formula, f: Formula, valid: Inputs) -> bool:
+        """Whether the rule holds at the comparator or, without one, at every model."""
         if valid.comparator or "m" not in f.names:
-            return self.holds(name, test, (least, substitute(f, {"m": valid.comparator or ONE})), rule)
+            return self.holds(rule, test, least, substitute(f, {"m": valid.comparator or ONE}))
         over = models(valid)
+        for end, place in ((over.low, " at m = 1"), (over.high, " at the last model")):
+            self.holds(rule._replace(place=place), test, least, substitute(f, {"m": end}), quiet=True)
+        rule = rule._replace(place=" in every model")
         try:
-            for end, place in ((over.low, "at m = 1"), (over.high, "at the last model, m = M,")):
-                self.holds(name, test, (least, substitute(f, {"m": end})), f"{rule} {place}", quiet=True)
-            try:
-                with allowance(STEPS_PER_QUESTION):
-                    smallest = minimum(self.study, f, over).value
-            except Undecided:
-                self.remarks.append(
-                    say(f"It is assumed that {rule.replace('must be', 'is')} in every model.")
-                )
-                return False
-            return self.holds(name, test, (least, smallest), f"{rule} in every model")
-        except InputError as error:
-            raise InvalidModels(str(error)) from None
+            with allowance(STEPS_PER_QUESTION):
+                smallest = minimum(self.study, f, over).value
+        except Undecided:
+            self.assume(rule, Verdict.UNKNOWN)
+            return False
+        return self.holds(rule, test, least, smallest)
+
+
+def _top(f: Formula) -> Formula:
+    """An input written out, or its upper bound if it is one: the bound alone decides whether it is valid."""
+    return explicit(f.args[0] if f.op == "at_most" else f)
 
 
 def _clamped(f: Formula, least: Formula) -> Formula:

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Mapping
 from math import lcm, log2, prod
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from growthcheck.asymptotics.constants.atoms import PI, positive_log, positive_power, sole_atom
 from growthcheck.asymptotics.constants.normal import cleared, linearised
-from growthcheck.asymptotics.ring import Atom, Element, content, product, term
+from growthcheck.asymptotics.ring import Atom, Element, content, product, signum, term
 from growthcheck.asymptotics.work import spend
 from growthcheck.formula.precision import working_precision
 
-PRECISIONS = (64, 512, 4096, 32768)
+PRECISIONS = (64, 512, 4096, 16384)
 
 _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "pi": arb.pi,
@@ -25,7 +25,7 @@ _FUNCTIONS: dict[str, Callable[..., arb]] = {
     "floor": arb.floor,
     "loggamma": arb.lgamma,
     "digamma": arb.digamma,
-    "zeta": arb.zeta,
+    "zeta": lambda s, x: s.zeta(x) if ctx.prec <= PRECISIONS[1] else arb.nan(),
 }
 
 
@@ -47,6 +47,8 @@ def ball(c: Element, box: Mapping[Atom, arb] | None = None) -> arb:
 
 def numeric_sign(c: Element) -> int | None:
     """The sign of c, or None. A constant that is merely tiny is never taken for zero."""
+    if c.rational is not None:
+        return signum(c.rational)
     for bits in PRECISIONS:
         spend(bits // 16)
         with working_precision(bits):
@@ -58,8 +60,6 @@ def numeric_sign(c: Element) -> int | None:
                 return 0
         if bits == PRECISIONS[0] and not cleared(linearised(c))[1]:
             return 0
-        if not value.is_finite() and bits > PRECISIONS[0]:
-            break
     return None
 
 

@@ -24,6 +24,7 @@ from growthcheck.asymptotics.work import spend
 
 LARGEST_DEGREE = 64
 MOST_FACTORED_TERMS = 200
+MOST_DENOMINATORS = 8
 
 
 def _common_monomial(f: Element) -> Monomial:
@@ -56,6 +57,9 @@ def factorise(f: Element) -> tuple[Element, list[tuple[Element, int]]]:
     """f as a single term times powers of irreducible, primitive sums; zero is (0, [])."""
     if len(f.terms) <= 1:
         return f, []
+    if sum(atom.kind == "base" for atom in f.atoms()) > MOST_DENOMINATORS:
+        q, whole = primitive(f)
+        return ONE * q, [(whole, 1)]
     outside, polynomial = cleared(f)
     if len(polynomial.terms) <= 1:
         return outside * polynomial, []

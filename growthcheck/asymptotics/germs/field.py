@@ -6,6 +6,7 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from operator import attrgetter
 from typing import NamedTuple
 
 from growthcheck.asymptotics.constants.oracle import Oracle
@@ -28,6 +29,7 @@ from growthcheck.formula.tree import Formula
 
 Exponent = Rational | Element
 
+_RANK = attrgetter("rank")
 _ITERATES: dict[int, Scale] = {}
 
 
@@ -132,7 +134,7 @@ class Field:
     def vanishing(self) -> Element:
         """A positive null sequence that bounds every null sequence met so far."""
         self._slow += 1
-        return iterate(-FAR * (self._slow + 8)).atom ** -1
+        return iterate(-FAR * (self._slow + 1000)).atom ** -1
 
     def exponents(self, monomial: Monomial) -> dict[Scale, Exponent]:
         """The exponent of each scale in a product of powers of scales."""
@@ -154,11 +156,7 @@ class Field:
         if a == b:
             return 0
         ours, theirs = self.exponents(a), self.exponents(b)
-        for scale in sorted(ours.keys() | theirs.keys(), key=_rank, reverse=True):
+        for scale in sorted({**ours, **theirs}, key=_RANK, reverse=True):
             if sign := self.sign(ours.get(scale, 0) - theirs.get(scale, 0)):
                 return sign
         return 0
-
-
-def _rank(scale: Scale) -> float:
-    return scale.rank

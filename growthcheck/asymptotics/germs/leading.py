@@ -10,9 +10,9 @@ from itertools import count
 
 from growthcheck.asymptotics.constants.atoms import evident_sign
 from growthcheck.asymptotics.constants.normal import cleared, linearised
-from growthcheck.asymptotics.germs.field import Field, Term
+from growthcheck.asymptotics.germs.field import Exponent, Field, Term
+from growthcheck.asymptotics.germs.identities import constant_multiple_of, normal_form
 from growthcheck.asymptotics.germs.series import expansion
-from growthcheck.asymptotics.germs.units import refactored
 from growthcheck.asymptotics.ring import (
     EMPTY,
     ZERO,
@@ -28,7 +28,8 @@ from growthcheck.asymptotics.ring import (
 )
 from growthcheck.asymptotics.work import Unsteady, spend
 
-ZEROS_BEFORE_TEST = 3
+ZEROS_BEFORE_NORMAL_FORM = 3
+ZEROS_BEFORE_DERIVATIVE = 10
 MOST_PEELED = 8
 
 
@@ -141,12 +142,19 @@ def _with_factors(field: Field, t: Term, small: list[tuple[Atom, Rational]]) -> 
 
 def _after_cancellation(field: Field, f: Element) -> Term | None:
     assert f.scale is not None
+    last: Exponent | None = None
     for zeros, (exponent, coefficient) in enumerate(expansion(field, f, f.scale), 1):
-        first = lead(field, coefficient)
-        if first is not None:
+        if first := lead(field, coefficient):
             ((power, _),) = field.power(f.scale, exponent)
             return Term(first.coefficient, times(first.monomial, power)[0])
-        if zeros == ZEROS_BEFORE_TEST and not (cleared(f)[1] and cleared(refactored(field, f))[1]):
+        if zeros == ZEROS_BEFORE_NORMAL_FORM and not normal_form(field, f)[1]:
+            break
+        if zeros == ZEROS_BEFORE_DERIVATIVE and (h := constant_multiple_of(field, f, lead)) is not None:
+            if (start := lead(field, h)) is None:
+                break
+            # A multiple of h that has not shown by the exponent at which h starts is zero.
+            last = field.exponents(start.monomial).get(f.scale, 0)
+        if last is not None and field.sign(exponent - last) <= 0:
             break
     return None
 

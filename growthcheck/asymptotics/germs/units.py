@@ -11,18 +11,14 @@ from math import comb, factorial, prod
 from flint import fmpq
 
 from growthcheck.asymptotics.constants.atoms import sole_atom
-from growthcheck.asymptotics.constants.normal import factorise
 from growthcheck.asymptotics.germs.field import Field, Rule
 from growthcheck.asymptotics.ring import (
     ONE,
     ZERO,
-    Atom,
     Element,
-    Monomial,
     Rational,
     Role,
     primitive,
-    product,
     raised,
     tidy,
     total,
@@ -109,34 +105,3 @@ def power_series(
         return value if j else value - a(d)
 
     return field.function("series", x, Role.SMALL, taylor, (name, d)) ** 1 + a(d)
-
-
-def refactored(field: Field, f: Element) -> Element:
-    """f with each power or logarithm of a polynomial split along its irreducible factors, and cos² gone."""
-
-    def rewritten(atom: Atom, k: Rational) -> Element:
-        if atom.kind == "cos" and atom.scale and k >= 2:
-            return rewritten(atom, k - 2) * (1 - small_sine(field, atom.args[0], 0) ** 2)
-        units = _unit_factors(field, atom.args[0]) if atom.kind in ("base", "log") and atom.scale else None
-        if units is None:
-            return atom**k
-        if atom.kind == "base":
-            return product(unit_power(field, u, j * k) for u, j in units)
-        return total(unit_log(field, u) * j for u, j in units) ** int(k)
-
-    return total(product(rewritten(atom, k) for atom, k in monomial) * q for monomial, q in f)
-
-
-def _unit_factors(field: Field, u: Element) -> list[tuple[Element, int]] | None:
-    """A polynomial u → 1 in the scales, as a product of powers of irreducible ones that tend to 1."""
-    if any(atom.role is not Role.POWER or atom.wobbles for atom in u.atoms()):
-        return None
-    units = []
-    for factor, k in factorise(u)[1]:
-        top: Monomial = next(iter(factor.terms))
-        for monomial in factor.terms:
-            top = monomial if field.compare(monomial, top) > 0 else top
-        if sum(field.compare(monomial, top) == 0 for monomial in factor.terms) > 1:
-            return None
-        units.append((factor * raised(top, -1) * (1 / fmpq(factor.terms[top])), k))
-    return units

@@ -14,10 +14,7 @@ from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.spelling import FAR, iterate, spell
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import Exhausted, Undecided, Undefined
-from growthcheck.formula.tree import ONE, Formula, symbol
-
-SLACK = iterate(-2 * FAR)
-"""Tends to infinity. What is proved with it holds for every slow enough function, so for a large constant."""
+from growthcheck.formula.tree import ONE, Formula, nodes, symbol
 
 MOST_PROBES = 40
 DEEPEST_LOG = 3
@@ -31,6 +28,15 @@ class Crossing(NamedTuple):
 
     point: Formula
     sharp: bool
+
+
+def slack_beside(*formulas: Formula) -> Formula:
+    """A function that tends to infinity more slowly than any in these formulas.
+
+    What is proved with it holds for every slow enough function, and so for every large enough constant.
+    """
+    slowest = min((g.value for f in formulas for g in nodes(f) if g.op == "iterate"), default=0)
+    return iterate(min(slowest, -FAR) - FAR)
 
 
 def brackets(study: Study, side: Side, point: Formula, factor: Formula) -> bool:
@@ -65,30 +71,30 @@ def _scales(study: Study, landmarks: Iterable[Formula]) -> list[Formula]:
     world = next(study.worlds())
     found = {float(-k): iterate(-k) for k in range(DEEPEST_LOG + 1)}
     terms = [end for f in landmarks for end in ends(world.field, world.germ(f)) if end]
-    for scale in {s for t in terms for s in world.field.exponents(t.monomial) if abs(s.rank) < FAR // 2}:
+    for scale in {s for t in terms for s in world.field.exponents(t.monomial) if s.rank < FAR // 2}:
         found[scale.rank] = spell(scale.atom**1)
     return [found[rank] for rank in sorted(found, reverse=True)]
 
 
 def locate(
-    study: Study, side: Side, landmarks: Iterable[Formula], *, order_only: bool = False
+    study: Study, side: Side, landmarks: Iterable[Formula], slack: Formula, *, order_only: bool = False
 ) -> Crossing | None:
     """A point that the side brackets, looked for among the scales of n and of the landmarks."""
     point = ONE
     for scale in _scales(study, landmarks):
-        if brackets(study, side, point, SLACK):
+        if brackets(study, side, point, slack):
             break
-        slack = scale ** (1 / SLACK)
-        if not brackets(study, side, point, slack):
+        wide = scale ** (1 / slack)
+        if not brackets(study, side, point, wide):
             tried = (point * scale**p for p in _splits(study, side, _raising(point, scale), real=True))
-            better = next((x for x in tried if brackets(study, side, x, slack)), None)
+            better = next((x for x in tried if brackets(study, side, x, wide)), None)
             if better is None:
                 return None
             point = better
-    if not brackets(study, side, point, SLACK):
+    if not brackets(study, side, point, slack):
         return None
     for c in () if order_only else _splits(study, side, point.__mul__, real=False):
-        if brackets(study, side, c * point, 1 + 1 / SLACK):
+        if brackets(study, side, c * point, 1 + 1 / slack):
             return Crossing(_tidied(study, c * point), sharp=True)
     return Crossing(_tidied(study, point), sharp=False)
 

@@ -78,7 +78,7 @@ class Box:
         if x is None:
             return self.study.sign(f)
         if (f, depth) not in self._signs:
-            spend(10)
+            spend(20)
             self._signs[f, depth] = None
             found = self._sign_by_shape(f, depth)
             self._signs[f, depth] = self._sign_by_ends(f, x, depth) if found is None else found
@@ -192,7 +192,7 @@ class Box:
         if x not in f.names or f.op == "symbol":
             return int(x in f.names)
         if (f, x, depth) not in self._trends:
-            spend(10)
+            spend(20)
             self._trends[f, x, depth] = None
             found = self._trend_by_shape(f, x, depth)
             if found is None and depth:

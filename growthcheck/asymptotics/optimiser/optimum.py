@@ -7,17 +7,18 @@ rising one. What is known only roughly comes back as a `between`, so the engine 
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
 from growthcheck.asymptotics.bounds import between, choices
 from growthcheck.asymptotics.germs.envelope import ends
-from growthcheck.asymptotics.optimiser.crossing import SLACK, Crossing, Side, brackets, locate
+from growthcheck.asymptotics.optimiser.crossing import Crossing, Side, brackets, locate
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.problem import Optimum, Problem, Range
 from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import Exhausted, Undecided
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, allowance
 from growthcheck.asymptotics.world import World, unfolded
 from growthcheck.formula.calculus import NotSmooth, derivative, piecewise_smooth
 from growthcheck.formula.tree import (
@@ -102,8 +103,8 @@ def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> 
         if p.study.sign(substitute(slope, {x: end})) in (0, outward):
             return p.among([end])
     side = p.side_of(slope)
-    if not (guess and brackets(p.study, side, guess.point, 1 + 1 / SLACK if guess.sharp else SLACK)):
-        guess = locate(p.study, side, p.landmarks())
+    if not (guess and brackets(p.study, side, guess.point, 1 + 1 / p.slack if guess.sharp else p.slack)):
+        guess = locate(p.study, side, p.landmarks(), p.slack)
     if guess is None:
         return None
     return _around(p, side, guess.point) if guess.sharp else _near(p, guess.point)
@@ -114,7 +115,7 @@ def _around(p: Problem, side: Side, point: Formula) -> Optimum:
 
     If the objective varies too fast for that to fix its order, corrections are added to the point.
     """
-    centre, margin = point, point / SLACK
+    centre, margin = point, point / p.slack
     value = None
     for _ in range(CORRECTIONS + 1):
         direction = side(p.study, centre)
@@ -132,7 +133,7 @@ def _around(p: Problem, side: Side, point: Formula) -> Optimum:
         correction = _correction(p, side, centre, -direction)
         if correction is None:
             break
-        centre, margin = centre - direction * correction, correction / SLACK
+        centre, margin = centre - direction * correction, correction / p.slack
     assert value is not None
     return Optimum(value, point, "sharp")
 
@@ -144,7 +145,7 @@ def _correction(p: Problem, side: Side, centre: Formula, direction: int) -> Form
         found = side(study, centre + direction * offset)
         return found and found * direction
 
-    found = locate(p.study, offset_side, [centre])
+    found = locate(p.study, offset_side, [centre], p.slack)
     return found.point if found and found.sharp else None
 
 
@@ -174,9 +175,11 @@ def _by_order(study: Study, values: list[Formula], side: int) -> Formula:
 def _near(p: Problem, point: Formula) -> Optimum:
     """The optimum, given that it lies within a bounded factor of the point."""
     _, low, high, _ = p.over
-    spread = p.at(p.between(p.clamped(point / SLACK, "floor"), p.clamped(point * SLACK, "ceil")))
-    if _is_tight(p.study, spread):
-        return Optimum(spread, point, "rough")
+    spread = p.at(p.between(p.clamped(point / p.slack, "floor"), p.clamped(point * p.slack, "ceil")))
+    # A fresh study, since one that runs out of work is of no further use.
+    with suppress(Undecided), allowance(STEPS_PER_QUESTION // 20), p.study.oracle.closing():
+        if _is_tight(p.study.under(p.study.oracle), spread):
+            return Optimum(spread, point, "rough")
     tries = [p.clamped(point * k, "ceil") for k in (ONE, TWO, HALF)]
     sides = [(p.floor_on(low, t), p.floor_on(t, high)) for t in tries] if p.parts else []
     if not sides or any(p.study.signs(bound)[0] <= 0 for pair in sides for bound in pair):
@@ -193,7 +196,7 @@ def _by_values(p: Problem) -> Optimum | None:
         slope = derivative(piecewise_smooth(unfolded(p.f), x), x)
     except NotSmooth:
         return None
-    guess = locate(p.study, p.side_of(slope), p.landmarks()) if p.parts else None
+    guess = locate(p.study, p.side_of(slope), p.landmarks(), p.slack) if p.parts else None
     if guess is None:
         return None
     reached = [p.at(p.clamped(guess.point * k, "ceil")) for k in (1, 2)]
@@ -203,11 +206,11 @@ def _by_values(p: Problem) -> Optimum | None:
             p.study.signs(p.floor_on(a, b) - v)[0] > 0 for v in reached
         )
 
-    for radius in (SLACK, N ** (1 / SLACK)):
+    for radius in (p.slack, N ** (1 / p.slack)):
         left, right = p.clamped(guess.point / radius, "floor"), p.clamped(guess.point * radius, "ceil")
         if is_worse(low, left) and is_worse(right, high):
             local = _by_slope(replace(p, over=p.over._replace(low=left, high=right)), p.f, guess)
-            return local or (_near(p, guess.point) if radius is SLACK else None)
+            return local or (_near(p, guess.point) if radius is p.slack else None)
     return None
 
 

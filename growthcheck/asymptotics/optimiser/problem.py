@@ -9,7 +9,7 @@ from math import prod
 from typing import NamedTuple
 
 from growthcheck.asymptotics.bounds import between
-from growthcheck.asymptotics.optimiser.crossing import Side
+from growthcheck.asymptotics.optimiser.crossing import Side, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.study import Study
 from growthcheck.formula.calculus import is_integer
@@ -61,6 +61,10 @@ class Problem:
         ranges = [r for r in (self.over, self.inner) if r]
         whole = frozenset(r.name for r in ranges if r.whole)
         return Box(self.study, {r.name: (r.low, r.high) for r in ranges}, whole)
+
+    @cached_property
+    def slack(self) -> Formula:
+        return slack_beside(self.f, self.over.low, self.over.high)
 
     def _inside(self, f: Formula, point: Formula) -> Optimum:
         g = substitute(f, {self.over.name: point})

@@ -1,0 +1,1 @@
+"""Timings of growthcheck, as ratios: `python -m benchmarks`."""

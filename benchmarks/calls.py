@@ -1,0 +1,99 @@
+"""The other calls and the command line, each against the yardstick that its target names."""
+
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+
+import growthcheck as gc
+
+
+def timed(call, *args, **keywords):
+    start = time.perf_counter()
+    result = call(*args, **keywords)
+    return time.perf_counter() - start, result
+
+
+def _process(*arguments):
+    command = [sys.executable, *arguments]
+    return median(timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(7))
+
+
+def start_up():
+    yardstick = _process("-c", "import sympy")
+    analyze = ["analyze", "-M", "n", "-K", "<= exp(3 m log n)", "-m", "floor(sqrt n)", "-d", "n^-2"]
+    for arguments in (analyze, ["--help"]):
+        ratio = _process("-m", "growthcheck", *arguments) / yardstick
+        yield f"`growthcheck {arguments[0]}` / `import sympy`", f"{ratio:.2f}"
+
+
+def per_schedule(schedules):
+    ratios, outcomes = {"report": [], "at": [], "sample_size": [], "balance": []}, Counter()
+    for schedule in schedules:
+        inputs = schedule.inputs
+        analysis, report = timed(gc.analyze, **inputs)
+        report.uniform  # noqa: B018 - it has a budget of its own, so it is computed before the clock starts
+        ratios["report"].append(
+            timed(lambda r=report: (r.to_dict(), r.to_text(threshold=False)))[0] / analysis
+        )
+        for name, argument in (("at", 10**12), ("sample_size", "0.1"), ("balance", "m^-2")):
+            try:
+                seconds, answer = timed(lambda i=inputs, c=name, a=argument: getattr(gc.Schedule(**i), c)(a))
+            except gc.InputError:
+                continue
+            if name != "sample_size" or report.vanishes == "yes":
+                ratios[name].append(seconds / analysis)
+                outcomes[name] += not answer.is_unknown
+    yield "`to_dict()` and text / `analyze`, median", f"{median(ratios.pop('report')):.2f}"
+    for name, found in ratios.items():
+        yield (
+            f"`{name}` / `analyze`, median ({outcomes[name]} of {len(found)} decided)",
+            f"{median(found):.2f}",
+        )
+
+
+def parameters():
+    inputs = {"M": "exp(n^a)", "K": "exp(c m log n)", "m": "floor(n^b)", "delta": "n^-p"}
+    tied = {"M": "exp(n^a)", "K": "exp(n^b + n^c)", "delta": "exp(-n^d)"}
+    yield "four parameters, seconds", f"{timed(gc.analyze, **inputs)[0]:.2f}"
+    yield "four exponents that all compete, seconds", f"{timed(gc.analyze, **tied)[0]:.2f}"
+
+
+def scaling(schedules):
+    def seconds(count):
+        return min(
+            timed(gc.order, "+".join(f"n^({k}/{count + j})" for k in range(count)))[0] for j in range(3)
+        )
+
+    yield "`order` of 1,000 terms / of 100", f"{seconds(1000) / seconds(100):.1f}"
+    with tempfile.TemporaryDirectory() as folder:
+        times = []
+        for count in (100, 1000):
+            sheet = Path(folder, f"{count}.toml")
+            sheet.write_text("".join(_exercise(k, schedules[k % len(schedules)]) for k in range(count)))
+            command = [sys.executable, "-m", "growthcheck", "verify", str(sheet)]
+            times.append(timed(subprocess.run, command, capture_output=True, check=True)[0])
+    yield "`verify` of 1,000 exercises / of 100", f"{times[1] / times[0]:.1f}"
+
+
+def _exercise(number, schedule):
+    claim = "remainder vanishes" if schedule.ratio_limit == 0 else "remainder does not vanish"
+    inputs = "".join(f"{name} = '{text}'\n" for name, text in schedule.inputs.items())
+    return f"[[exercise]]\nname = '{number}'\n{inputs}claims = ['{claim}']\n"
+
+
+def selector():
+    losses = [np.random.default_rng(k).random((1000, 10_000)) for k in range(10)]
+    ours = min(timed(gc.select, losses, 0.05)[0] for _ in range(3))
+    theirs = min(timed(lambda: [model.mean(axis=1) for model in losses])[0] for _ in range(3))
+    yield "`select` on 10^8 losses / NumPy's `mean`", f"{ours / theirs:.2f}"
+
+
+def all_ratios(schedules):
+    for rows in (start_up(), per_schedule(schedules), parameters(), scaling(schedules), selector()):
+        yield from rows
