@@ -48,7 +48,7 @@ def _widened(cell: Cell, shared: set[Wall], foreign: list[Cell], context: Cell) 
         return not any(_meet(candidate, other, context) for other in foreign)
 
     # The walls that all the region's cells share, and among those the plain ones, are tried last.
-    for fact in sorted(reversed(cell), key=lambda f: (_wall(f) in shared, -len(f.form.parameters))):
+    for fact in sorted(cell[::-1], key=lambda f: (_wall(f) in shared, -len(f.form.parameters))):
         rest = [other for other in cell if other is not fact]
         if is_clear(rest):
             cell = rest
@@ -79,7 +79,9 @@ def described(cells: list[Cell], context: Cell) -> list[Cell]:
 def condition(cells: list[Cell], foreign: list[Cell], context: Cell) -> Condition:
     """A short condition that holds on the cells and on none of the foreign ones, within the context."""
     cover: list[Cell] = []
-    walls = [{(f.form.key, side) for f in cell for side in (-1, 1) if -side not in f.signs} for cell in cells]
+    walls: list[set[Wall]] = [
+        {(f.form.key, side) for f in cell for side in (-1, 1) if -side not in f.signs} for cell in cells
+    ]
     shared = set.intersection(*walls) if walls else set()
     for cell in cells:
         if not any(_lies_within(cell, wide, context) for wide in cover):

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
+from functools import reduce
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -93,6 +94,10 @@ def floor(q: Rational) -> int:
 def tidy(q: Rational) -> Rational:
     """q as an int if it is whole, since those are quicker to hash."""
     return int(q) if q.denominator == 1 else q
+
+
+def magnitude(q: Rational) -> Rational:
+    return -q if q < 0 else q
 
 
 def signum(q: Rational) -> int:
@@ -280,12 +285,13 @@ def ordered(f: Element) -> list[tuple[Monomial, Rational]]:
     return sorted(f, key=lambda t: signature(t[0]) or "…") if len(f.terms) > 1 else list(f)
 
 
+def gcd(numbers: Iterable[Rational]) -> Rational:
+    """The positive rational by which these must be divided to become coprime integers."""
+    return tidy(reduce(fmpq.gcd, map(fmpq, numbers), fmpq(0)))
+
+
 def content(f: Element) -> Rational:
-    """The positive rational by which f must be divided to have coprime integer coefficients."""
-    common = fmpq(0)
-    for _, q in f:
-        common = common.gcd(fmpq(q))
-    return tidy(common)
+    return gcd(f.terms.values())
 
 
 def primitive(f: Element) -> tuple[Rational, Element]:

@@ -16,8 +16,8 @@ from growthcheck.asymptotics.ring import (
     Rational,
     Role,
     Scale,
-    content,
     factors_of,
+    gcd,
     ordered,
     term,
     total,
@@ -93,8 +93,8 @@ def _prime_logs(f: Element) -> tuple[dict[int, Rational], Element]:
 
 def _as_one_log(logs: dict[int, Rational]) -> tuple[Rational, Formula] | None:
     """Σ q·log p as k·log r with r a short rational."""
-    k = content(Element({frozenset({p}): q for p, q in logs.items()}))  # type: ignore[arg-type]
-    if sum(abs(q) * p.bit_length() for p, q in logs.items()) > LONGEST_MERGED_BITS * k:
+    k = gcd(logs.values())
+    if sum(int(abs(fmpq(q) / k)) * p.bit_length() for p, q in logs.items()) > LONGEST_MERGED_BITS:
         return None
     r = prod((fmpq(p) ** int(fmpq(q) / k) for p, q in logs.items()), start=fmpq(1))
     return (k, rational(r)) if r > 1 else (-k, rational(1 / r))

@@ -226,7 +226,7 @@ def _polygamma(w: World, f: Formula) -> Element:
         raise Undecided("the order of polygamma must be a small natural number")
     k = int(f.args[0].value)
     return special.zeta(w.field, lift(k + 1), _positive_argument(w, f.args[1])) * (
-        -((-1) ** k) * factorial(k)
+        factorial(k) * (1 if k % 2 else -1)
     )
 
 

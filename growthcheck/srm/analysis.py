@@ -45,7 +45,7 @@ def _report(inputs: Inputs, study: Study) -> Report:
     try:
         growths = _growths(study, found)
         subject = found.named("ratio") if found.numerator else found.penalty
-        vanishes = subject and study.decide(properties.vanishes, subject)
+        vanishes = study.decide(properties.vanishes, subject) if subject else None
     except Undefined as error:
         raise InputError(f"the penalty has no value: {error}") from None
     report = Report(
@@ -58,7 +58,10 @@ def _report(inputs: Inputs, study: Study) -> Report:
         drivers=notes.drivers(study, valid, found),
         worst_model=_worst_model(study, found),
         worst_is_exact=not found.model or found.model.precision == "exact",
-        **growths,
+        numerator=growths.get("numerator"),
+        ratio=growths.get("ratio"),
+        penalty=growths.get("penalty"),
+        remainder=growths.get("remainder"),
     )
     return replace(report, remarks=notes.remarks(report) + assumed)
 

@@ -142,7 +142,7 @@ def _comparator(study: Study, best: Optimum) -> Growth:
 def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, tuple[Sentence, ...]]:
     """The order at which the penalty stops vanishing, or a remark on why none is reported."""
 
-    # Some radius makes the penalty vanish just when every slow enough one does, as covers grow when it shrinks.
+    # Covers grow as the radius shrinks, so if any radius makes the penalty vanish, a slow enough one does.
     radius, slack = radii(valid), slack_beside(b)
     coarse = substitute(b, {radius.name: 1 / slack_beside(slack)}) if radius else b
 

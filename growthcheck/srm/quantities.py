@@ -71,9 +71,7 @@ def quantities(study: Study, valid: Inputs) -> Quantities:
     if valid.kind is None:
         return Quantities(valid.delta)
     if valid.M is None and valid.comparator is None:
-        raise InputError(
-            "with weights and no M there is no worst model, since the weights tend to 0: give the comparator m, or M"
-        )
+        raise InputError("with weights and no M there is no worst model: give the comparator m, or M")
     numerator = penalties.numerator(valid)
     f, model, obstacle = numerator or penalty(valid), None, None
     try:

@@ -19,7 +19,7 @@ from growthcheck.asymptotics.study import Study, Test
 from growthcheck.asymptotics.work import LONGEST_QUOTE, STEPS_PER_QUESTION, Undecided, Undefined, allowance
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import ONE, ZERO, Formula, call, replaced, substitute
+from growthcheck.formula.tree import ONE, ZERO, Formula, call, log, replaced, substitute
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.weights import sum_is_at_most_one
 
@@ -150,6 +150,9 @@ class _Checks:
         rule = rule._replace(place=" in every model")
         try:
             with allowance(STEPS_PER_QUESTION):
+                box = Box(self.study, {"m": (over.low, over.high)}, frozenset("m"))
+                if test is is_at_most and box.sign(f, 0) == 1 and (least == ZERO or box.sign(log(f), 0) == 1):
+                    return True
                 smallest = minimum(self.study, f, over).value
         except Undecided:
             self.assume(rule, Verdict.UNKNOWN)

@@ -21,6 +21,7 @@ from growthcheck.asymptotics.ring import (
     factors_of,
     floor,
     lift,
+    magnitude,
     ordered,
     product,
     raised,
@@ -102,13 +103,13 @@ def rational_power(q: Rational, k: Rational) -> Element:
     """q^k for positive q. A power too large to write out is kept as exp(k·log p)."""
     if q == 1:
         return ONE
-    if k.denominator == 1 and abs(k) * fmpq(q).height_bits() <= FOLDED_BITS or k == -1:
+    if k == -1 or (k.denominator == 1 and magnitude(k) * fmpq(q).height_bits() <= FOLDED_BITS):
         return lift(tidy(fmpq(q) ** int(k)))
     return product(_prime_power(p, e * k) for p, e in _factored(q))
 
 
 def _prime_power(p: int, k: Rational) -> Element:
-    if abs(k) * p.bit_length() > FOLDED_BITS:
+    if magnitude(k) * p.bit_length() > FOLDED_BITS:
         return constant("exp", _log_prime(p), positive=True) ** k
     return _radical(p) ** k
 
@@ -128,7 +129,7 @@ def positive_power(c: Element, k: Rational) -> Element:
 
 
 def monomial_power(monomial: Monomial, k: Rational) -> Element:
-    if abs(k) <= LARGEST_EXPANDED_POWER:
+    if magnitude(k) <= LARGEST_EXPANDED_POWER:
         return raised(monomial, k)
     return product(_prime_power(a.radicand, e * k) if a.radicand else a ** (e * k) for a, e in monomial)
 

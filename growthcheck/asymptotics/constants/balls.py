@@ -35,7 +35,8 @@ def ball(c: Element, box: Mapping[Atom, arb] | None = None) -> arb:
 
     def of_atom(atom: Atom) -> arb:
         if atom not in known:
-            known[atom] = _FUNCTIONS.get(atom.kind, lambda *_: arb.nan())(*map(of_element, atom.args))
+            function = _FUNCTIONS.get(atom.kind)
+            known[atom] = function(*map(of_element, atom.args)) if function else arb.nan()
         return known[atom]
 
     def of_element(f: Element) -> arb:

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import reduce
 from math import prod
 from typing import Any
 
@@ -24,6 +23,7 @@ from growthcheck.asymptotics.ring import (
     Element,
     collect,
     factors_of,
+    gcd,
     raised,
     signum,
     term,
@@ -189,7 +189,7 @@ def _straightened(f: Element) -> tuple[int, list[tuple[Element, int]]]:
         return _constant_sign(rest), []
     level = rest * atoms.positive_power(slope * side, -1) * -side
     atom = atoms.sole_atom(variable)
-    root = reduce(fmpq.gcd, (fmpq(k) for _, k in variable), fmpq(0))
+    root = fmpq(gcd(k for _, k in variable))
     if atom is not None and atom.kind == "log":
         sign, forms = normal_forms(atom.args[0] - atoms.exp(level))
     elif root != 1 and all(a.positive for a, _ in variable) and _constant_sign(level) > 0:

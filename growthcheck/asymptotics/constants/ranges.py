@@ -22,6 +22,7 @@ from growthcheck.asymptotics.ring import (
     collect,
     factors_of,
     lift,
+    magnitude,
     product,
     total,
 )
@@ -166,7 +167,7 @@ def _positive_factors(oracle: Oracle, c: Element) -> tuple[int, list[tuple[Eleme
         factors = [(f * firm_sign(oracle, f), k) for f, k in [*parts, *sums]]
     except Unsteady:
         return sign, [(c * sign, 1)]
-    return sign, [(Element({frozenset(f for f in monomial if f[0].positive): abs(q)}), 1), *factors]
+    return sign, [(Element({frozenset(f for f in monomial if f[0].positive): magnitude(q)}), 1), *factors]
 
 
 def log(oracle: Oracle, c: Element) -> Element:
@@ -190,7 +191,7 @@ def power(oracle: Oracle, c: Element, k: Rational) -> Element:
         raise Undefined("a fractional power of a negative number is not real")
     if len(c.terms) == 1 and k.denominator == 1:
         ((monomial, q),) = c
-        size = atoms.rational_power(abs(q), k) * atoms.monomial_power(monomial, k)
+        size = atoms.rational_power(magnitude(q), k) * atoms.monomial_power(monomial, k)
         return -size if q < 0 and k.numerator % 2 else size
     size = product(atoms.positive_power(factor, j * k) for factor, j in factors)
     return -size if sign < 0 and k.numerator % 2 else size

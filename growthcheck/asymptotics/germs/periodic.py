@@ -43,7 +43,7 @@ def _degree(t: Term) -> int | None:
 
 
 def _polynomial_part(field: Field, x: Element) -> tuple[dict[int, Rational], Element]:
-    """x as a rational polynomial without constant term, by degree, plus a rest that does not start with one."""
+    """x as a rational polynomial without constant term, by degree, and a rest that starts otherwise."""
     polynomial: dict[int, Rational] = {}
     for monomial, q in x:
         if d := _degree(Term(lift(q), monomial)):
@@ -112,7 +112,7 @@ def is_dense(field: Field, x: Element) -> bool:
 
 
 def _is_irrational(c: Element) -> bool:
-    """True of non-constant rational combinations of radicals, of powers of π or of e, or of logs of primes."""
+    """True of non-trivial rational combinations of radicals with π or e, or of logs of primes."""
     kinds = {atom.kind for atom in c.atoms()}
     if kinds == {"log"}:
         return all(len(m) <= 1 and all(a.args[0].rational for a, _ in m) for m in c.terms) and (

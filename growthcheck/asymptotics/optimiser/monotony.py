@@ -89,6 +89,8 @@ class Box:
         match f.op, f.args:
             case (("exp" | "abs"), _):
                 return 1
+            case "log", _ if (apart := self._log_apart(f)) is not None:
+                return self.sign(apart, 0)
             case "mul", _:
                 return _product(signs)
             case "add", _:
@@ -111,6 +113,15 @@ class Box:
                 return self._with(f.value, first, last).sign(summand, depth)
         return None
 
+    def _log_apart(self, f: Formula) -> Formula | None:
+        """The logarithm of an exponential, or of a power or product of positive things, taken apart."""
+        (u,) = f.args
+        if u.op == "pow" and self.sign(u.args[0], 0) == 1:
+            return u.args[1] * tree.log(u.args[0])
+        if u.op == "mul" and all(self.sign(factor, 0) == 1 for factor in u.args):
+            return tree.add(*map(tree.log, u.args))
+        return u.args[0] if u.op == "exp" else None
+
     def _with(self, index: str, first: Formula, last: Formula) -> Box:
         return Box(self.study, {**self.ranges, index: (first, last)}, self.whole | {index})
 
@@ -129,7 +140,7 @@ class Box:
             return 1 if holds_at(proxy, least, 1) else -1 if holds_at(proxy, greatest, -1) else None
         # A hill is least at its ends, and a valley greatest.
         slope = self._slope(f, x) if depth > 1 else None
-        found = slope and self.monotone_proxy(slope, x, depth - 1)
+        found = self.monotone_proxy(slope, x, depth - 1) if slope else None
         side = -found[1] if found else 0
         return side if side and holds_at(f, low, side) and holds_at(f, high, side) else None
 
@@ -172,13 +183,8 @@ class Box:
                 return total(map(self._element, f.args))
             case "mul", _:
                 return product(map(self._element, f.args))
-            case "log", (u,) if u.op in ("mul", "pow", "exp") and not f.names.isdisjoint(self.ranges):
-                if u.op == "exp":
-                    return self._element(u.args[0])
-                if u.op == "pow" and self.sign(u.args[0], 0) == 1:
-                    return self._element(u.args[1] * tree.log(u.args[0]))
-                if u.op == "mul" and all(self.sign(factor, 0) == 1 for factor in u.args):
-                    return total(self._element(tree.log(factor)) for factor in u.args)
+            case "log", _ if not f.names.isdisjoint(self.ranges) and (apart := self._log_apart(f)):
+                return self._element(apart)
             case "pow", (base, k) if k.op == "number" and (tree.is_whole(k) or self.sign(base, 0) == 1):
                 inner, q = self._element(base), fmpq(*k.value.as_integer_ratio())
                 if len(inner.terms) == 1 and tree.is_whole(k) and abs(q) <= atoms.LARGEST_EXPANDED_POWER:

@@ -226,7 +226,7 @@ def _by_parts(p: Problem, core: Formula, sense: int) -> Optimum | None:
     except Undecided:
         return None
     joined = Formula(split.op, tuple(o.value for o in optima))
-    ideal = replaced(p.f, core, joined if split is core else exp(joined))
+    ideal = replaced(p.f, core, exp(joined) if split.op == "add" != core.op else joined)
     varying = {
         (o.point, o.precision)
         for part, o in zip(split.args, optima, strict=True)

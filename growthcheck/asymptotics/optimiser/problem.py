@@ -163,7 +163,9 @@ class Problem:
         return None
 
     def additive(self, core: Formula) -> Formula:
-        """The core, or if it is a product of positive factors, the sum of their logarithms."""
+        """The core in parts: |u| as a maximum, a positive product as the sum of its logarithms."""
+        if core.op == "abs":
+            return call("max", core.args[0], -core.args[0])
         factors = core.args if core.op == "mul" else (core,)
         bases = [g.args[0] if g.op == "pow" else g for g in factors]
         if core.op in _PRODUCTS and all(self.box.sign(base, 1) == 1 for base in bases):

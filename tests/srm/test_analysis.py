@@ -1,0 +1,127 @@
+"""Reports on schedules whose numerators can be worked out by hand."""
+
+import pickle
+
+import pytest
+from sympy import Rational, Symbol, log, simplify, sqrt
+
+import growthcheck as gc
+from growthcheck import n
+
+a, b = Symbol("a"), Symbol("b")
+
+
+def analyze(**inputs):
+    return gc.analyze(**{"M": "n", "K": 1, "delta": "1/10", **inputs})
+
+
+def test_rate_of_a_comparator():
+    report = analyze(M="n^3", K="5^m", m="ceil(n^(1/3))", delta="n^-3")
+    assert report.numerator.leading == log(5) * n ** Rational(1, 3)
+    assert simplify(report.remainder.leading / (sqrt(2 * log(5)) / n ** Rational(1, 3))) == 1
+    assert report.vanishes and report.confidence_tends_to_one and report.delta_summable
+    assert not report.uniform.vanishes
+    assert report.drivers == ("K",)
+
+
+@pytest.mark.parametrize(
+    ("K", "ratio"),
+    [
+        ("binomial(n, m) 3^m", log(4)),
+        ("exp(2n/(m + 1))", 1),
+        ("exp(m^2 (n - m)/n^2)", Rational(4, 27)),
+        ("sum(binomial(n, k), (k, 0, m))", log(2)),
+        ("2^abs(3m - n)", log(4)),
+    ],
+)
+def test_worst_model(K, ratio):
+    assert simplify(analyze(K=K).ratio.limit - ratio) == 0
+
+
+@pytest.mark.parametrize(
+    ("inputs", "vanishes"),
+    [
+        ({"K": "<= 3^n"}, "inconclusive"),
+        ({"K": "<= binomial(n, m)"}, "inconclusive"),
+        ({"K": ">= 3^n"}, "no"),
+        ({"K": "2^m", "m": "o(n)"}, "yes"),
+        ({"K": "2^O(m)", "m": "n"}, "inconclusive"),
+        ({"M": "<= 3^n", "m": "2^n"}, "no"),
+        ({"delta": ">= 1/n"}, "yes"),
+        ({"delta": "O(1/n)"}, "inconclusive"),
+    ],
+)
+def test_bounds(inputs, vanishes):
+    assert analyze(**inputs).vanishes == vanishes
+
+
+def test_only_yes_and_no_are_truth_values():
+    with pytest.raises(TypeError, match="inconclusive"):
+        bool(analyze(K="<= 3^n").vanishes)
+
+
+@pytest.mark.parametrize(
+    ("inputs", "words"),
+    [
+        ({"delta": "n/(n - 1)"}, "below 1"),
+        ({"delta": "sin(n)/2"}, "above 0"),
+        ({"M": "1 + cos(n)"}, "at least 1"),
+        ({"K": "<= 1/2"}, "at least 1"),
+        ({"M": "sqrt(n)", "m": "ceil(sqrt(n))"}, "comparator"),
+        ({"M": "n^2", "K": "binomial(n, m)"}, "last model"),
+        ({"M": "n^a", "assume": ["a < b", "b < a"]}, "assumptions"),
+    ],
+)
+def test_invalid_inputs(inputs, words):
+    with pytest.raises(gc.InputError, match=words):
+        analyze(**inputs)
+
+
+def test_no_worst_model_where_K_is_not_valid():
+    report = analyze(M="n^2", K="(e n/m)^m", m="log(n)")
+    assert report.uniform is None
+    assert any("not valid on all" in note for note in report.notes)
+
+
+def test_notes_fit_the_schedule():
+    assert any("no high-probability" in note for note in analyze().notes)
+    assert not any("no high-probability" in note for note in analyze(delta="1/n").notes)
+    assert any("about this bound" in note for note in analyze(M="3^n").notes)
+
+
+def test_map_of_parameters():
+    report = analyze(M="exp(n^a)", K="3^m", m="floor(n^b)")
+    assert report.vanishes_when == (a < 1) & (b < 1)
+    assert analyze(K="3^m", m="n^b").requires == (b <= 1)
+
+
+@pytest.mark.parametrize(
+    "w", ["2/3^m", "2/((m + 1)(m + 2))", "90/(pi m)^4", "1/(2 m!)", "1/(4 m log(m + 1)^2)"]
+)
+def test_weights_that_sum_to_at_most_one(w):
+    assert analyze(M=None, weights=w, m=2).vanishes
+
+
+@pytest.mark.parametrize("w", ["1/m!", "1/(9m)", "2.001/3^m"])
+def test_weights_that_do_not(w):
+    with pytest.raises(gc.InputError, match="more than 1"):
+        analyze(M=None, weights=w, m=2)
+
+
+def test_covering_radius_is_optimised():
+    # 2ε + 1/(ε·√(2n)) is least at ε = (8n)^(−1/4).
+    found = analyze(M=1, K=None, log_cover="eps^-2").penalty.leading
+    assert simplify(found / (4 * (8 * n) ** Rational(-1, 4))) == 1
+
+
+def test_steps_show_what_is_dropped():
+    steps = analyze(M="ceil(exp(sqrt(n)))", K="<= 7", delta="n^-3").steps
+    sums = [step.chain[-1] for step in steps if str(step.rule) == "Add up"]
+    assert [repr(f) for f in sums] == ["add(pow(n, 1/2), mul(3, log(n)), signed_O(1))"]
+
+
+def test_reports_pickle_with_their_lazy_parts():
+    report = analyze(K="2^m", m="n^a")
+    copy = pickle.loads(pickle.dumps(report))
+    assert copy.to_dict() == report.to_dict()
+    assert copy.steps == report.steps

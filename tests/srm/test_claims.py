@@ -1,0 +1,60 @@
+import pytest
+
+import growthcheck as gc
+
+# The numerator is √n + 4·log n + log 2, and the remainder ~ √2·n^(−1/4).
+EXACT = gc.Schedule(M="exp(sqrt(n))", K="n^3", delta="1/n")
+# The numerator lies between 2·log n and 5·log n, up to log 2.
+BOUNDED = gc.Schedule(M="n", K="<= n^3", delta="1/n")
+# The ratio tends to 1/2, and so the penalty too.
+LASTING = gc.Schedule(M="exp(n/2)", K=1, delta="1/10")
+
+
+@pytest.mark.parametrize(
+    ("schedule", "claim", "outcome"),
+    [
+        (EXACT, "remainder ~ (4/n)^(1/4)", "right"),
+        (EXACT, "numerator = sqrt(n) + 4 log n + log 2", "right"),
+        (EXACT, "numerator = sqrt(n) (1 + o(1))", "right"),
+        (EXACT, "numerator = n^(1/2 + o(1))", "right"),
+        (EXACT, "numerator = sqrt(n) + O(log n) + O(1)", "right"),
+        (EXACT, "numerator -> oo", "right"),
+        (EXACT, "numerator = sqrt(n) + O(n^(1/4))", "loose"),
+        (EXACT, "numerator = Omega(log n)", "loose"),
+        (EXACT, "numerator = sqrt(n) + 3 log n + O(1)", "wrong"),
+        (EXACT, "remainder does not vanish", "wrong"),
+        (BOUNDED, "numerator ~ 3 log n", "inconclusive"),
+        (BOUNDED, "numerator ~ log n", "wrong"),
+        (LASTING, "penalty -> 0.50", "right"),
+        (LASTING, "penalty -> 0.51", "wrong"),
+        (LASTING, "confidence -> 1.0", "wrong"),
+    ],
+)
+def test_outcomes(schedule, claim, outcome):
+    assert schedule.check(claim).outcome == outcome
+
+
+@pytest.mark.parametrize(
+    ("schedule", "claim", "slip"),
+    [
+        (LASTING, "remainder -> 1/2", "penalty was given"),
+        (EXACT, "numerator ~ 4 log n", "M was left out"),
+        (gc.Schedule(M="n", K="2^n", delta="1/n"), "remainder vanishes", "K was left out"),
+        (BOUNDED, "remainder = O(1/sqrt(n))", "logarithmic factor"),
+        (BOUNDED, "numerator ~ 5 log n", "bound was read as an equality"),
+        (BOUNDED.replace(delta="1/10"), "confidence -> 1", "high probability"),
+    ],
+)
+def test_slips(schedule, claim, slip):
+    assert slip in schedule.check(claim).slip
+
+
+def test_a_claim_with_parameters_says_when_it_holds():
+    found = gc.Schedule(M="exp(n^a)", K=1, delta="1/n").check("numerator = o(sqrt(n))")
+    assert found.outcome == "depends"
+    assert "a < 1/2" in found.reason
+
+
+def test_no_numerator_without_K():
+    with pytest.raises(gc.InputError, match="no numerator"):
+        gc.Schedule(M="n", vc="m", delta="1/n").check("numerator ~ n")
