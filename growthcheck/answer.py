@@ -69,8 +69,8 @@ class Answer:
     valid_region: Condition = ALWAYS
     derive: Callable[[], tuple[Step, ...]] | None = field(default=None, compare=False)
 
-    # The presentation layer, which lies above this one, installs `(answer, format) -> str` here.
-    render: ClassVar[Callable[[Answer, str], str]]
+    # Presentation lies above this layer, so the package installs `(answer, format, steps) -> str` here.
+    render: ClassVar[Callable[[Answer, str, bool], str]]
 
     @property
     def when(self) -> sympy.logic.boolalg.Boolean | None:
@@ -105,11 +105,23 @@ class Answer:
             data |= {"requires": self.valid_region, "cases": self.cases}
         return {key: plain(value) for key, value in data.items()}
 
+    def to_text(self, *, steps: bool = False) -> str:
+        """The answer as the command line prints it, and with `steps` its derivation."""
+        return Answer.render(self, "text", steps)
+
+    def to_markdown(self, *, steps: bool = False) -> str:
+        """The answer as Markdown, with the mathematics between dollar signs."""
+        return Answer.render(self, "markdown", steps)
+
+    def to_latex(self, *, steps: bool = False) -> str:
+        """The answer as LaTeX, to paste into a document that loads amsmath."""
+        return Answer.render(self, "latex", steps)
+
     def __str__(self) -> str:
-        return Answer.render(self, "text")
+        return self.to_text()
 
     def __repr__(self) -> str:
-        return Answer.render(self, "repr")
+        return Answer.render(self, "repr", False)
 
     def _repr_markdown_(self) -> str:
-        return Answer.render(self, "notebook")
+        return Answer.render(self, "notebook", False)

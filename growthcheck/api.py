@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
@@ -11,8 +12,9 @@ from growthcheck.asymptotics import questions
 from growthcheck.asymptotics.answers import Growth, Ranking, Relation
 from growthcheck.errors import InputError
 from growthcheck.language.names import read_formulas, read_plain
-from growthcheck.srm import analysis, balance, claims, evaluation, sample_size
+from growthcheck.srm import analysis, balance, claims, evaluation, exercises, sample_size
 from growthcheck.srm.answers import Balance, Check, Report
+from growthcheck.srm.exercises import Verification
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.numeric_answers import Bound, SampleSize
 from growthcheck.srm.reading import read_beside, read_claim, read_inputs
@@ -21,10 +23,13 @@ if TYPE_CHECKING:
     from fractions import Fraction
 
     import sympy
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 Input: TypeAlias = "str | int | float | Fraction | sympy.Basic"
 Lets: TypeAlias = "Mapping[str, Input] | None"
 Assumptions: TypeAlias = "str | Sequence[str] | None"
+Span: TypeAlias = "tuple[float, float] | None"
 
 
 class Keywords(TypedDict, total=False):
@@ -82,7 +87,8 @@ class Schedule:
 
     def replace(self, **changes: Unpack[Keywords]) -> Schedule:
         """A schedule with some inputs changed. None removes one."""
-        return Schedule(**(self._keywords | changes))
+        keywords: dict[str, Any] = {**self._keywords, **changes}
+        return Schedule(**keywords)
 
     def analyze(self) -> Report:
         """Whether the remainder vanishes and confidence tends to one, and at what rate."""
@@ -104,6 +110,32 @@ class Schedule:
     def check(self, claim: str) -> Check:
         """Whether a claim such as "remainder = O(n^(-1/3))" holds."""
         return claims.check(self._inputs, read_claim(self._inputs, claim))
+
+    def plot(self, *, eps: Input | None = None, n: Span = None, ax: Axes | None = None) -> Figure:
+        """The remainder over a range of n, with the sample size for `eps`; with parameters, the phases."""
+        if self._inputs.domain.parameters and eps is None and n is None:
+            return self.plot_phases(ax=ax)
+        return plot(self, eps=eps, n=n, ax=ax)
+
+    def plot_shares(self, *, n: Span = None, ax: Axes | None = None) -> Figure:
+        """The shares of M, K and δ in the numerator, over a range of n."""
+        from growthcheck.present.plots import curves
+
+        return curves.shares(self._inputs, n, ax)
+
+    def plot_phases(
+        self, *, ranges: Mapping[str, tuple[float, float]] | None = None, ax: Axes | None = None
+    ) -> Figure:
+        """The regions of one or two parameters, each with its rate. `ranges` maps a name to its axis."""
+        from growthcheck.present.plots import phases
+
+        return phases.phases(self.analyze(), ranges or {}, ax)
+
+    def plot_balance(self, approx: Input, *, n: Input = 10_000, ax: Axes | None = None) -> Figure:
+        """The approximation error, the remainder and their sum against m, at one sample size."""
+        from growthcheck.present.plots import tradeoff
+
+        return tradeoff.tradeoff(self.balance(approx), n, ax)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Schedule) and self._inputs == other._inputs
@@ -153,6 +185,28 @@ def rank(*formulas: Input, let: Lets = None, assume: Assumptions = None) -> Rank
     resolved, given, domain = read_formulas(formulas, let, assume)
     labels = [g.formula for g in given[: len(resolved)]]
     return replace(questions.rank(resolved, labels, domain), given=given)
+
+
+def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:
+    """Whether the claims in exercise files hold. With `tight`, a loose claim does not."""
+    return exercises.verify(exercises.read_sheets(files), tight=tight)
+
+
+def plot(
+    *schedules: Schedule,
+    labels: Sequence[str] | None = None,
+    eps: Input | None = None,
+    n: Span = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """The remainders of several schedules in one plot, named by what differs unless labelled."""
+    if not schedules or not all(isinstance(schedule, Schedule) for schedule in schedules):
+        raise InputError("plot takes one or more schedules, as in plot(first, second)")
+    if labels is not None and (isinstance(labels, str) or len(labels) != len(schedules)):
+        raise InputError(f"labels must be a list of {len(schedules)}, one for each schedule")
+    from growthcheck.present.plots import curves
+
+    return curves.remainders([schedule.inputs for schedule in schedules], labels, eps, n, ax)
 
 
 def parse(text: Input) -> Any:

@@ -1,1 +1,1 @@
-"""From answers to text, Markdown, LaTeX and plots."""
+"""What users see. Each kind of answer becomes a `Document` once, and a small renderer sets each format."""

@@ -1,0 +1,229 @@
+"""The command line: options in, one call, print. The engine is loaded only once a command runs."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+import growthcheck as gc
+from growthcheck.cli import options
+from growthcheck.cli.process import Program, Status, show
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_LONG_SHEET = 50
+
+
+@click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.version_option(gc.__version__, message="growthcheck %(version)s")
+def main() -> None:
+    """Does the remainder of structural risk minimisation vanish, and at what rate?
+
+    Among M models of K predictors each, the selected predictor's risk exceeds the best in model m by at
+    most the remainder 2t, where t = sqrt(log(2MK/delta) / 2n), with probability at least 1 - delta. Give M,
+    K and delta as formulas in n: plain text, LaTeX or Unicode, in single quotes.
+
+    \b
+    Examples:
+      growthcheck analyze -M 'ceil(exp(n^(1/3)))' -K '<= 5' -d 'n^-2'
+      growthcheck sample-size 0.1 -M 'n^2' -K '<= n^3' -d '1/n'
+      growthcheck order 'log binomial(2n, n)'
+
+    Exit status: 0 answered, 1 a claim does not hold, 2 bad input, 3 a main answer is unknown.
+    """
+
+
+def _answer(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> None:
+    show(answers, format, steps)
+    if any(answer.is_unknown for answer in answers):
+        click.get_current_context().exit(Status.UNKNOWN)
+
+
+def _draw(path: Path | None, figure: Callable[[], Figure]) -> None:
+    """Pictures come before the answer, so that a failure leaves no half of the output behind."""
+    if path is None:
+        return
+    try:
+        figure().savefig(path, dpi=150)
+    except ModuleNotFoundError as error:
+        raise gc.InputError(f"--plot: {error}") from None
+    except OSError as error:
+        raise gc.InputError(f"--plot: cannot write {path}: {error.strerror}") from None
+
+
+@main.command()
+@options.schedule
+@options.format
+@options.steps
+@options.plot("the remainder, or with parameters the phase diagram")
+def analyze(format: str, steps: bool, plot: Path | None, **inputs: Any) -> None:
+    """Whether the remainder vanishes, and at what rate.
+
+    Also whether confidence tends to one, and what drives the bound. An input may be a bound ('<= n^3'), hold
+    O-terms ('2^O(m)') or hold parameters.
+
+    \b
+    Examples:
+      growthcheck analyze -M n -K '<= exp(3 m log n)' -m 'floor(sqrt n)' -d 'n^-2'
+      growthcheck analyze -M 'floor(exp(n/4))' -K 1 -d 0.05 --steps
+      growthcheck analyze -M 'exp(n^a)' -K 'n^m' -m 'floor(n^b)' -d '1/n'
+      growthcheck analyze --weights '2^-m' --vc 'm + 1' -m 'log n' -d fixed
+    """
+    schedule = gc.Schedule(**inputs)
+    report = schedule.analyze()
+    _draw(plot, schedule.plot)
+    _answer([report], format, steps)
+
+
+@main.command()
+@click.argument("sizes", metavar="N...", nargs=-1, required=True)
+@options.schedule
+@options.format
+@options.plot("the shares of M, K and delta in the numerator")
+def at(sizes: tuple[str, ...], format: str, plot: Path | None, **inputs: Any) -> None:
+    """The bound at each sample size N, in certified decimals.
+
+    \b
+    Example:
+      growthcheck at 100 1e4 1e12 -M 'floor(exp(n/4))' -K 1 -d 0.05
+    """
+    schedule = gc.Schedule(**inputs)
+    bounds = [schedule.at(n) for n in sizes]
+    first, last = min(bound.n for bound in bounds), max(bound.n for bound in bounds)
+    _draw(plot, lambda: schedule.plot_shares(n=(first, last) if first < last else None))
+    _answer(bounds, format)
+
+
+@main.command("sample-size")
+@click.argument("eps")
+@options.schedule
+@options.format
+@options.plot("the remainder, with the sample size")
+def sample_size(eps: str, format: str, plot: Path | None, **inputs: Any) -> None:
+    """From which n on the remainder stays at most EPS, proved.
+
+    \b
+    Example:
+      growthcheck sample-size 0.1 -M n -K '<= exp(3 m log n)' -m 'floor(sqrt n)' -d 'n^-2'
+    """
+    schedule = gc.Schedule(**inputs)
+    size = schedule.sample_size(eps)
+    _draw(plot, lambda: schedule.plot(eps=eps))
+    _answer([size], format)
+
+
+@main.command()
+@click.argument("approx")
+@options.schedule
+@options.format
+@options.steps
+@options.plot("both errors against m")
+@click.option("--plot-at", metavar="N", default="10000", show_default=True, help="The sample size to draw.")
+def balance(approx: str, format: str, steps: bool, plot: Path | None, plot_at: str, **inputs: Any) -> None:
+    """The best comparator, if model m has the error APPROX.
+
+    That is the m which minimises APPROX + 2t. The answer gives its order, the excess risk that it leaves, and
+    how fast m may grow at all while the remainder still vanishes.
+
+    \b
+    Example:
+      growthcheck balance 'm^-s' -M n -K '2^m' -d '1/n'
+    """
+    schedule = gc.Schedule(**inputs)
+    best = schedule.balance(approx)
+    _draw(plot, lambda: schedule.plot_balance(approx, n=plot_at))
+    _answer([best], format, steps)
+
+
+@main.command()
+@click.argument("files", metavar="[FILE.toml]...", nargs=-1, type=click.Path(readable=False))
+@click.option("--claim", "claims", metavar="CLAIM", multiple=True, help="A claim to check. Repeatable.")
+@click.option("--tight", is_flag=True, help="Fail a true O or Omega that is not sharp.")
+@options.schedule
+@options.format
+@options.steps
+def verify(
+    files: tuple[str, ...], claims: tuple[str, ...], tight: bool, format: str, steps: bool, **inputs: Any
+) -> None:
+    """Check claims about a schedule, or files of exercises.
+
+    A claim is 'Q vanishes', 'Q does not vanish', 'Q -> value', 'Q ~ f', 'Q = O(f)' (or o, Theta, Omega,
+    omega) or 'Q = f + O(g)', where Q is numerator, ratio, penalty, remainder, delta or confidence.
+
+    \b
+    Examples:
+      growthcheck verify -M 'n^2' -K '<= n^3' -d '1/n' --claim 'numerator = Theta(log n)'
+      growthcheck verify examples/basics.toml
+    """
+    from growthcheck.srm.exercises import shortfalls
+
+    if files and (claims or any(value is not None for value in inputs.values())):
+        raise gc.InputError("a file holds its own schedules and claims; give either files, or --claim")
+    if files:
+        sheet = _verified(files, tight)
+        show([sheet], format, steps)
+        failing = shortfalls(sheet.results, tight=tight)
+    elif claims:
+        checks = list(map(gc.Schedule(**inputs).check, claims))
+        show(checks, format, steps)
+        failing = shortfalls(checks, tight=tight)
+    else:
+        raise gc.InputError("nothing to verify: give an exercise file, or a schedule and --claim")
+    click.get_current_context().exit(_status(failing))
+
+
+def _verified(files: Sequence[str], tight: bool) -> gc.Verification:
+    from growthcheck.srm import exercises
+
+    entries = exercises.read_sheets(files)
+    hidden = len(entries) < _LONG_SHEET or not sys.stderr.isatty()
+    with click.progressbar(entries, label="Verifying", file=sys.stderr, hidden=hidden) as progress:
+        return exercises.verify(progress, tight=tight)
+
+
+def _status(failing: set[str]) -> Status:
+    if "error" in failing:
+        return Status.BAD_INPUT
+    if failing - {"unknown"}:
+        return Status.DOES_NOT_HOLD
+    return Status.UNKNOWN if failing else Status.ANSWERED
+
+
+@main.command()
+@click.argument("formula")
+@options.names
+@options.format
+@options.steps
+def order(formula: str, format: str, steps: bool, **names: Any) -> None:
+    """How any formula in n grows.
+
+    \b
+    Examples:
+      growthcheck order 'binomial(2n, n) / 4^n' --steps
+      growthcheck order '-log(1 - n^-a)' --assume 'a < 1'
+    """
+    _answer([gc.order(formula, **names)], format, steps)
+
+
+@main.command()
+@click.argument("formulas", metavar="F G...", nargs=-1, required=True)
+@options.names
+@options.format
+@options.steps
+def compare(formulas: tuple[str, ...], format: str, steps: bool, **names: Any) -> None:
+    """How two formulas compare, or how three or more rank.
+
+    \b
+    Examples:
+      growthcheck compare 'n^log(n)' '2^sqrt(n)'
+      growthcheck compare 'n!' 'n log n' '2^n' 'log(n!)' 'n^n'
+    """
+    if len(formulas) < 2:
+        raise gc.InputError("compare needs at least two formulas; for the growth of one, use order")
+    question = gc.compare if len(formulas) == 2 else gc.rank
+    _answer([question(*formulas, **names)], format, steps)

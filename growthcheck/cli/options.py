@@ -1,0 +1,104 @@
+"""The options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from growthcheck.errors import InputError
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+PICTURES = (".png", ".svg", ".pdf")
+
+
+def _together(*options: Callable[[Any], Any]) -> Callable[[F], F]:
+    def decorate(command: F) -> F:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return decorate
+
+
+def _once(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    """Click would keep the last of two values in silence, and -M for -m is an easy slip."""
+    if values[1:]:
+        raise InputError(f"{option.opts[0]} is given {len(values)} times; give it once")
+    return values[0] if values else None
+
+
+def _formula(*names: str, help: str) -> Callable[[F], F]:
+    return click.option(*names, metavar="FORMULA", multiple=True, callback=_once, help=help)
+
+
+def _definitions(
+    ctx: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> dict[str, str] | None:
+    found: dict[str, str] = {}
+    for value in values:
+        name, sign, formula = (part.strip() for part in value.partition("="))
+        if not (name and sign and formula):
+            raise InputError(f"--let takes NAME=FORMULA, as in --let 'p=n^2', not '{value}'")
+        if name in found:
+            raise InputError(f"--let defines {name} twice")
+        found[name] = formula
+    return found or None
+
+
+def _picture(ctx: click.Context, option: click.Parameter, path: Path | None) -> Path | None:
+    if path is not None and path.suffix.lower() not in PICTURES:
+        raise InputError(f"--plot: the file's name must end in {', '.join(PICTURES)}, not '{path.name}'")
+    return path
+
+
+names = _together(
+    click.option(
+        "--let",
+        metavar="NAME=FORMULA",
+        multiple=True,
+        callback=_definitions,
+        help="Name a sequence, or fix a parameter. Repeatable.",
+    ),
+    click.option(
+        "--assume",
+        metavar="CONDITION",
+        multiple=True,
+        callback=lambda ctx, option, values: list(values) or None,
+        help="Restrict parameters: '0 < a < 1', 'b real'. Repeatable.",
+    ),
+)
+
+schedule = _together(
+    _formula("-M", "M", help="The number of models, in n."),
+    _formula("-K", "K", help="The number of predictors in model m, in n and m."),
+    _formula("-d", "--delta", "delta", help="The failure probability, in n, or 'fixed'."),
+    _formula("-m", "m", help="The comparator, in n. Without it: the worst model."),
+    _formula("--weights", help="w(m): model m gets w(m)*delta in place of delta/M."),
+    _formula("--vc", help="In place of K: the VC dimension."),
+    _formula("--rademacher", help="In place of K: the loss class's Rademacher complexity."),
+    _formula(
+        "--log-cover", "--log_cover", "log_cover", help="In place of K: the log size of a cover, in eps."
+    ),
+    _formula("--deviation", help="In place of K: your own deviation bound, in eta."),
+    names,
+)
+
+format = click.option(
+    "--format",
+    type=click.Choice(["text", "json", "markdown", "latex"]),
+    default="text",
+    show_default=True,
+    help="How to write the answer.",
+)
+steps = click.option("--steps", is_flag=True, help="Add the derivation.")
+
+
+def plot(what: str) -> Callable[[F], F]:
+    return click.option(
+        "--plot",
+        type=click.Path(dir_okay=False, path_type=Path),
+        callback=_picture,
+        help=f"Draw {what} (PNG, SVG or PDF).",
+    )

@@ -1,0 +1,114 @@
+"""How the command behaves as a process: its arguments, its output and its exit status."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+import textwrap
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any, NoReturn, TextIO
+
+import click
+
+from growthcheck.answer import Answer
+from growthcheck.errors import InputError
+from growthcheck.present.glyphs import in_ascii, printable
+
+
+class Status(IntEnum):
+    ANSWERED = 0
+    DOES_NOT_HOLD = 1
+    BAD_INPUT = 2
+    UNKNOWN = 3
+    # What a shell reports for a process that SIGINT or SIGPIPE has ended.
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+class Command(click.Command):
+    """A command whose arguments may be formulas that start with a minus sign."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        takes_formulas = any(isinstance(p, click.Argument) and p.type is click.STRING for p in self.params)
+        return super().parse_args(ctx, self._sorted(ctx, args) if takes_formulas else args)
+
+    def _sorted(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """The options with their values, then --, then everything else."""
+        known = {name: p for p in self.get_params(ctx) if isinstance(p, click.Option) for name in p.opts}
+        options: list[str] = []
+        others: list[str] = []
+        rest = iter(args)
+        for arg in rest:
+            is_joined = arg[:2] in known and not known[arg[:2]].is_flag and arg[2:3].isalnum()
+            if arg == "--":
+                others += rest
+            elif arg in known and not known[arg].is_flag:
+                value = next(rest, None)
+                if value is None:
+                    return [*options, arg]
+                options += (arg, value)
+            elif arg in known or arg.startswith("--") or is_joined:
+                options.append(arg)
+            else:
+                others.append(arg)
+        return [*options, "--", *others] if others else options
+
+
+class Program(click.Group):
+    """Commands in the order in which they are defined, none of which ends in a traceback."""
+
+    command_class = Command
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (click.ClickException, click.exceptions.Exit):
+            raise
+        except InputError as error:
+            _fail(str(error), Status.BAD_INPUT)
+        except KeyboardInterrupt:
+            ctx.exit(Status.INTERRUPTED)
+        except BrokenPipeError:
+            # Python flushes once more as it exits, and would complain of the pipe then.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            ctx.exit(Status.PIPE_CLOSED)
+        except OSError as error:
+            _fail(str(error), Status.BAD_INPUT)
+        except Exception as error:
+            _fail(
+                f"growthcheck failed, which is its own fault and worth reporting: {error!r}", Status.UNKNOWN
+            )
+
+
+def _shows_unicode(stream: TextIO) -> bool:
+    return (stream.encoding or "utf-8").lower().startswith("utf")
+
+
+def _fail(message: str, status: Status) -> NoReturn:
+    """An indented line quotes the input or points into it, so it is not wrapped."""
+    for row in f"Error: {message}".split("\n"):
+        shown = printable(row) if _shows_unicode(sys.stderr) else in_ascii(printable(row))
+        if not row.startswith(" "):
+            shown = textwrap.fill(shown, 100, break_on_hyphens=False)
+        click.echo(shown, err=True)
+    raise click.exceptions.Exit(status)
+
+
+def show(answers: Sequence[Answer], format: str, steps: bool) -> None:
+    """Print answers of one kind. In JSON a single one is an object, and several are a list."""
+    from growthcheck.present.formats import data, render
+    from growthcheck.present.text import Console
+
+    unicode = _shows_unicode(sys.stdout)
+    if format == "json":
+        plain = [data(answer, steps=steps) for answer in answers]
+        output = json.dumps(plain if plain[1:] else plain[0], indent=2)
+    else:
+        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        output = render(answers, format, steps=steps, console=Console(colour=colour, unicode=unicode))
+    click.echo(output if unicode else output.encode("ascii", "xmlcharrefreplace").decode())

@@ -1,0 +1,125 @@
+"""A page as LaTeX to paste into a document: ASCII, needing amsmath alone."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+
+from growthcheck.formula import notation
+from growthcheck.present.document import (
+    Block,
+    Cell,
+    Fact,
+    Facts,
+    Heading,
+    Mark,
+    Math,
+    Notes,
+    Paragraph,
+    Quoted,
+    Table,
+    Working,
+)
+from growthcheck.present.glyphs import GAP, SIGNS, in_ascii, in_math_mode
+from growthcheck.present.text import Console, fitted
+
+# A tabular does not break across pages, so a long table is set as several.
+_ROWS_AT_ONCE = 12
+_CHARACTERS_A_LINE = 68
+
+_ESCAPES = (
+    {c: "\\" + c for c in "#$%&_{}"}
+    | {c: f"${c}$" for c in "<>|"}
+    | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", '"': "''", "`": r"\`{}"}
+    | {"[": "{[}", "]": "{]}", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}"}
+)
+_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'^~\"rHvc", strict=True))
+_SPECIAL = re.compile(f"([{SIGNS}]+)|[^A-Za-z0-9 ]")
+
+
+def page(blocks: Sequence[Block]) -> str:
+    return "% Needs the package amsmath.\n" + "\n\n".join(map(_block, blocks))
+
+
+def mathematics(math: Math) -> str:
+    """For math mode."""
+    return " ".join(in_math_mode(x) if isinstance(x, str) else notation.latex(x) for x in math.items)
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return rf"\subsubsection*{{{_cell(text)}}}"
+        case Paragraph(text):
+            return rf"\medskip\noindent {_cell(text)}"
+        case Notes(items):
+            return _list("itemize", [f" {_cell(item)}" for item in items])
+        case Facts(rows):
+            return _list("description", list(map(_fact, rows)))
+        case Working(steps):
+            return _list("enumerate", [rf" {_cell(r)}:\quad ${mathematics(chain)}$" for r, chain in steps])
+        case Table():
+            return _table(block)
+
+
+def _list(kind: str, items: list[str]) -> str:
+    opening = rf"\begin{{{kind}}}\raggedright\setlength{{\itemsep}}{{0pt}}"
+    return "\n".join([opening, *(rf"\item{item}" for item in items), rf"\end{{{kind}}}"])
+
+
+def _fact(fact: Fact) -> str:
+    return f"[{fact.label}] " + r"\quad ".join(_cell(part) for part in (fact.mark, fact.detail) if part)
+
+
+def _table(table: Table) -> str:
+    """Columns share the line in proportion to their width as plain text."""
+    columns = zip(table.header, *table.rows, strict=True)
+    natural = [max(map(_length, column)) + 4 for column in columns]
+    widths = fitted(natural, _CHARACTERS_A_LINE + (24 if table.numeric else 0))
+    room = max(sum(widths), _CHARACTERS_A_LINE)
+    spec = "".join(rf"p{{\dimexpr{width / room - 0.001:.3f}\linewidth-2\tabcolsep}}" for width in widths)
+    flush = r"\raggedleft " if table.numeric else r"\raggedright "
+    header, *rows = (
+        " & ".join(flush + _cell(cell) for cell in row) + r" \tabularnewline"
+        for row in (table.header, *table.rows)
+    )
+    size = r"\footnotesize" if table.numeric else r"\small"
+    opening = rf"\medskip\noindent{{{size}\renewcommand{{\arraystretch}}{{1.4}}\begin{{tabular}}{{{spec}}}"
+    return "\n\n".join(
+        "\n".join([opening, header + r" \hline", *rows[i : i + _ROWS_AT_ONCE], r"\end{tabular}}"])
+        for i in range(0, len(rows), _ROWS_AT_ONCE)
+    )
+
+
+def _length(cell: Cell) -> int:
+    return len(cell.word if isinstance(cell, Mark) else Console().line(cell))
+
+
+def _cell(cell: Cell) -> str:
+    return rf"\textbf{{{cell.word}}}" if isinstance(cell, Mark) else "".join(map(_inline, cell))
+
+
+def _inline(part: str | Math | Quoted) -> str:
+    if isinstance(part, Math):
+        return f"${mathematics(part)}$"
+    if isinstance(part, Quoted):
+        return _escaped(part.text)
+    return r",\quad " if part == GAP else r"$\sim$".join(map(_escaped, part.split("~")))
+
+
+def _escaped(text: str) -> str:
+    r"""Text that prints as itself, or where pdflatex has no such letter, as its code point.
+
+    >>> print(_escaped("Gödel's 5% & δ"))
+    G\"{o}del's 5\% \& $\delta$
+    """
+    return _SPECIAL.sub(_character, unicodedata.normalize("NFC", text))
+
+
+def _character(match: re.Match[str]) -> str:
+    if match[1]:
+        # Braces keep a raised or lowered run from following another, which TeX forbids.
+        return "$" + re.sub(r"(?=[_^])", "{}", in_math_mode(match[1])) + "$"
+    spelled = unicodedata.normalize("NFD", match[0])
+    if spelled[0].isascii() and (accent := _ACCENTS.get(spelled[1:])):
+        return f"\\{accent}{{{spelled[0]}}}"
+    return _ESCAPES.get(match[0]) or "".join(_ESCAPES.get(c, c) for c in in_ascii(match[0]))

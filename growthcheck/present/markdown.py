@@ -1,0 +1,66 @@
+"""A page as Markdown, with the mathematics between dollar signs, as Jupyter and GitHub read it."""
+
+from collections.abc import Sequence
+
+from growthcheck.present.document import (
+    Block,
+    Cell,
+    Fact,
+    Facts,
+    Heading,
+    Mark,
+    Math,
+    Notes,
+    Paragraph,
+    Quoted,
+    Table,
+    Working,
+)
+from growthcheck.present.glyphs import GAP
+from growthcheck.present.latex import mathematics
+
+_ESCAPES = str.maketrans(
+    {c: "\\" + c for c in "\\`*_[]|#"}
+    | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;", GAP: ",&emsp;"}
+    # MathJax reads the finished HTML, where an escaped dollar is a dollar again, but it stops at a tag.
+    | {"$": "<span>&#36;</span>"}
+)
+
+
+def page(blocks: Sequence[Block]) -> str:
+    return "\n\n".join(map(_block, blocks))
+
+
+def _block(block: Block) -> str:
+    match block:
+        case Heading(text):
+            return f"#### {_cell(text)}"
+        case Paragraph(text):
+            return _cell(text)
+        case Notes(items):
+            return "\n".join(f"> - {_cell(item)}" for item in items)
+        case Facts(rows):
+            return "  \n".join(map(_fact, rows))
+        case Working(steps):
+            return "\n".join(
+                f"{i}. {_cell((*rule, ': ', chain))}" for i, (rule, chain) in enumerate(steps, 1)
+            )
+        case Table(header, body, numeric):
+            rule = ["--:" if numeric else ":--"] * len(header)
+            cells = [map(_cell, header), rule, *(map(_cell, row) for row in body)]
+            return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+
+def _fact(fact: Fact) -> str:
+    parts = (_cell(part) for part in (fact.mark, fact.detail) if part)
+    return (f"**{fact.label}:** " if fact.label else "") + "&emsp;".join(parts)
+
+
+def _cell(cell: Cell) -> str:
+    return f"**{cell.word}**" if isinstance(cell, Mark) else "".join(map(_inline, cell))
+
+
+def _inline(part: str | Math | Quoted) -> str:
+    if isinstance(part, Math):
+        return f"${mathematics(part)}$"
+    return (part.text if isinstance(part, Quoted) else part).translate(_ESCAPES)

@@ -1,0 +1,8 @@
+"""Pictures, with Matplotlib. Each is drawn on the given axes or on a figure of its own, never via pyplot."""
+
+try:
+    import matplotlib  # noqa: F401
+except ModuleNotFoundError as error:
+    raise ModuleNotFoundError(
+        "plots need Matplotlib; install it with: pip install matplotlib", name=error.name
+    ) from None

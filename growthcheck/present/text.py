@@ -1,0 +1,184 @@
+"""A page as plain text, within 100 columns."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+
+from growthcheck.formula import notation
+from growthcheck.formula.conditions import Condition
+from growthcheck.formula.tree import Formula
+from growthcheck.present.document import (
+    Block,
+    Cell,
+    Fact,
+    Facts,
+    Heading,
+    Line,
+    Mark,
+    Math,
+    Notes,
+    Paragraph,
+    Quoted,
+    Table,
+    Working,
+)
+from growthcheck.present.glyphs import GAP, in_ascii
+
+WIDTH = 100
+_LABEL, _MARK, _GUTTER = 13, 13, 3
+_STYLES = {"good": "32", "bad": "31", "open": "33", "strong": "1"}
+
+# Spaces at which a line breaks reluctantly: before a relation, and inside a formula.
+_LOOSE, _TIGHT = "\x01", "\x02"
+_SPACES = str.maketrans({_LOOSE: " ", _TIGHT: " "})
+_TERMS, _FACTORS = f"(?<={_TIGHT})(?=[-+−]{_TIGHT})", f"(?<=[·*{_TIGHT}])"
+# Where to break, from the best place to the worst, and whether only outside brackets.
+_BREAKS = (
+    ("(?<= )(?! )", False),
+    (f"(?<={_LOOSE})", False),
+    (_TERMS, True),
+    (_FACTORS, True),
+    (_TERMS, False),
+    (_FACTORS, False),
+    ("(?<=.)", False),
+)
+
+
+@dataclass(frozen=True)
+class Console:
+    """What the place of reading can show."""
+
+    colour: bool = False
+    unicode: bool = True
+
+    def page(self, blocks: Sequence[Block]) -> str:
+        rows: list[str] = []
+        for block, before in zip(blocks, (None, *blocks), strict=False):
+            if before and not isinstance(before, Heading):
+                rows.append("")
+            rows += self._block(block)
+        return "\n".join(row.rstrip() for row in rows)
+
+    def line(self, line: Line) -> str:
+        """A line, however long."""
+        return self._spelled(line).translate(_SPACES)
+
+    def _block(self, block: Block) -> list[str]:
+        match block:
+            case Heading(text):
+                return [self._styled(row, "strong") for row in wrapped(self._spelled(text), WIDTH)]
+            case Paragraph(text):
+                return wrapped(self._spelled(text), WIDTH)
+            case Notes(items):
+                return [row for item in items for row in self._hanging(self._words("• "), 2, item)]
+            case Facts(rows):
+                width = max([_MARK, *(len(fact.mark.word) for fact in rows if fact.mark)]) + _GUTTER
+                return [row for fact in rows for row in self._fact(fact, width)]
+            case Working(steps):
+                return self._table(Table((), tuple((rule, (chain,)) for rule, chain in steps)))
+            case Table():
+                return self._table(block)
+
+    def _fact(self, fact: Fact, width: int) -> list[str]:
+        indent = _LABEL if fact.label else 2
+        lead = self._padded(fact.label, indent, "strong")
+        if fact.mark is None:
+            return self._hanging(lead, indent, fact.detail)
+        lead += self._padded(fact.mark.word, width, fact.mark.tone)
+        return self._hanging(lead, indent + width, fact.detail)
+
+    def _hanging(self, lead: str, indent: int, line: Line) -> list[str]:
+        first, *others = wrapped(self._spelled(line), WIDTH - indent)
+        return [lead + first, *(" " * indent + row for row in others)]
+
+    def _table(self, table: Table) -> list[str]:
+        rows = [table.header, *table.rows] if table.header else list(table.rows)
+        texts = [[self._spelled(cell) for cell in row] for row in rows]
+        natural = [max(map(len, column)) for column in zip(*texts, strict=True)]
+        widths = fitted(natural, WIDTH - 2 - _GUTTER * (len(natural) - 1))
+        found: list[str] = []
+        for row, cells in zip(rows, texts, strict=True):
+            if found and table.header and widths != natural:
+                found.append("")  # Rows of several lines would run together.
+            usual = "strong" if row is table.header else None
+            styles = [cell.tone if isinstance(cell, Mark) else usual for cell in row]
+            for parts in zip_longest(*map(wrapped, cells, widths), fillvalue=""):
+                flush = map(str.rjust, parts, widths) if table.numeric else parts
+                found.append("  " + (" " * _GUTTER).join(map(self._padded, flush, widths, styles)))
+        return found
+
+    def _padded(self, text: str, width: int, style: str | None) -> str:
+        return self._styled(text, style) + " " * (width - len(text))
+
+    def _styled(self, text: str, style: str | None) -> str:
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour and style and text else text
+
+    def _spelled(self, cell: Cell) -> str:
+        return cell.word if isinstance(cell, Mark) else "".join(map(self._inline, cell))
+
+    def _inline(self, part: str | Math | Quoted) -> str:
+        if isinstance(part, Math):
+            spaced = [self._item(item) + (_TIGHT if _is_sign(item) else _LOOSE) for item in part.items]
+            return "".join(spaced)[:-1]
+        return self._words(part.text if isinstance(part, Quoted) else part.replace(GAP, "    "))
+
+    def _item(self, item: Formula | Condition | str) -> str:
+        if isinstance(item, Formula) and not self.unicode:
+            # Radicals and raised digits have no faithful spelling letter by letter.
+            written = notation.python(item).replace("**", "^")
+        else:
+            written = item if isinstance(item, str) else notation.text(item)
+        return re.sub(" (?=(and|or) )", _LOOSE, self._words(written)).replace(" ", _TIGHT)
+
+    def _words(self, text: str) -> str:
+        return text if self.unicode else in_ascii(text)
+
+
+def _is_sign(item: Formula | Condition | str) -> bool:
+    return isinstance(item, str) and len(item) == 1 and not item.isalnum()
+
+
+def fitted(widths: list[int], room: int) -> list[int]:
+    """The widths of columns, with the widest cut until all fit.
+
+    >>> fitted([5, 80, 30], 60)
+    [5, 27, 27]
+    """
+    cap = next((cap for cap in range(room, 0, -1) if sum(min(w, cap) for w in widths) <= room), 1)
+    return [min(width, cap) for width in widths]
+
+
+def wrapped(text: str, width: int) -> list[str]:
+    """The text in rows. A formula is broken only if it is longer than a row, and then at its joints."""
+    rows = [""]
+    for word in _words(text, width, _BREAKS):
+        spelled = word.translate(_SPACES)
+        if len(rows[-1]) + len(spelled.rstrip()) > width:
+            rows.append("")
+        rows[-1] += spelled
+    return [row.rstrip() for row in rows]
+
+
+def _words(text: str, width: int, breaks: Sequence[tuple[str, bool]]) -> Iterator[str]:
+    if len(text.rstrip(" " + _LOOSE + _TIGHT)) <= width:
+        yield text
+        return
+    pattern, outside_brackets = breaks[0]
+    pieces = re.split(pattern, text)
+    for word in _balanced(pieces) if outside_brackets else pieces:
+        yield from _words(word, width, breaks[1:])
+
+
+def _balanced(pieces: Sequence[str]) -> list[str]:
+    """The pieces, joined again wherever a bracket is open."""
+    groups: list[list[str]] = []
+    depth = 0
+    for piece in pieces:
+        if depth <= 0:
+            groups.append([])
+        groups[-1].append(piece)
+        depth += piece.count("(") - piece.count(")")
+    return list(map("".join, groups))
