@@ -19,7 +19,7 @@ from growthcheck.formula.calculus import is_integer
 from growthcheck.formula.tree import INFINITY, Formula, N, is_whole, symbol
 
 # A step on series costs about this many on intervals.
-SERIES_STEP = 6
+SERIES_STEP = 8
 
 _FOLDS: dict[str, Callable[[Value, Value], Value]] = {
     "add": values.add,

@@ -11,17 +11,19 @@ from collections.abc import Callable
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from flint import arb, ctx
+from flint import arb
 
 from growthcheck.certified.box import Box
 from growthcheck.certified.functions import floor
 from growthcheck.certified.intervals import INF, NEG_INF, NOUGHT, ONE, REALS, Interval, around
-from growthcheck.certified.trend import trend
+from growthcheck.certified.series import Series
+from growthcheck.certified.trend import slope, trend
 from growthcheck.certified.values import Exponential, Value, exp, hull, log, mul, range_of
 from growthcheck.certified.work import Unable
-from growthcheck.formula.tree import Formula, symbol
+from growthcheck.formula.tree import Formula, substitute, symbol
 
-MOST_PIECES = 400
+FEW_PIECES = 24
+MOST_PIECES = 4000
 
 # Given the value at the best point so far and a bound on all values: is that enough?
 Goal = Callable[[Interval, arb], bool]
@@ -62,6 +64,12 @@ def integer_peak(box: Box, f: Formula, name: str, last: Formula, goal: Goal) -> 
     if direction is not None:
         return _sharp(box.where(name, floor(top) if direction > 0 else ONE, whole=True), f)
     steps = range_of(floor(top)).integers()
+    # The numbers below forget that the variable is at most `last`, which f may need to stay finite.
+    detached = box.where(name, ONE.hull(steps), whole=True)
+    if isinstance(top, Series) and not _height(detached, f).hi.is_finite():
+        peak = _peak_by_fractions(box, f, name, last, goal)
+        if goal(around(peak.height.lo), peak.height.hi):
+            return peak
     if not steps.hi.is_finite():
         return _peak_near_the_start(box, f, name, top, goal) or _peak_by_powers(box, f, name, top)
     return _Search(box, f, name, whole=True, surely=steps.lo).run(arb(1), steps.hi, goal)
@@ -99,6 +107,18 @@ def _peak_by_powers(box: Box, f: Formula, name: str, top: Value) -> Peak:
     return Peak(Interval(first.height.lo, highest), first.box, False)
 
 
+def _peak_by_fractions(box: Box, f: Formula, name: str, last: Formula, goal: Goal) -> Peak:
+    """The variable as t·last for real t in (0, 1], which follows a peak that moves with n."""
+    first = _sharp(box.where(name, ONE, whole=True), f)
+    scaled = substitute(f, {name: symbol(name) * last})
+    try:
+        search = _Search(box, scaled, name, whole=False, surely=NOUGHT)
+        highest = search.run(NOUGHT, arb(1), goal, FEW_PIECES).height.hi
+    except Unable:
+        highest = INF
+    return Peak(Interval(first.height.lo, highest), first.box, False)
+
+
 def _height(box: Box, f: Formula) -> Interval:
     try:
         return range_of(box(f))
@@ -116,9 +136,9 @@ class _Search:
         self.best = _sharp(self._place(ONE), f)
         self.lowest = self.best.height.lo
 
-    def run(self, first: arb, last: arb, goal: Goal) -> Peak:
+    def run(self, first: arb, last: arb, goal: Goal, most_pieces: int = MOST_PIECES) -> Peak:
         self._examine(first, last)
-        for _ in range(MOST_PIECES + 4 * ctx.prec):
+        for _ in range(most_pieces):
             if self._highest() <= self.best.height.hi or goal(self.best.height, self._highest()):
                 break
             _, _, a, b = self.pieces[0]
@@ -135,6 +155,7 @@ class _Search:
         return -self.pieces[0][0] if self.pieces else NEG_INF
 
     def _place(self, value: Value) -> Box:
+        self.box.work.spend(8)
         return self.box.where(self.name, value, whole=self.whole)
 
     def _middle(self, a: arb, b: arb) -> arb:
@@ -143,17 +164,24 @@ class _Search:
 
     def _examine(self, a: arb, b: arb) -> None:
         if a == b:
-            return self._visit(a)
+            self._visit(a)
+            return
         piece = self._place(_up_to(b) if a.is_zero() else Interval(a, b))
-        direction = trend(piece, self.f, symbol(self.name))
+        rate = slope(piece, self.f, self.name) if b < 2 * a else REALS
+        is_smooth = rate.ball.is_finite()
+        direction = (rate.sign or None) if is_smooth else trend(piece, self.f, symbol(self.name))
         if direction is not None and (direction > 0 or a > 0):
-            return self._visit(b if direction > 0 else a)
-        self._visit(self._middle(a, b))
-        heapq.heappush(self.pieces, (-_height(piece, self.f).hi, next(self.order), a, b))
+            self._visit(b if direction > 0 else a)
+            return
+        middle = self._middle(a, b)
+        by_mean_value = self._visit(middle) + rate * Interval(a - middle, b - middle)
+        highest = min(by_mean_value.hi, _height(piece, self.f).hi)
+        heapq.heappush(self.pieces, (-highest, next(self.order), a, b))
 
-    def _visit(self, x: arb) -> None:
+    def _visit(self, x: arb) -> Interval:
         point = _sharp(self._place(around(x)), self.f)
         if x <= self.surely:
             self.lowest = max(self.lowest, point.height.lo)
         if point.height.hi > self.best.height.hi:
             self.best = point
+        return point.height

@@ -4,16 +4,21 @@ An enclosure cannot show that ⌊x⌋ ≤ x, or that a binomial is at least 1 wh
 a formula can, so it is asked first. False always means "not shown".
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from functools import lru_cache, reduce
 from operator import mul
+from typing import TYPE_CHECKING
 
-from growthcheck.certified.box import Box
 from growthcheck.certified.intervals import ONE as POSITIVE
 from growthcheck.certified.intervals import UNIT, Interval
 from growthcheck.certified.values import signum
 from growthcheck.certified.work import Unable
 from growthcheck.formula.tree import MINUS_ONE, ONE, ZERO, Formula, add
+
+if TYPE_CHECKING:
+    from growthcheck.certified.box import Box
 
 
 def sign(box: Box, f: Formula) -> Interval:

@@ -4,17 +4,34 @@ Monotone functions are peeled off one by one, which gets through floors. Where t
 each other, the sign of the derivative decides.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from growthcheck.certified.box import Box
-from growthcheck.certified.intervals import Interval
+from growthcheck.certified.intervals import REALS, Interval
 from growthcheck.certified.order import is_at_most, sign
-from growthcheck.certified.values import hull
+from growthcheck.certified.values import hull, range_of
 from growthcheck.certified.work import Unable
 from growthcheck.errors import InputError
 from growthcheck.formula.calculus import NotSmooth, derivative, logarithmic_derivative
-from growthcheck.formula.tree import HALF, ONE, TWO, ZERO, Formula, mul, nodes, number
+from growthcheck.formula.tree import (
+    HALF,
+    MINUS_ONE,
+    ONE,
+    TWO,
+    ZERO,
+    Formula,
+    mul,
+    nodes,
+    number,
+    symbol,
+    transform,
+)
+
+if TYPE_CHECKING:
+    from growthcheck.certified.box import Box
 
 _RISING = frozenset({"exp", "floor", "ceil", "min", "max", "sauer", "at_most", "at_least"})
 
@@ -25,6 +42,17 @@ def trend(box: Box, f: Formula, x: Formula) -> int | None:
         return _trend(box, f, x)
     except Unable:
         return None
+
+
+def slope(box: Box, f: Formula, name: str) -> Interval:
+    """An enclosure of df/dx on the box, the reals between the integers included."""
+    real = box.where(name, box(symbol(name)), whole=False) if name in box.naturals else box
+    try:
+        real(f)
+        rate = _derivative(_smoothed(real, f, name), name, of_logarithm=False)
+        return REALS if rate is None else range_of(real(rate))
+    except Unable:
+        return REALS
 
 
 def _holds(f: Formula, x: Formula) -> bool:
@@ -135,10 +163,10 @@ def _by_slope(box: Box, f: Formula, x: Formula) -> int:
     is_positive = f.op != "add" and all(sign(real, base).sign > 0 for base in _bases(f))
     if not is_positive:
         real(f)
-    slope = _slope(f, x.value, of_logarithm=is_positive)
-    if slope is None:
+    rate = _derivative(f, x.value, of_logarithm=is_positive)
+    if rate is None:
         raise Unable
-    return _side(sign(real, slope))
+    return _side(sign(real, rate))
 
 
 def _smoothed(box: Box, f: Formula, name: str) -> Formula:
@@ -163,8 +191,24 @@ def _bases(f: Formula) -> list[Formula]:
 
 
 @lru_cache(maxsize=64)
-def _slope(f: Formula, name: str, *, of_logarithm: bool) -> Formula | None:
+def _derivative(f: Formula, name: str, *, of_logarithm: bool) -> Formula | None:
     try:
-        return (logarithmic_derivative if of_logarithm else derivative)(f, name)
+        return transform((logarithmic_derivative if of_logarithm else derivative)(f, name), _cancelled)
     except (NotSmooth, InputError):
         return None
+
+
+def _cancelled(f: Formula) -> Formula:
+    """A product without the pairs x·(1/x), which enclosures cannot cancel."""
+    if f.op != "mul":
+        return f
+    factors = list(f.args)
+    for inverse in f.args:
+        if (
+            inverse.op == "pow"
+            and inverse.args[1] == MINUS_ONE
+            and {inverse, inverse.args[0]} <= set(factors)
+        ):
+            factors.remove(inverse)
+            factors.remove(inverse.args[0])
+    return mul(*factors)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
 from flint import arb
 
@@ -25,7 +26,8 @@ from growthcheck.srm.reading import read_beside
 from growthcheck.srm.worst_case import Guarantee
 
 LARGEST_N_DIGITS = 4000
-STEPS = 500_000
+WRITTEN_OUT = 10**20
+STEPS = 400_000
 FIRST_PRECISION = 96
 MOST_PRECISION = 1 << 15
 
@@ -76,7 +78,7 @@ def _exactly(f: Formula) -> Fraction | None:
 def _bound(guarantee: Guarantee, n: int) -> Bound:
     """Raises the precision until every digit is sure."""
     work, bits = Work(STEPS), FIRST_PRECISION + n.bit_length()
-    where = f"n = {n if n < 10**20 else rounded(Fraction(n), up=False)}"
+    where = f"n = {n if n < WRITTEN_OUT else rounded(Fraction(n), up=False)}"
     with suppress(*LIMITS):
         while bits <= MOST_PRECISION:
             try:
@@ -108,21 +110,28 @@ def _require_valid(guarantee: Guarantee, box: Box, where: str) -> None:
             )
 
 
-def _is_enough(at: Interval, top: arb) -> bool:
-    return Interval(at.lo, top).is_narrow(SURE_BITS + 12)
+def _is_enough(n: int, at: Interval, top: arb) -> bool:
+    """A smooth peak is flat, so to find the very model takes twice its digits."""
+    bits = 2 * n.bit_length() + 8 if n < WRITTEN_OUT else 0
+    return Interval(at.lo, top).is_narrow(max(bits, SURE_BITS + 8))
 
 
 def _read_off(guarantee: Guarantee, box: Box, n: int, *, insist: bool) -> Bound:
     """Raises Unable if a number is not sure, or, if told to insist, whether the remainder reaches 1."""
     inputs = guarantee.inputs
     remainder = 2 * guarantee.penalty
-    peak, choices = guarantee.worst(box, remainder, _is_enough)
+    peak, choices = guarantee.worst(box, remainder, partial(_is_enough, n))
 
     def shown(f: Formula, *, up: bool = True) -> str:
         f = replace(guarantee.at_comparator(f), choices)
         return _shown(peak.box, replace(f, worst_choices(peak.box, f)), up=up)
 
     worst = replace(remainder, choices)
+    if worst.is_free and not is_sure(peak.height):
+        raise InputError(
+            "the worst case was not found, since the penalty is not seen to be monotone in an input that is "
+            "only bounded; give that input's value"
+        )
     height = peak.box.settled(worst) if peak.is_sharp else peak.height
     if not is_sure(height) or (insist and peak.is_sharp and range_of(height).lo < 1 <= range_of(height).hi):
         raise Unable
@@ -174,6 +183,6 @@ def _shown(box: Box, f: Formula, *, up: bool) -> str:
 def _whole(box: Box, f: Formula) -> str | None:
     """All the digits of an integer of modest length."""
     value = box.settled(f)
-    if isinstance(value, Interval) and value.is_point and value.lo.is_integer() and value.lo < 10**20:
+    if isinstance(value, Interval) and value.is_point and value.lo.is_integer() and value.lo < WRITTEN_OUT:
         return str(value.lo.fmpz())
     return None

@@ -28,7 +28,7 @@ from growthcheck.srm.numeric_answers import SampleSize
 from growthcheck.srm.penalties import EPS
 from growthcheck.srm.worst_case import Guarantee
 
-STEPS = 600_000
+STEPS = 500_000
 STEPS_IN_PASSING = 8_000
 GUARD_BITS = 64
 EXTRA_BITS = (0, 256, 2048)

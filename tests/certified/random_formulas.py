@@ -53,7 +53,11 @@ def formula(rng, depth, variables=(N,)):
 
 
 def random_sum(rng, x):
-    powers = [K ** rng.choice([1, 3, -1, -2, Fraction(1, 2), Fraction(-1, 2)]), 2**K, Fraction(1, 3) ** K]
+    powers = [
+        K ** rng.choice([1, 3, -1, -2, Fraction(1, 2), Fraction(-1, 2)]),
+        2**K,
+        number(Fraction(1, 3)) ** K,
+    ]
     term = rng.choice([*powers, call("binomial", N, K), K**K, call("log", K), 3 * K + N, (-2) ** K])
     last = rng.choice([x, tree.sqrt(x), x / 4, 3 * x / 4, number(5), call("log", x)])
     return Formula("sum", (term, number(rng.choice([1, 1, 3])), last), "k")
