@@ -3,7 +3,7 @@
 Three kinds of unknown suffice. A *choice* θ is any sequence in [0, 1], and is 1 where the bound is
 attained. A *hidden constant* C is any positive number. `SLOW` and `FAST` tend to infinity more slowly,
 and faster, than anything else in sight: every null sequence is below 1/SLOW for some such function, and
-every sequence below FAST. So o(f) is θ·f/SLOW, and Ω(f) is (C + (1 − θ)·FAST)·f.
+every sequence below FAST. So o(f) is θ·f/SLOW, and Ω(f) is C·f + (1 − θ)·FAST.
 """
 
 from collections.abc import Hashable, Iterator
@@ -17,6 +17,7 @@ from growthcheck.formula.tree import (
     INFINITY,
     ONE,
     Formula,
+    N,
     call,
     exp,
     log,
@@ -27,6 +28,7 @@ from growthcheck.formula.tree import (
 
 SLOW, FAST = iterate(-FAR), iterate(FAR)
 MOST_VARIED_CHOICES = 4
+_FROM_BELOW = "↑"
 
 
 def between(low: Formula, high: Formula, identity: Hashable) -> Formula:
@@ -36,6 +38,11 @@ def between(low: Formula, high: Formula, identity: Hashable) -> Formula:
 
 def is_choice(name: str) -> bool:
     return name.startswith("θ#")
+
+
+def is_from_below(name: str) -> bool:
+    """Whether a choice occurs as 1 − θ. Products of ranges are tight only if that is the bounded symbol."""
+    return name.endswith(_FROM_BELOW)
 
 
 def is_hidden(name: str) -> bool:
@@ -58,7 +65,8 @@ def explicit(f: Formula) -> Formula:
     f = rebuild(f, tuple(map(explicit, f.args)))
     if f.op not in FREE:
         return f
-    theta, C = symbol(f"θ#{f.value}"), symbol(f"C#{f.value}")
+    C = symbol(f"C#{f.value}")
+    theta = symbol(f"θ#{f.value}{_FROM_BELOW * (f.op in ('at_least', 'Omega', 'omega'))}")
     match f.op, f.args:
         case "fixed", _:
             return exp(-C)
@@ -66,17 +74,17 @@ def explicit(f: Formula) -> Formula:
             return exp(theta * log(bound)) if least == ONE else theta * bound
         case "at_least", (bound, most):
             return bound + (1 - theta) * (FAST if most == INFINITY else most - bound)
+    scale = f.args[0] if is_positive(f.args[0], frozenset("nm")) else call("abs", f.args[0])
+    if f.op in ("Omega", "omega"):
+        return (C if f.op == "Omega" else SLOW) * scale + (1 - theta) * FAST
     factor = {
         "O": C * theta,
         "o": theta / SLOW,
         "signed_O": C * (2 * theta - 1),
         "signed_o": (2 * theta - 1) / SLOW,
         "Theta": C + theta * symbol(f"C#{f.value}′"),
-        "Omega": C + (1 - theta) * FAST,
-        "omega": SLOW + (1 - theta) * FAST,
-    }[f.op]
-    (scale,) = f.args
-    return factor * (scale if is_positive(scale, frozenset("nm")) else call("abs", scale))
+    }
+    return factor[f.op] * scale
 
 
 def attained(f: Formula) -> Formula:
@@ -85,11 +93,11 @@ def attained(f: Formula) -> Formula:
 
 
 def corners(*formulas: Formula) -> Iterator[tuple[Formula, ...]]:
-    """The formulas under extreme choices. The low end is positive, so that δ, say, stays valid."""
+    """The formulas under extreme choices, then two inner ones. The low end is positive, so that δ, say, stays valid."""
     names, least = choices(*formulas), 1 / FAST
     if len(names) <= MOST_VARIED_CHOICES:
         settings = list(product((ONE, least), repeat=len(names)))
     else:
         settings = [(value,) * len(names) for value in (ONE, least)]
-    for values in [*settings, (HALF,) * len(names)] if names else ():
+    for values in [*settings, *((x,) * len(names) for x in (HALF, 1 - 1 / log(N)))] if names else ():
         yield tuple(substitute(f, dict(zip(names, values, strict=True))) for f in formulas)

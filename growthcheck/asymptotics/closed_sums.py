@@ -102,7 +102,7 @@ def _power_sum(
 ) -> Formula | None:
     """Σ (k + shift)^degree."""
     low, high = k.low + shift, k.high + shift
-    if is_whole(degree) and degree.value >= 0:
+    if is_whole(degree) and 0 <= degree.value <= MOST_PARTS:
         return scale * (_faulhaber(int(degree.value), high + 1) - _faulhaber(int(degree.value), low))
     if study.signs(low) == (0, 0) and study.signs(degree)[0] > 0:
         low = ONE
@@ -112,9 +112,7 @@ def _power_sum(
 
 
 def _faulhaber(degree: int, x: Formula) -> Formula:
-    """An antidifference of x^degree: Bernoulli's polynomial if it is short, and else the same through ζ."""
-    if degree > MOST_PARTS:
-        return -call("zeta", -degree, call("max", x, 1))
+    """An antidifference of x^degree, from Bernoulli's polynomial."""
     coefficients = fmpq_poly.bernoulli_poly(degree + 1).coeffs()
     return add(*(rational(c / (degree + 1)) * x**j for j, c in enumerate(coefficients) if c and j))
 
@@ -166,8 +164,13 @@ def _quotient(f: Formula, x: str) -> tuple[fmpq_poly, fmpq_poly] | None:
 
 def _rational_sum(study: Study, h: Formula, k: Range) -> Formula | None:
     """By partial fractions, when all poles are rational and lie left of the range."""
-    if h.op == "pow" and k.name not in h.args[1].names and _slope(h.args[0], k.name) == ONE:
-        return _power_sum(study, h.args[1], substitute(h.args[0], {k.name: ZERO}), k)
+    if (
+        h.op == "pow"
+        and k.name not in h.args[1].names
+        and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE)
+    ):
+        steps = k if slope == ONE else k._replace(low=-k.high, high=-k.low)
+        return _power_sum(study, h.args[1], substitute(h.args[0], {k.name: ZERO}), steps)
     quotient = _quotient(h, k.name)
     if quotient is None or not quotient[1]:
         return None

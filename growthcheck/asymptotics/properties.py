@@ -7,7 +7,7 @@ from math import floor
 
 from growthcheck.asymptotics.germs.envelope import ends, signs
 from growthcheck.asymptotics.germs.field import iterate
-from growthcheck.asymptotics.ring import EMPTY, Monomial, product
+from growthcheck.asymptotics.ring import EMPTY, Monomial, primitive, product
 from growthcheck.asymptotics.spelling import FAR
 from growthcheck.asymptotics.work import Unsteady
 from growthcheck.asymptotics.world import World
@@ -76,6 +76,8 @@ def _relative_sizes(world: World, f: Formula, g: Formula) -> tuple[int, int]:
         return -1, -1
     if world.signs(g) == (0, 0):
         return (1, 1) if world.signs(call("abs", f))[0] > 0 else (-1, 1)
+    if world.germ(g).wobbles and primitive(world.germ(f))[1].key == primitive(world.germ(g))[1].key:
+        return (0 if world.signs(call("abs", f))[0] > 0 else -1), 0
     least, most = sizes(world, f / g)
     if least < most and world.signs(call("abs", f))[0] > 0:
         inverse = sizes(world, g / f)

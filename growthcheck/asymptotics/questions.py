@@ -63,12 +63,12 @@ def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
         if word == "unknown":
             vague = say("an oscillating term could not be enclosed closely enough")
             return Relation(relation=word, reason=study.stop.reason if study.stop else vague)
-        if word in ("o", "~"):
-            return Relation(relation=word, quotient=ZERO if word == "o" else ONE)
         try:
             quotient = growth(study, f / g)
         except InputError:
             return Relation(relation=word, quotient="none")
+        if word in ("o", "~"):
+            return Relation(relation=word, quotient=ZERO if word == "o" else ONE)
         return Relation(relation=word, quotient=quotient.tends_to, reason=quotient.reason)
 
     found = by_cases(domain, compute, lambda reason: Relation(relation="unknown", reason=reason))

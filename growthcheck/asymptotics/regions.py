@@ -48,7 +48,7 @@ def _widened(cell: Cell, shared: set[Wall], foreign: list[Cell], context: Cell) 
         return not any(_meet(candidate, other, context) for other in foreign)
 
     # The walls that all the region's cells share, and among those the plain ones, are tried last.
-    for fact in sorted(cell[::-1], key=lambda f: (_wall(f) in shared, -len(f.form.parameters))):
+    for fact in sorted(cell, key=lambda f: (_wall(f) in shared, -len(f.form.parameters))):
         rest = [other for other in cell if other is not fact]
         if is_clear(rest):
             cell = rest

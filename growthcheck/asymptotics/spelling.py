@@ -108,12 +108,12 @@ def _merged(logs: dict[int, Rational]) -> list[Formula]:
 
 
 def _product(monomial: Monomial, q: Rational) -> Formula:
-    radicands: dict[Rational, int] = {}
+    radicands: dict[Rational, list[Formula]] = {}
     exponents: dict[Scale, Element] = {}
     logs, factors = [], []
     for atom, k in factors_of(monomial) if len(monomial) > 1 else monomial:
-        if atom.radicand:
-            radicands[k] = radicands.get(k, 1) * atom.radicand
+        if atom.radicand or (0 < k < 1 and atom.kind in ("pi", "log", "parameter")):
+            radicands.setdefault(k, []).append(rational(atom.radicand) if atom.radicand else _atom(atom))
         elif atom.role is Role.POWER and atom.scale:
             part = atom.args[0] * k
             exponents[atom.scale] = exponents[atom.scale] + part if atom.scale in exponents else part
@@ -121,7 +121,7 @@ def _product(monomial: Monomial, q: Rational) -> Formula:
             logs.append(atom.args[0] * k)
         else:
             factors.append(tree.power(_atom(atom), rational(k)))
-    roots = [tree.power(tree.number(p), rational(k)) for k, p in radicands.items()]
+    roots = [tree.power(tree.mul(*bases), rational(k)) for k, bases in radicands.items()]
     powers = [_power(s, exponents[s]) for s in sorted(exponents, key=lambda s: -s.rank)]
     factors = [*roots, *factors, *(_exponential(total(logs)) if logs else ()), *powers]
     return factors[0] if q == 1 and len(factors) == 1 else tree.mul(rational(q), *factors)

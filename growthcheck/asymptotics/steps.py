@@ -48,6 +48,8 @@ def expanded(
 def chain(name: Formula, found: Growth) -> tuple[Formula | str, ...]:
     """The name, its growth and its limit, as far as those are known."""
     links: tuple[Formula | str, ...] = (name,)
+    if found.relation == "~" and found.scale == ONE:
+        return name, "→", found.tends_to
     if found.relation in ("~", "zero", "log~") and found.term:
         links = (
             log(name) if found.relation == "log~" else name,

@@ -31,12 +31,16 @@ from growthcheck.formula.tree import (
     add,
     call,
     exp,
+    is_whole,
     log,
     mul,
+    nodes,
     substitute,
+    symbol,
 )
 
 MOST_WRITTEN_TERMS = 1000
+FIRST_TERMS = 32
 TERMS_OF_EXPANSION = 3
 MOST_RESCALINGS = 6
 
@@ -56,6 +60,15 @@ def _summed(world: World, f: Formula) -> Formula:
     summand, k = f.args[0], whole_range(f.value, *f.args[1:])
     if k.high == call("floor", INFINITY):
         raise Undecided("an infinite series is not expanded")
+    for factor in summand.args if summand.op == "mul" else (summand,):
+        if (
+            factor.op == "binomial"
+            and factor.args[1] == symbol(k.name)
+            and k.name not in factor.args[0].names
+        ):
+            top = factor.args[0]
+            if is_integer(top) and world.signs(top)[0] >= 0 and world.signs(k.high - top)[1] > 0:
+                k = k._replace(high=top if world.signs(k.high - top)[0] >= 0 else call("min", k.high, top))
     count = world.germ(k.high - k.low + 1).rational
     if count is not None and count <= MOST_WRITTEN_TERMS:
         spend(max(int(count), 0) * summand.size)
@@ -102,8 +115,11 @@ def _by_mean_value(study: Study, h: Formula, k: Range) -> Formula | None:
 
 def _in_index_alone(study: Study, h: Formula, k: Range) -> Formula:
     from_afar = "n" in k.low.names
-    if any(_sizes(study, end) != {(1, 1)} for end in (k.high, k.low)[: 1 + from_afar]):
+    if any(
+        _sizes(study, end) != {(1, 1)} or study.sign(end) != 1 for end in (k.high, k.low)[: 1 + from_afar]
+    ):
         return _by_largest_term(study, h, k)
+    _check_terms(study, h, k)
     terms, error, converges = _antidifferences(next(study.worlds()), substitute(h, {k.name: N}))
 
     def up_to(end: Formula) -> Formula:
@@ -117,6 +133,24 @@ def _in_index_alone(study: Study, h: Formula, k: Range) -> Formula:
     if terms[1:]:
         return up_to(k.high) + between(-SLOW, SLOW, whole)
     return up_to(k.high) + Formula("series", (whole,), _is_positive_throughout(study, h, k))
+
+
+def _check_terms(study: Study, h: Formula, k: Range) -> None:
+    """The expansion looks at late terms only, so the others are shown here to have a value."""
+    world = next(study.worlds())
+    delicate = [
+        g.args[0]
+        for g in nodes(h)
+        if k.name in g.names and g.op in ("log", "pow", "gamma", "loggamma", "factorial")
+        if not (g.op == "pow" and is_whole(g.args[1]) and g.args[1].value >= 0)
+    ]
+    for head in (1, FIRST_TERMS):
+        for j in range(head + 1):
+            world.germ(substitute(h, {k.name: k.low + j}))
+        box = Box(study, {k.name: (k.low + head, k.high)}, frozenset([k.name]))
+        if all(k.name not in g.names or box.sign(g, 1) for g in delicate):
+            return
+    raise Undecided("the terms of a sum could not all be shown to have a value")
 
 
 def _leading_term(world: World, f: Formula) -> Formula:
@@ -168,9 +202,6 @@ def _is_positive_throughout(study: Study, h: Formula, k: Range) -> bool:
 
 
 def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
-    for factor in h.args if h.op == "mul" else (h,):
-        if factor.op == "binomial" and factor.args[1].value == k.name and is_integer(factor.args[0]):
-            k = k._replace(high=call("min", k.high, factor.args[0]))
     box = Box(study, {k.name: (k.low, k.high)}, frozenset([k.name]))
     side = box.sign(h)
     if not side:

@@ -8,7 +8,7 @@ from math import factorial
 
 from flint import fmpq
 
-from growthcheck.asymptotics.bounds import is_choice
+from growthcheck.asymptotics.bounds import is_choice, is_from_below
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.germs import envelope, periodic, special
@@ -86,7 +86,7 @@ _N_ONLY = frozenset("n")
 
 def is_quotable(f: Formula) -> bool:
     """Whether f is all in the user's language."""
-    own = ("iterate", "between", "rising", "if_less", "germ")
+    own = ("iterate", "between", "rising", "kink", "germ")
     return not any("#" in name for name in f.names) and not any(g.op in own for g in tree.nodes(f))
 
 
@@ -101,7 +101,7 @@ def _number(_: World, f: Formula) -> Element:
 
 def _symbol(w: World, f: Formula) -> Element:
     if is_choice(f.value):
-        return w.field.wobble(f.value)
+        return 1 - w.field.wobble(f.value) if is_from_below(f.value) else w.field.wobble(f.value)
     value = w.field.oracle.value(f.value)
     return atoms.parameter(f.value, real=f.value in w.real) if value is None else w.germ(value)
 
@@ -137,6 +137,10 @@ def _power_of_zero(exponent: tuple[int, int]) -> Element:
 
 def _alternating(w: World, k: Formula) -> Element:
     """(−1)^k. The parity of ⌊x⌋ is that of the half of the unit interval in which x/2 lies."""
+    if k.op == "pow" and tree.is_whole(k.args[0]) and is_integer(k):
+        return lift(1 - 2 * int(k.args[0].value % 2))
+    if k.op == "factorial" and is_integer(k) and w.signs(k.args[0] - 2)[0] >= 0:
+        return ONE
     if k.op in ("floor", "ceil") and periodic.is_dense(w.field, w.germ(k.args[0] / 2)):
         x = k.args[0] if k.op == "floor" else -k.args[0]
         half = w.germ(x / 2 - tree.call("floor", x / 2))
@@ -196,7 +200,17 @@ def _binomial(w: World, f: Formula) -> Element:
         if w.signs(k)[1] < 0 or w.signs(top - k)[1] < 0:
             return ZERO
         return envelope.between(w.field, f, ZERO, w.germ(2**top))
+    if is_integer(k) and w.signs(k)[0] >= 0 and w.signs(top - k + 1)[1] <= 0 and w.signs(top)[1] < 0:
+        return w.germ((-1) ** k * tree.call("binomial", k - top - 1, k))
     return w.germ(tree.call("factorial", top) / tree.call("factorial", k) / tree.call("factorial", top - k))
+
+
+def _gamma(w: World, x: Formula) -> Element:
+    """Γ(x), by Euler's reflection formula if x tends to −∞."""
+    first = lead(w.field, w.germ(x)) if w.signs(x)[1] < 0 else None
+    if first and w.field.compare(first.monomial) > 0:
+        return w.germ(tree.PI / tree.call("sin", tree.PI * x) / tree.call("gamma", 1 - x))
+    return special.gamma(w.field, w.germ(x))
 
 
 def _floor(w: World, f: Formula) -> Element:
@@ -230,7 +244,7 @@ def _polygamma(w: World, f: Formula) -> Element:
     )
 
 
-def _if_less(w: World, f: Formula) -> Element:
+def _kink(w: World, f: Formula) -> Element:
     a, b, then, otherwise = f.args
     least, most = w.signs(a - b)
     if least < 0 < most:
@@ -267,8 +281,8 @@ _RULES: dict[str, Callable[[World, Formula], Element]] = {
     "abs": lambda w, f: envelope.absolute(w.field, w.germ(f.args[0])),
     "sin": lambda w, f: periodic.sine(w.field, w.germ(f.args[0]), 0),
     "cos": lambda w, f: periodic.sine(w.field, w.germ(f.args[0]), 1),
-    "factorial": lambda w, f: special.gamma(w.field, w.germ(f.args[0]) + 1),
-    "gamma": lambda w, f: special.gamma(w.field, w.germ(f.args[0])),
+    "factorial": lambda w, f: _gamma(w, f.args[0] + 1),
+    "gamma": lambda w, f: _gamma(w, f.args[0]),
     "loggamma": lambda w, f: special.loggamma(w.field, _positive_argument(w, f.args[0])),
     "binomial": _binomial,
     "harmonic": lambda w, f: atoms.EULER - special.zeta(w.field, ONE, _positive_argument(w, f.args[0] + 1)),
@@ -280,6 +294,6 @@ _RULES: dict[str, Callable[[World, Formula], Element]] = {
     "between": lambda w, f: envelope.between(w.field, f, *map(w.germ, f.args)),
     "iterate": lambda w, f: iterate(f.value).atom ** 1,
     "germ": lambda w, f: f.value,
-    "if_less": _if_less,
+    "kink": _kink,
     "rising": _rising,
 }

@@ -16,7 +16,7 @@ from growthcheck.formula.tree import (
 
 
 class NotSmooth(Exception):
-    """The variable stands under a floor, a minimum, a sum or the like."""
+    """The variable stands under a floor, a sum or the like."""
 
 
 def _times(*factors: Formula) -> Formula:
@@ -25,6 +25,9 @@ def _times(*factors: Formula) -> Formula:
 
 def derivative(f: Formula, x: str) -> Formula:
     """df/dx.
+
+    The derivative of a minimum or maximum is a `kink` (a, b, p, q): p where a ≤ b, and q elsewhere. Its
+    value is the direction in which it jumps, and it has no derivative itself.
 
     >>> from growthcheck.formula.tree import MODEL
     >>> derivative(log(MODEL**3), "m")
@@ -57,8 +60,14 @@ def derivative(f: Formula, x: str) -> Formula:
             return _times(call("cos", u), derivative(u, x))
         case "cos", (u,):
             return _times(MINUS_ONE, call("sin", u), derivative(u, x))
-        case "if_less", (a, b, then, otherwise):
-            return call("if_less", a, b, derivative(then, x), derivative(otherwise, x))
+        case "abs", (u,):
+            return derivative(call("max", u, -u), x)
+        case (("min" | "max"), (a, *others)):
+            b = others[0] if len(others) == 1 else call(f.op, *others)
+            slopes = derivative(a, x), derivative(b, x)
+            return (
+                Formula("kink", (a, b, *slopes), -1) if f.op == "min" else Formula("kink", (b, a, *slopes), 1)
+            )
     raise NotSmooth
 
 
@@ -80,30 +89,17 @@ def logarithmic_derivative(f: Formula, x: str) -> Formula:
         case "binomial", (top, k):
             above, *below = (call("loggamma", u + 1) for u in (top, k, top - k))
             return derivative(add(above, *(-g for g in below)), x)
-        case "if_less", (a, b, *branches):
-            return call("if_less", a, b, *(logarithmic_derivative(g, x) for g in branches))
     return _times(derivative(f, x), f**-1)
 
 
-def piecewise_smooth(f: Formula, x: str) -> Formula:
-    """A differentiable likeness of f, good for guessing only.
-
-    Floors are dropped, a sum gives way to its last term, and each kink becomes an `if_less`.
-    """
+def smoothed(f: Formula, x: str) -> Formula:
+    """A likeness of f that has a derivative, good for guessing only: no floors, a sum's last term for the sum."""
     if x not in f.names:
         return f
-    args = tuple(piecewise_smooth(arg, x) for arg in f.args)
-    match f.op:
-        case "floor" | "ceil":
-            return args[0]
-        case "sum" if x in args[2].names:
-            return substitute(args[0], {f.value: args[2]})
-        case "abs":
-            return call("if_less", args[0], 0, -args[0], args[0])
-        case "min" | "max":
-            a, b = args[0], args[1] if len(args) == 2 else piecewise_smooth(call(f.op, *args[1:]), x)
-            return call("if_less", a, b, *((a, b) if f.op == "min" else (b, a)))
-    return rebuild(f, args)
+    args = tuple(smoothed(arg, x) for arg in f.args)
+    if f.op == "sum" and x in args[2].names:
+        return substitute(args[0], {f.value: args[2]})
+    return args[0] if f.op in ("floor", "ceil") else rebuild(f, args)
 
 
 def is_positive(f: Formula, names: frozenset[str]) -> bool:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics import properties
 from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import attained, choices, explicit, varies
+from growthcheck.asymptotics.bounds import FAST, attained, choices, explicit, varies
 from growthcheck.asymptotics.cases import Where, by_cases
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
@@ -78,7 +79,7 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
     except Undecided as stop:
         unknown = _unknown(inputs, approx, stop.reason)
         return replace(unknown, frontier=frontier, remarks=unknown.remarks + remarks)
-    limited = _is_limited(study, best, over.high)
+    limited = _is_limited(study, best, error, valid)
     if limited:
         remarks = (say("M limits the rate: the best comparator is the last model."), *remarks)
     if choices(error, b):
@@ -101,27 +102,29 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
 
 def _check_error(study: Study, error: Formula, valid: Inputs) -> None:
     over = models(valid)
-    for end in (over.low, over.high):
-        try:
-            negative = study.decide(properties.is_at_most, ZERO, substitute(error, {"m": end})) is Verdict.NO
-        except InputError as cause:
-            place = "m = 1" if end == ONE else "m = M"
-            raise InputError(f"the approximation error has no value at {place}: {cause}") from None
-        if negative:
-            raise InputError(
-                "the approximation error is negative for some models; it is a risk minus the least risk"
-            )
+    values = [substitute(error, {"m": end}) for end in (over.low, over.high)]
+    try:
+        with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
+            if Box(study, {"m": (over.low, over.high)}, frozenset("m")).sign(error, 1) != 1:
+                values.append(minimum(study, error, over).value)
+        negative = any(study.decide(properties.is_at_most, ZERO, value) is Verdict.NO for value in values)
+    except InputError as cause:
+        raise InputError(f"the approximation error has no value for some model in 1..M: {cause}") from None
+    if negative:
+        raise InputError("the approximation error is negative for some models, which a gap in risk cannot be")
 
 
-def _is_limited(study: Study, best: Optimum, last: Formula) -> bool | None:
+def _is_limited(study: Study, best: Optimum, error: Formula, valid: Inputs) -> bool | None:
+    """Whether more models would give a better rate: the last is the best, and its error is what is left."""
+    last = models(valid).high
     if best.point is None:
         return None
-    if best.point == last:
-        return True
-    below = study.decide(
-        properties.is_little_o if best.precision == "rough" else properties.is_less, best.point, last
-    )
-    return False if below is Verdict.YES else None
+    if best.point != last:
+        test = properties.is_little_o if best.precision == "rough" else properties.is_less
+        return False if study.decide(test, best.point, last) is Verdict.YES else None
+    at_last, beyond = (attained(substitute(error, {"m": model})) for model in (last, FAST))
+    rest = attained(best.value) - at_last + beyond
+    return {Verdict.YES: True, Verdict.NO: False}.get(study.decide(properties.is_little_o, rest, at_last))
 
 
 def _order_only(found: Growth) -> Growth:

@@ -11,7 +11,21 @@ from growthcheck.asymptotics.cases import sole_study
 from growthcheck.asymptotics.steps import chain, expanded, titled
 from growthcheck.asymptotics.work import STEPS_PER_CALL, Undecided, allowance
 from growthcheck.formula.prose import Step, say
-from growthcheck.formula.tree import MODEL, TWO, Formula, N, add, log, sqrt, substitute, symbol, transform
+from growthcheck.formula.tree import (
+    MINUS_ONE,
+    MODEL,
+    TWO,
+    Formula,
+    N,
+    add,
+    log,
+    mul,
+    nodes,
+    sqrt,
+    substitute,
+    symbol,
+    transform,
+)
 from growthcheck.srm import notes, penalties
 from growthcheck.srm.answers import Balance, Report
 from growthcheck.srm.inputs import Inputs
@@ -45,13 +59,26 @@ def derivation(report: Report) -> tuple[Step, ...]:
 
 
 def _at_bounds(f: Formula) -> Formula:
-    return transform(f, lambda g: g.args[0] if g.op in ("at_most", "at_least") else g)
+    """f with its bounds attained, and without fractions under fractions."""
+
+    def rule(g: Formula) -> Formula:
+        if g.op == "pow" and g.args[1] == MINUS_ONE and g.args[0].op == "mul":
+            return mul(*(rule(factor**-1) for factor in g.args[0].args))
+        if g.op == "pow" and g.args[1] == MINUS_ONE and g.args[0].op == "pow":
+            return g.args[0].args[0] ** -g.args[0].args[1]
+        return g.args[0] if g.op in ("at_most", "at_least") else g
+
+    return transform(f, rule)
 
 
 def _substitution(inputs: Inputs) -> Iterator[Step]:
     numerator = penalties.numerator(inputs)
     f = substitute(numerator or penalties.penalty(inputs), {"m": inputs.comparator or MODEL})
-    title = "Substitute" if _at_bounds(f) == f else "Substitute, taking each bound as attained on this line"
+    title = (
+        "Substitute, bounds attained"
+        if any(g.op in ("at_most", "at_least") for g in nodes(f))
+        else "Substitute"
+    )
     if numerator is None:
         name = penalties.PENALTIES[inputs.kind or "K"].title
         yield Step(say(f"{title} (penalty: {name})"), (T, "=", _at_bounds(f)))
@@ -115,7 +142,7 @@ def balance_derivation(answer: Balance) -> tuple[Step, ...]:
     steps = [Step(say("Add the remainder to the approximation error"), (risk, "=", objective))]
     for case in answer.cases or (answer,):
         when = say(" when ", case.region) if case.region and len(answer.cases) > 1 else say()
-        how = "The last model is the best" if case.limited_by_M else "Find where the two slopes cancel"
+        how = "The last model is the best" if case.limited_by_M else "Minimise over m"
         steps += [
             Step(say(how, when), chain(MODEL, case.comparator)),
             Step(say("Put that model in", when), chain(risk, case.excess_risk)),

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from growthcheck.asymptotics.bounds import FAST, between
 from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
-from growthcheck.asymptotics.optimiser.problem import Optimum, Range
+from growthcheck.asymptotics.optimiser.problem import Optimum, Range, samples
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
 from growthcheck.asymptotics.world import PLACEHOLDER, rising
@@ -82,8 +82,9 @@ def quantities(study: Study, valid: Inputs) -> Quantities:
                 model = maximum(study, f, models(valid), radii(valid))
                 f = model.value
     except Undecided as stop:
-        ends = [ZERO] if radii(valid) else [substitute(f, {"m": end}) for end in models(valid)[1:3]]
-        f, obstacle = between(call("max", ends[0], ends[-1]), FAST, f), stop.reason
+        # Any model bounds the worst from below, which may be enough for a no.
+        tried = [ZERO] * 2 if radii(valid) else [substitute(f, {"m": x}) for x in samples(models(valid))]
+        f, obstacle = between(call("max", *tried), FAST, f), stop.reason
     return Quantities(
         valid.delta, numerator and f, penalties.hoeffding(f) if numerator else f, model, obstacle
     )

@@ -10,7 +10,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics.bounds import FAST, attained, explicit, varies
+from growthcheck.asymptotics.bounds import FAST, attained, choices, explicit, is_from_below, varies
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import minimum
 from growthcheck.asymptotics.optimiser.problem import Range, whole_range
@@ -18,6 +18,7 @@ from growthcheck.asymptotics.properties import is_at_most, is_less, is_positive
 from growthcheck.asymptotics.study import Study, Test
 from growthcheck.asymptotics.work import LONGEST_QUOTE, STEPS_PER_QUESTION, Undecided, Undefined, allowance
 from growthcheck.errors import InputError
+from growthcheck.formula import calculus
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import ONE, ZERO, Formula, call, log, replaced, substitute
 from growthcheck.srm.inputs import Inputs
@@ -65,7 +66,7 @@ def validated(study: Study, inputs: Inputs) -> tuple[Inputs, tuple[Sentence, ...
 
     valid = replace(inputs, M=M, comparator=m, delta=checks.probability(settled(inputs.delta)))
     if inputs.weights:
-        valid = replace(valid, weights=checks.weights(explicit(settled(inputs.weights)), models(valid)))
+        valid = replace(valid, weights=checks.weights(explicit(settled(inputs.weights)), valid))
     if inputs.eps:
         eps = explicit(settled(inputs.eps))
         checks.for_models(Rule("eps", "positive"), is_less, ZERO, eps, valid)
@@ -116,11 +117,14 @@ class _Checks:
         proved = self.holds(Rule("delta", "below 1"), is_less, bound, ONE, quiet=delta.op == "at_most")
         return written if proved else call("min", written, 1)
 
-    def weights(self, written: Formula, over: Range) -> Formula:
-        w = attained(written)
-        for end in (over.low, over.high):
-            self.holds(Rule("weights", "positive"), is_positive, substitute(w, {"m": end}), quiet=True)
-        if Box(self.study, {"m": (over.low, over.high)}, frozenset("m")).sign(w) != 1:
+    def weights(self, written: Formula, valid: Inputs) -> Formula:
+        w, over = attained(written), models(valid)
+        if any(map(is_from_below, choices(written))):
+            raise InputError("weights cannot be bounded from below only, since their sum must be at most 1")
+        positive = frozenset(("n", "m", *valid.domain.parameters)) - valid.domain.real
+        if not calculus.is_positive(w, positive) and not self.for_models(
+            Rule("weights", "positive"), is_less, ZERO, w, replace(valid, comparator=None)
+        ):
             raise InputError("the weights could not be shown to be positive for every m")
         try:
             verdict = sum_is_at_most_one(self.study, w, over)

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from flint import fmpq
 
-from growthcheck.asymptotics.constants.atoms import log_rational, rational_power, sole_atom
+from growthcheck.asymptotics.constants.atoms import evident_sign, log_rational, rational_power, sole_atom
 from growthcheck.asymptotics.constants.balls import ball
 from growthcheck.asymptotics.ring import EMPTY, Element, Monomial, Rational, signature, signum, term, times
 from growthcheck.asymptotics.work import spend
@@ -44,7 +44,10 @@ def _known_of(variable: Monomial) -> list[Row]:
         return [(x.terms, all(atom.positive for atom, _ in variable))]
     (atom, k), *others = variable
     if k == 1 and not others and atom.kind == "floor":
-        return [((atom.args[0] - x).terms, False), ((x + 1 - atom.args[0]).terms, True)]
+        natural = [(x.terms, False)] if evident_sign(atom.args[0]) == 1 else []
+        return [((atom.args[0] - x).terms, False), ((x + 1 - atom.args[0]).terms, True), *natural]
+    if k > 0 and not others and atom.kind in ("sin", "cos"):
+        return [((1 + x * side).terms, False) for side in (1, -1)]
     if k == 1 and not others and atom.kind == "log":
         return [((atom.args[0] - 1 - x).terms, False)]
     return []

@@ -38,6 +38,7 @@ from growthcheck.formula.tree import Formula, substitute
 DEPTH = 3
 """How many derivatives deep a proof may go. At depth 0 only shapes and ends are looked at."""
 MOST_PIVOTS = 3
+MOST_ATTEMPTS = 24
 Sign = int | None
 
 _INCREASING = {"exp", "log", "floor", "ceil", "min", "max", "add"}
@@ -109,6 +110,8 @@ class Box:
                 return 1 if all(self.sign(part, depth) in (0, 1) for part in parts) else None
             case "polygamma", (k, u) if k.value and self.sign(u, depth) == 1:
                 return 1 if k.value % 2 else -1
+            case "kink", (_, _, *branches):
+                return _common(self.sign(g, depth) for g in branches)
             case "sum", (summand, first, last):
                 return self._with(f.value, first, last).sign(summand, depth)
         return None
@@ -134,6 +137,8 @@ class Box:
             except InputError:
                 return False
 
+        if depth and self._changes_sign(f, x):
+            return None
         if found := self.monotone_proxy(f, x, depth):
             proxy, trend = found
             least, greatest = (low, high) if trend >= 0 else (high, low)
@@ -144,11 +149,24 @@ class Box:
         side = -found[1] if found else 0
         return side if side and holds_at(f, low, side) and holds_at(f, high, side) else None
 
+    def _changes_sign(self, f: Formula, x: str) -> bool:
+        """Whether the ends and the middle of the range show at once that no proof of a sign exists."""
+        if not f.names.isdisjoint(self.ranges.keys() - {x}):
+            return False
+        low, high = self.ranges[x]
+        try:
+            found = {self.study.signs(substitute(f, {x: point})) for point in (low, high, (low + high) / 2)}
+        except InputError:
+            return False
+        return {(1, 1), (-1, -1)} <= found
+
     def monotone_proxy(self, f: Formula, x: str, depth: int = DEPTH) -> tuple[Formula, int] | None:
         """A monotone formula with the sign of f, and its trend."""
         if (trend := self.trend(f, x, 0)) is not None:
             return f, trend
-        if depth and (f, x, depth) not in self._proxies:
+        if depth and (f, x, depth) not in self._proxies and len(self._proxies) < MOST_ATTEMPTS:
+            spend(4 * f.size)
+            self._proxies[f, x, depth] = None
             self._proxies[f, x, depth] = self._quotient_proxy(f, x, depth)
         return self._proxies.get((f, x, depth))
 
@@ -248,7 +266,10 @@ class Box:
             case "polygamma", (k, u) if self.sign(u, depth) == 1:
                 return _product([self.trend(u, x, depth), -1 if k.value % 2 else 1])
             case "binomial", (top, k) if x not in k.names and self.sign(k, depth) in (0, 1):
-                return next(trends) if self.sign(top - k + 1, depth) in (0, 1) else None
+                start = top if is_integer(f, self.whole) else top - k + 1
+                return next(trends) if self.sign(start, depth) in (0, 1) else None
+            case "kink", (_, _, *branches):
+                return _common([f.value, *(self.trend(g, x, depth) for g in branches)])
             case "rising", _:
                 return _common(trends) if x not in f.args[0].names else None
             case "sum", (summand, first, last) if x not in first.names:

@@ -15,12 +15,12 @@ from growthcheck.asymptotics.bounds import between, choices
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.optimiser.crossing import Crossing, Side, brackets, locate
 from growthcheck.asymptotics.optimiser.monotony import Box
-from growthcheck.asymptotics.optimiser.problem import Optimum, Problem, Range
+from growthcheck.asymptotics.optimiser.problem import Optimum, Problem, Range, samples
 from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, allowance
 from growthcheck.asymptotics.world import World, unfolded
-from growthcheck.formula.calculus import NotSmooth, derivative, piecewise_smooth
+from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
 from growthcheck.formula.tree import (
     HALF,
     ONE,
@@ -193,7 +193,7 @@ def _by_values(p: Problem) -> Optimum | None:
     """When f is worse than at a guessed point everywhere but near it."""
     x, low, high, _ = p.over
     try:
-        slope = derivative(piecewise_smooth(unfolded(p.f), x), x)
+        slope = derivative(smoothed(unfolded(p.f), x), x)
     except NotSmooth:
         return None
     guess = locate(p.study, p.side_of(slope), p.landmarks(), p.slack) if p.parts else None
@@ -251,4 +251,5 @@ def _by_bounding_waves(p: Problem) -> Optimum | None:
     trend = p.box.trend(f, p.over.name) if f != p.f else None
     if trend is None:
         return None
-    return Optimum(replace(p, f=f).at(p.over.low if trend * p.sense >= 0 else p.over.high))
+    bound = replace(p, f=f).at(p.over.low if trend * p.sense >= 0 else p.over.high)
+    return Optimum(p.best(bound, *map(p.at, samples(p.over) if p.over.whole else ())))

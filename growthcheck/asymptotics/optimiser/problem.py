@@ -32,6 +32,13 @@ def whole_range(name: str, low: Formula, high: Formula) -> Range:
     return Range(name, first, last, whole=True)
 
 
+def samples(over: Range) -> list[Formula]:
+    """A few points of a whole range: two at each end, and the middle."""
+    _, low, high, _ = over
+    inner = (low + 1, call("ceil", (low + high) / 2), high - 1)
+    return [low, *(call("max", low, call("min", high, x)) for x in inner), high]
+
+
 @dataclass(frozen=True)
 class Optimum:
     """The optimal `value`, and where it is taken, if that is known.
