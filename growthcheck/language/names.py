@@ -193,7 +193,9 @@ def _entries(let: object) -> dict[str, tuple[str, object]]:
 
 
 def refuse_infinity(f: Formula, label: str) -> None:
-    if any(node.op == "infinity" for node in nodes(f)):
+    # The open end of a lower bound is no part of what the user wrote.
+    written = [arg for node in nodes(f) for arg in (node.args[:1] if node.op == "at_least" else node.args)]
+    if any(node.op == "infinity" for node in (f, *written)):
         raise InputError(f"{label}: a formula cannot hold anything infinite; write how it grows with n")
 
 
