@@ -70,7 +70,7 @@ def closed_form(study: Study, h: Formula, k: Range) -> Formula | None:
     scale, ratio, degree, tops = ONE, ONE, ZERO, []
     for factor in h.args if h.op == "mul" else (h,):
         base, exponent = _as_power(factor)
-        if base == symbol(x) and x not in exponent.names:
+        if base == symbol(x) and exponent.names.isdisjoint((x, "n")):
             degree += exponent
         elif x not in base.names and (slope := _slope(exponent, x)):
             scale, ratio = scale * substitute(factor, {x: ZERO}), ratio * base**slope
@@ -166,7 +166,7 @@ def _rational_sum(study: Study, h: Formula, k: Range) -> Formula | None:
     """By partial fractions, when all poles are rational and lie left of the range."""
     if (
         h.op == "pow"
-        and k.name not in h.args[1].names
+        and h.args[1].names.isdisjoint((k.name, "n"))
         and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE)
     ):
         steps = k if slope == ONE else k._replace(low=-k.high, high=-k.low)

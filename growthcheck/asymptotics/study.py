@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
@@ -46,6 +46,12 @@ class Study:
 
     def under(self, oracle: Oracle, real: frozenset[str] = frozenset()) -> Study:
         return Study(oracle, self.real | real, self.summation)
+
+    @contextmanager
+    def tentative(self) -> Iterator[Study]:
+        """A study for work that is not worth a case split. It is a new one, as a failure can spoil it."""
+        with self.oracle.closing():
+            yield self.under(self.oracle)
 
     def enter(self, oracle: Oracle, along: Subsequence = WHOLE) -> World:
         """A world for a queued oracle. If that was queued on an equation, a parameter is eliminated."""

@@ -19,8 +19,9 @@ from growthcheck.asymptotics.optimiser.problem import Range, whole_range
 from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import Exhausted, Undecided, Undefined, spend
+from growthcheck.asymptotics.work import Exhausted, Undecided, spend
 from growthcheck.asymptotics.world import World
+from growthcheck.errors import InputError
 from growthcheck.formula.calculus import NotSmooth, is_integer, logarithmic_derivative
 from growthcheck.formula.tree import (
     INFINITY,
@@ -203,11 +204,18 @@ def _is_positive_throughout(study: Study, h: Formula, k: Range) -> bool:
 
 def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
     box = Box(study, {k.name: (k.low, k.high)}, frozenset([k.name]))
+    for end, inward in ((k.low, 1), (k.high, -1)):
+        if (
+            study.signs(substitute(h, {k.name: end}))
+            == (0, 0)
+            != study.signs(substitute(h, {k.name: end + inward}))
+        ):
+            return Formula("sum", (h, k.low + (inward > 0), k.high - (inward < 0)), k.name)
     side = box.sign(h)
     if not side:
         raise Undecided("the terms of a sum have no settled sign")
     h = h * side
-    with suppress(NotSmooth, Undefined):
+    with suppress(NotSmooth, InputError):
         # Terms whose logarithm is concave fall away from the last at least as fast as they start to.
         if box.trend(logarithmic_derivative(h, k.name), k.name, 1) in (0, -1):
             last, before = (substitute(h, {k.name: k.high - j}) for j in (0, 1))
@@ -222,5 +230,4 @@ def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
         )
         if _sizes(study, middle / call("max", *ends)) == {(0, 0)}:
             return side * count * between(middle / 2, call("max", *ends), (h, k))
-    largest = maximum(study, log(h), k).value
-    return side * exp(largest + between(ZERO, log(count), (h, k)))
+    return side * maximum(study, h, k).value * exp(between(ZERO, log(count), (h, k)))

@@ -62,6 +62,11 @@ def spend(steps: int) -> None:
             raise Exhausted
 
 
+def steps_left() -> int:
+    left = _LEFT.get()
+    return STEPS_PER_CALL if left is None else left[0]
+
+
 @contextmanager
 def allowance(steps: int) -> Iterator[None]:
     """Allow this much work, out of what an enclosing allowance has left."""

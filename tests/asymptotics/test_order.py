@@ -136,3 +136,28 @@ def test_ranking_names_the_incomparable_pairs():
     assert found["classes"][-1] == ["n**3"]
     assert ["n**2", "5*n**2 + 1"] in found["classes"]
     assert [pair["relation"] for pair in found["exceptions"]] == ["incomparable"]
+
+
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        ("sum(abs(k), (k, -n, n))", n**2),
+        ("sum(k^66, (k, -n, 0))", n**67),
+        ("sum(log(k^2), (k, -2n, -n))", n * log(n)),
+    ],
+)
+def test_sums_over_negative_indices(text, order):
+    assert gc.order(text).order == order
+
+
+def test_a_power_sum_whose_exponent_grows():
+    # The terms fall from the last by the factor 1/e, which Euler-Maclaurin does not see.
+    found = gc.order("sum(k^n, (k, 1, n))/n^n")
+    assert found.order == 1
+    assert found.limit in ("unknown", E / (E - 1))
+
+
+@pytest.mark.parametrize("text", ["sum(1/(k - 3), (k, 1, n))", "sum(1/log(k), (k, 1, n))"])
+def test_a_sum_with_an_undefined_term_is_refused(text):
+    with pytest.raises(gc.InputError, match="zero"):
+        gc.order(text)

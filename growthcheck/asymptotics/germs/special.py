@@ -132,6 +132,8 @@ def _rising(s: Element, j: int) -> Element:
 
 def zeta(field: Field, s: Element, x: Element) -> Element:
     """ζ(s, x) for constant s and positive x; at the pole s = 1, −ψ(x), which obeys the same rules."""
+    if s.scale or s.wobbles:
+        raise Undecided("the first argument of zeta must be a constant")
     k = s.rational
     if k is not None and k.denominator == 1 and -LARGEST_EXACT <= k <= 0:
         d = 1 - int(k)

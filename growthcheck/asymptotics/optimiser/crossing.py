@@ -7,6 +7,7 @@ The constant factor is found in the same way. A guess proves nothing: callers ve
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from functools import reduce
 from typing import NamedTuple
 
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
@@ -86,11 +87,12 @@ def locate(
             break
         wide = scale ** (1 / slack)
         if not brackets(study, side, point, wide):
-            tried = (point * scale**p for p in _splits(study, side, _raising(point, scale), real=True))
-            better = next((x for x in tried if brackets(study, side, x, wide)), None)
-            if better is None:
+            exponents = _splits(study, side, _raising(point, scale), real=True)
+            good = [p for p in exponents if brackets(study, side, point * scale**p, wide)]
+            if not good:
                 return None
-            point = better
+            # Of several crossings the first is taken: later ones tend to come from a penalty that saturates.
+            point *= scale ** reduce(lambda p, q: q if study.sign(q - p) == -1 else p, good)
     if not brackets(study, side, point, slack):
         return None
     for c in () if order_only else _splits(study, side, point.__mul__, real=False):

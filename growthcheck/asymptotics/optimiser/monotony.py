@@ -28,7 +28,7 @@ from growthcheck.asymptotics.ring import (
 )
 from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import spend
+from growthcheck.asymptotics.work import spend, steps_left
 from growthcheck.asymptotics.world import unfolded
 from growthcheck.errors import InputError
 from growthcheck.formula import tree
@@ -38,7 +38,7 @@ from growthcheck.formula.tree import Formula, substitute
 DEPTH = 3
 """How many derivatives deep a proof may go. At depth 0 only shapes and ends are looked at."""
 MOST_PIVOTS = 3
-MOST_ATTEMPTS = 24
+STEPS_PER_PROOF = 10_000
 Sign = int | None
 
 _INCREASING = {"exp", "log", "floor", "ceil", "min", "max", "add"}
@@ -46,7 +46,7 @@ _INCREASING = {"exp", "log", "floor", "ceil", "min", "max", "add"}
 _INCREASING_FROM = {"factorial": (1, 0), "gamma": (2, 1), "loggamma": (2, 1), "harmonic": (0, 0)}
 
 
-def _common(signs: Iterable[Sign]) -> Sign:
+def common(signs: Iterable[Sign]) -> Sign:
     """The sign of a sum."""
     result = 0
     for sign in signs:
@@ -70,6 +70,7 @@ class Box:
         self.study, self.ranges, self.whole = study, ranges, whole | {"n"}
         self._signs: dict[tuple[Formula, int], Sign] = {}
         self._proxies: dict[tuple[Formula, str, int], tuple[Formula, int] | None] = {}
+        self._deadline: int | None = None
         self._trends: dict[tuple[Formula, str, int], Sign] = {}
 
     def sign(self, f: Formula, depth: int = DEPTH) -> Sign:
@@ -95,14 +96,14 @@ class Box:
             case "mul", _:
                 return _product(signs)
             case "add", _:
-                return _common(self.sign(t, 0) for t in f.args)
+                return common(self.sign(t, 0) for t in f.args)
             case "pow", (_, k):
                 base = next(signs)
                 if tree.is_whole(k) and k.value % 2 == 0 and (k.value > 0 or base):
                     return 1
                 return base if base == 1 or (tree.is_whole(k) and base) else None
             case (("floor" | "ceil" | "min" | "max"), _):
-                return _common(signs)
+                return common(signs)
             case (("factorial" | "gamma" | "harmonic"), _):
                 return 1 if next(signs) in (0, 1) else None
             case "binomial", (top, k):
@@ -111,7 +112,7 @@ class Box:
             case "polygamma", (k, u) if k.value and self.sign(u, depth) == 1:
                 return 1 if k.value % 2 else -1
             case "kink", (_, _, *branches):
-                return _common(self.sign(g, depth) for g in branches)
+                return common(self.sign(g, depth) for g in branches)
             case "sum", (summand, first, last):
                 return self._with(f.value, first, last).sign(summand, depth)
         return None
@@ -155,7 +156,8 @@ class Box:
             return False
         low, high = self.ranges[x]
         try:
-            found = {self.study.signs(substitute(f, {x: point})) for point in (low, high, (low + high) / 2)}
+            with self.study.tentative() as study:
+                found = {study.signs(substitute(f, {x: point})) for point in (low, high, (low + high) / 2)}
         except InputError:
             return False
         return {(1, 1), (-1, -1)} <= found
@@ -164,10 +166,16 @@ class Box:
         """A monotone formula with the sign of f, and its trend."""
         if (trend := self.trend(f, x, 0)) is not None:
             return f, trend
-        if depth and (f, x, depth) not in self._proxies and len(self._proxies) < MOST_ATTEMPTS:
-            spend(4 * f.size)
-            self._proxies[f, x, depth] = None
-            self._proxies[f, x, depth] = self._quotient_proxy(f, x, depth)
+        if depth and (f, x, depth) not in self._proxies:
+            # A search that has gone on too long gives up quietly, so that other methods get their turn.
+            outer = self._deadline
+            self._deadline = steps_left() - STEPS_PER_PROOF if outer is None else outer
+            try:
+                spend(4 * f.size)
+                in_time = steps_left() > self._deadline
+                self._proxies[f, x, depth] = self._quotient_proxy(f, x, depth) if in_time else None
+            finally:
+                self._deadline = outer
         return self._proxies.get((f, x, depth))
 
     def _quotient_proxy(self, f: Formula, x: str, depth: int) -> tuple[Formula, int] | None:
@@ -177,7 +185,7 @@ class Box:
             return None
         groups = collect(polynomial * side, lambda atom: x in spell(atom**1).names)
         monomials = sorted(groups, key=lambda m: (len(m), signature(m)))
-        like = _common(self.sign(spell(term(m)) * spell(groups[m]), 0) for m in monomials)
+        like = common(self.sign(spell(term(m)) * spell(groups[m]), 0) for m in monomials)
         if like is not None:
             return tree.number(like), 0
         proxies = [
@@ -238,9 +246,9 @@ class Box:
         trends = (self.trend(arg, x, depth) for arg in f.args)
         match f.op, f.args:
             case op, _ if op in _INCREASING:
-                return _common(trends)
+                return common(trends)
             case "mul", factors:
-                return _common(
+                return common(
                     _product(
                         [
                             self.trend(g, x, depth),
@@ -269,13 +277,13 @@ class Box:
                 start = top if is_integer(f, self.whole) else top - k + 1
                 return next(trends) if self.sign(start, depth) in (0, 1) else None
             case "kink", (_, _, *branches):
-                return _common([f.value, *(self.trend(g, x, depth) for g in branches)])
+                return common([f.value, *(self.trend(g, x, depth) for g in branches)])
             case "rising", _:
-                return _common(trends) if x not in f.args[0].names else None
+                return common(trends) if x not in f.args[0].names else None
             case "sum", (summand, first, last) if x not in first.names:
                 inside = self._with(f.value, first, last)
                 grows = _product([self.trend(last, x, depth), inside.sign(summand, depth)])
-                return _common([grows, inside.trend(summand, x, depth)])
+                return common([grows, inside.trend(summand, x, depth)])
         return None
 
     def pruned(self, f: Formula) -> Formula:

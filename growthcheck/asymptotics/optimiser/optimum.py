@@ -7,19 +7,21 @@ rising one. What is known only roughly comes back as a `between`, so the engine 
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 
 from growthcheck.asymptotics.bounds import between, choices
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.optimiser.crossing import Crossing, Side, brackets, locate
-from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.optimiser.monotony import Box, common
 from growthcheck.asymptotics.optimiser.problem import Optimum, Problem, Range, samples
 from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, allowance
 from growthcheck.asymptotics.world import World, unfolded
+from growthcheck.errors import InputError
 from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
 from growthcheck.formula.tree import (
     HALF,
@@ -54,36 +56,46 @@ def maximum(study: Study, f: Formula, over: Range, inner: Range | None = None) -
 def _solve(p: Problem) -> Optimum:
     x, low, high, whole = p.over
     core, sense = p.core()
-    trend = p.box.trend(core, x)
-    if trend is not None:
-        return p.among([low if trend * sense >= 0 else high])
-    if whole and is_whole(low) and is_whole(high) and high.value - low.value < LONGEST_LIST:
+    trend = p.box.trend(core, x, 0)
+    if trend is None and whole and is_whole(low) and is_whole(high) and high.value - low.value < LONGEST_LIST:
         return p.among([number(k) for k in range(int(low.value), int(high.value) + 1)])
-    if free := [name for name in choices(core) if name not in high.names]:
-        return _over_choices(p, free)
-    found = (
-        _by_slope(p, p.additive(core) * sense)
-        or _by_values(p)
-        or _by_parts(p, core, sense)
-        or _by_bounding_waves(p)
-    )
-    if found is None:
-        raise Undecided(
-            f"the {'least' if p.sense > 0 else 'greatest'} value over ", symbol(x), " could not be found"
-        )
-    return found
+    if trend is None and choices(core, high) and (found := _over_choices(p)):
+        return found
+    if (trend := p.box.trend(core, x) if trend is None else trend) is not None:
+        return p.among([low if trend * sense >= 0 else high])
+    methods: list[Callable[[], Optimum | None]] = [
+        lambda: _by_slope(p, p.additive(core) * sense),
+        lambda: _by_values(p),
+        lambda: _by_parts(p, core, sense),
+        lambda: _by_bounding_waves(p),
+    ]
+    for method in methods:
+        # A method may divide by, or take the logarithm of, something that is zero at an end.
+        with suppress(InputError):
+            if found := method():
+                p.study.survey(partial(World.germ, f=found.value))
+                return found
+    kind = "least" if p.sense > 0 else "greatest"
+    raise Undecided(f"the {kind} value over ", symbol(x), " could not be found")
 
 
-def _over_choices(p: Problem, names: list[str]) -> Optimum:
-    """With bounds that f is monotone in: the two extreme problems, and all that lies between."""
+def _over_choices(p: Problem) -> Optimum | None:
+    """With bounds that the optimum is monotone in: the two extreme problems, and all that lies between."""
+    names = choices(p.f, p.over.high)
     box = Box(p.study, dict.fromkeys(names, (ZERO, ONE)) | dict(p.box.ranges), p.box.whole)
-    trends = [box.trend(p.f, name) for name in names]
+    # A longer range can only improve the optimum.
+    trends = [common([box.trend(p.f, name), box.trend(p.over.high * -p.sense, name)]) for name in names]
     if None in trends:
-        raise Undecided("the optimum is not monotone in a bounded input")
+        return None
+
+    def corner(values: dict[str, Formula]) -> Optimum:
+        return _solve(
+            replace(p, f=substitute(p.f, values), over=p.over._replace(high=substitute(p.over.high, values)))
+        )
+
     # The top is the extreme at which the first bound is attained.
     top = {name: ONE if trend == trends[0] else ZERO for name, trend in zip(names, trends, strict=True)}
-    bottom = {name: 1 - value for name, value in top.items()}
-    first, second = (_solve(replace(p, f=substitute(p.f, corner))) for corner in (top, bottom))
+    first, second = corner(top), corner({name: 1 - value for name, value in top.items()})
     return replace(first, value=second.value + symbol(names[0]) * (first.value - second.value))
 
 
@@ -100,8 +112,9 @@ def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> 
     if trend <= 0:
         return p.among([low, high])
     for end, outward in ((low, 1), (high, -1)):
-        if p.study.sign(substitute(slope, {x: end})) in (0, outward):
-            return p.among([end])
+        with suppress(InputError):
+            if p.study.sign(substitute(slope, {x: end})) in (0, outward):
+                return p.among([end])
     side = p.side_of(slope)
     if not (guess and brackets(p.study, side, guess.point, 1 + 1 / p.slack if guess.sharp else p.slack)):
         guess = locate(p.study, side, p.landmarks(), p.slack)
@@ -121,8 +134,11 @@ def _around(p: Problem, side: Side, point: Formula) -> Optimum:
         direction = side(p.study, centre)
         margin = ZERO if direction == 0 else margin
         left, right = p.clamped(centre - margin, "floor"), p.clamped(centre + margin, "ceil")
+        nearby = [left, p.clamped(centre + HALF, "floor"), right]
         if p.over.whole and not _is_large(p.study, point):
-            return p.among([left, p.clamped(centre + HALF, "floor"), right])
+            return p.among(nearby)
+        if p.over.whole and value and not _is_large(p.study, margin * p.slack):
+            return Optimum(p.best(*map(p.at, nearby)), point, "sharp")
         width = margin + int(p.over.whole)
         value = p.at(p.between(centre - width, centre + width))
         if not _is_tight(p.study, value):
@@ -176,9 +192,8 @@ def _near(p: Problem, point: Formula) -> Optimum:
     """The optimum, given that it lies within a bounded factor of the point."""
     _, low, high, _ = p.over
     spread = p.at(p.between(p.clamped(point / p.slack, "floor"), p.clamped(point * p.slack, "ceil")))
-    # A fresh study, since one that runs out of work is of no further use.
-    with suppress(Undecided), allowance(STEPS_PER_QUESTION // 20), p.study.oracle.closing():
-        if _is_tight(p.study.under(p.study.oracle), spread):
+    with suppress(Undecided), allowance(STEPS_PER_QUESTION // 20), p.study.tentative() as study:
+        if _is_tight(study, spread):
             return Optimum(spread, point, "rough")
     tries = [p.clamped(point * k, "ceil") for k in (ONE, TWO, HALF)]
     sides = [(p.floor_on(low, t), p.floor_on(t, high)) for t in tries] if p.parts else []
@@ -209,8 +224,11 @@ def _by_values(p: Problem) -> Optimum | None:
     for radius in (p.slack, N ** (1 / p.slack)):
         left, right = p.clamped(guess.point / radius, "floor"), p.clamped(guess.point * radius, "ceil")
         if is_worse(low, left) and is_worse(right, high):
-            local = _by_slope(replace(p, over=p.over._replace(low=left, high=right)), p.f, guess)
-            return local or (_near(p, guess.point) if radius is p.slack else None)
+            with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4), p.study.tentative() as study:
+                local = replace(p, study=study, over=p.over._replace(low=left, high=right))
+                if found := _by_slope(local, p.f, guess):
+                    return found
+            return _near(p, guess.point) if radius is p.slack else None
     return None
 
 
@@ -237,6 +255,7 @@ def _by_parts(p: Problem, core: Formula, sense: int) -> Optimum | None:
     if split.op == ("min" if sense > 0 else "max"):
         return Optimum(ideal)
     points = [p.clamped(o.point, "ceil") for o in optima if o.point is not None]
+    points += samples(p.over) if p.over.whole else []
     return Optimum(p.between(ideal, p.best(*map(p.at, points)))) if points else None
 
 
