@@ -93,12 +93,20 @@ class Span:
     def log(self, monomial: Monomial) -> list[Term]:
         """The terms of a monomial's logarithm."""
         return [
-            (LEVELS[k + 1], around(arb(fmpq(e, GRAIN))))
-            if k + 1 < len(self.levels)
-            else (CONSTANT, around(arb(fmpq(e, GRAIN))) * self.levels[k].log())
+            (inner, around(arb(fmpq(e, GRAIN))) * c)
             for k, e in enumerate(monomial)
             if e
+            for inner, c in self._log_of_level(k)
         ]
+
+    def _log_of_level(self, k: int) -> list[Term]:
+        if k + 1 < len(self.levels):
+            return [(LEVELS[k + 1], ONE)]
+        if not self.is_tail:
+            return [(CONSTANT, self.levels[k].log())]
+        # Past the last level there is still the tangent: log x ≤ log a + x/a.
+        a = self._ends[k][0]
+        return [(LEVELS[k], Interval(NOUGHT, 1 / a)), (CONSTANT, around(a.log()))]
 
     def collect(self, terms: Iterable[Term]) -> Series | Interval:
         """The sum of the terms. Those beyond the first few are absorbed into the last one kept."""

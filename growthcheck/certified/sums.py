@@ -102,7 +102,7 @@ def _from_largest(
 
 
 def _term_by_term(box: Box, term: Formula, index: str, first: Value, count: Interval) -> Value:
-    box.work.spend(2 * int(count.hi.fmpz()))
+    box.work.spend(8 * int(count.hi.fmpz()))
     indices = (add(first, around(k)) for k in range(int(count.hi.fmpz())))
     return reduce(add, (box.where(index, k, whole=True)(term) for k in indices))
 

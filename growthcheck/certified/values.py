@@ -74,17 +74,26 @@ def add(x: Value, y: Value) -> Value:
     return x + y if isinstance(y, Interval) else add(y, x)
 
 
+def _one_plus(r: Interval) -> Interval:
+    """1 + r, which rounding must not carry to the wrong side of 1."""
+    total = ONE + r
+    return Interval(
+        max(total.lo, ONE.lo) if r.lo >= NOUGHT else total.lo,
+        min(total.hi, ONE.hi) if r.hi <= NOUGHT else total.hi,
+    )
+
+
 def _add_exponential(x: Exponential, y: Value) -> Value:
     """x + y as the larger of the two times (1 + ratio)."""
     if signum(y).is_zero:
         return x
     ratio = mul(y, Exponential(x.sign, neg(x.exponent)))
     if range_of(ratio).within(2):
-        return mul(x, ONE + range_of(ratio))
+        return mul(x, _one_plus(range_of(ratio)))
     if signum(y).sign:
         inverse = range_of(power(ratio, RECIPROCAL))
         if inverse.within(2):
-            return mul(y, ONE + inverse)
+            return mul(y, _one_plus(inverse))
     if signum(y).sign == x.sign:
         larger = maximum(x.exponent, log(signed(x.sign, y)))
         return Exponential(x.sign, add(larger, Interval(NOUGHT, arb.const_log2())))
@@ -168,8 +177,11 @@ def _log_between(x: Series) -> Value:
     """The logarithm of a positive series whose leading coefficient may vanish."""
     if x.pivot[1].sign:
         return x.range.log()
-    least, most = x.envelopes()
-    return hull(log(least), log(most))
+    least, most = map(log, x.envelopes())
+    gap = sub(most, least)
+    if not isinstance(gap, Series):
+        return hull(least, most)
+    return add(least, x.span.collect([(gap.pivot[0], UNIT * gap.cofactor.max(ZERO))]))
 
 
 def power(x: Value, p: Fraction) -> Value:

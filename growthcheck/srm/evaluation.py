@@ -90,6 +90,11 @@ def _bound(guarantee: Guarantee, n: int) -> Bound:
                 raise InputError(f"the penalty has no value at {where}: {error}") from None
             except Unable:
                 bits *= 4
+    if guarantee.penalty.is_free:
+        raise InputError(
+            f"no worst case was found at {where}: the penalty may be unbounded, or not monotone, in an input "
+            "that is only bounded; give that input's value"
+        )
     raise InputError(
         f"the bound at {where} could not be certified within the limits of {MOST_PRECISION} bits and "
         f"{STEPS} steps; try a smaller n, or simpler formulas"
@@ -127,11 +132,6 @@ def _read_off(guarantee: Guarantee, box: Box, n: int, *, insist: bool) -> Bound:
         return _shown(peak.box, replace(f, worst_choices(peak.box, f)), up=up)
 
     worst = replace(remainder, choices)
-    if worst.is_free and not is_sure(peak.height):
-        raise InputError(
-            "the worst case was not found, since the penalty is not seen to be monotone in an input that is "
-            "only bounded; give that input's value"
-        )
     height = peak.box.settled(worst) if peak.is_sharp else peak.height
     if not is_sure(height) or (insist and peak.is_sharp and range_of(height).lo < 1 <= range_of(height).hi):
         raise Unable

@@ -29,7 +29,8 @@ from growthcheck.srm.penalties import EPS
 from growthcheck.srm.worst_case import Guarantee
 
 STEPS = 500_000
-STEPS_IN_PASSING = 8_000
+STEPS_IN_PASSING = 12_000
+ANALYSIS_STEPS_IN_PASSING = 5_000
 GUARD_BITS = 64
 EXTRA_BITS = (0, 256, 2048)
 
@@ -40,7 +41,7 @@ def sample_size(inputs: Inputs, eps: object) -> SampleSize:
 
 def first_useful(inputs: Inputs) -> SampleSize | None:
     """The sample size for eps = 1, or that there is none, if little work settles it."""
-    with suppress(InputError, Undecided), allowance(STEPS_IN_PASSING):
+    with suppress(InputError, Undecided), allowance(ANALYSIS_STEPS_IN_PASSING):
         guarantee = Guarantee(inputs)
         if not guarantee.unbounded():
             answer = _answer(guarantee, ONE, STEPS_IN_PASSING)

@@ -3,17 +3,19 @@
 from __future__ import annotations
 
 import dataclasses
+from contextlib import suppress
 from typing import NamedTuple
 
 from flint import arb
 
-from growthcheck.certified.bounds import replace, worst_choices
+from growthcheck.certified.bounds import BOUNDS, replace, worst_choices
 from growthcheck.certified.box import Box
 from growthcheck.certified.extremum import Goal, Peak, from_one_to, integer_peak, unit_peak, unit_range
 from growthcheck.certified.intervals import NEG_INF, Interval, around
 from growthcheck.certified.order import difference, is_at_most, is_below
 from growthcheck.certified.values import Value, range_of
 from growthcheck.certified.work import Unable
+from growthcheck.errors import InputError
 from growthcheck.formula import tree
 from growthcheck.formula.tree import INFINITY, MODEL, ONE, E, Formula, N, call, log, substitute
 from growthcheck.srm import penalties
@@ -21,6 +23,8 @@ from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.requirements import Requirement, refuse_symbolic, requirements
 
 SADDLE_ROUNDS = 4
+# The radius at which a log cover is first looked at, and checked not to be negative.
+TRIAL_RADIUS = around(arb((1, -10)))
 
 
 class Worst(NamedTuple):
@@ -35,9 +39,12 @@ class Guarantee:
 
     def __init__(self, inputs: Inputs, model: Formula | None = None) -> None:
         refuse_symbolic(inputs)
+        if inputs.M is None and inputs.comparator is None and model is None:
+            raise InputError("with weights and no M there is no worst model: give the comparator m, or M")
         self.inputs = inputs
-        self.comparator = inputs.comparator if model is None else model
         self._at_bound = _plainly_worst(inputs)
+        self._narrowed = self._at_bound | _among_the_models(inputs)
+        self.comparator = model or (inputs.comparator and replace(inputs.comparator, self._narrowed))
         self.penalty = self.at_comparator(_penalty(inputs, self._at_bound))
         self.requirements = [
             r._replace(smaller=self.at_comparator(r.smaller), larger=self.at_comparator(r.larger))
@@ -45,7 +52,7 @@ class Guarantee:
         ]
 
     def at_comparator(self, f: Formula) -> Formula:
-        f = replace(f, self._at_bound)
+        f = replace(f, self._narrowed)
         return f if self.comparator is None else substitute(f, {"m": self.comparator})
 
     def attained(self) -> Inputs:
@@ -65,10 +72,12 @@ class Guarantee:
     def unbounded(self) -> str | None:
         """Why the penalty has no upper bound at any n, if the inputs allow that on their face."""
         inputs = self.inputs
-        if self.comparator is None and (inputs.M is None or (inputs.M.op == "at_least" and inputs.weights)):
-            return "there is no last model, and the weights tend to 0; give m, or an upper bound on M"
         if inputs.kind == "deviation":
             return None
+        if self.comparator is None and inputs.weights and inputs.M and inputs.M.op == "at_least":
+            return "there is no last model, and the weights tend to 0; give m, or an upper bound on M"
+        if inputs.weights is not None and inputs.weights.op == "at_most":
+            return "the weights are bounded only from above, so they may be near 0; give their values"
         if inputs.delta.op == "at_most":
             return "delta is bounded only from above, so it may be as small as one likes; give its value"
         if inputs.M is not None and inputs.M.op == "at_least" and inputs.weights is None:
@@ -85,7 +94,7 @@ class Guarantee:
         smaller, larger = requirement.smaller, requirement.larger
         names = smaller.names | larger.names
         if "eps" in names:
-            box = box.where("eps", around(arb(0.5) ** 10), whole=False)
+            box = box.where("eps", TRIAL_RADIUS, whole=False)
         models = self._all_models(box) if "m" in names else box
         if smaller.is_free or larger.is_free:
             choices = worst_choices(models, larger - smaller)
@@ -95,11 +104,9 @@ class Guarantee:
         holds, fails = (is_below, is_at_most) if requirement.strict else (is_at_most, is_below)
         if "m" not in names:
             return True if holds(box, smaller, larger) else False if fails(box, larger, smaller) else None
-        try:
+        with suppress(Unable):
             if holds(models, smaller, larger):
                 return True
-        except Unable:
-            pass
         excess = integer_peak(
             box, difference(smaller, larger), "m", self._last_model(box), _sign_is_known
         ).height
@@ -115,8 +122,7 @@ class Guarantee:
 
     def _last_model(self, box: Box) -> Formula:
         M = self.inputs.M
-        if M is None:
-            raise Unable
+        assert M is not None
         return replace(M, worst_choices(box, M))
 
     def _all_models(self, box: Box) -> Box:
@@ -146,7 +152,7 @@ class Guarantee:
 
     def _saddle(self, box: Box, f: Formula, goal: Goal) -> Peak:
         """max over m of min over eps lies above that of one model, and below that with one eps for all."""
-        place = box.where("eps", around(arb(0.5) ** 10), whole=False)
+        place = box.where("eps", TRIAL_RADIUS, whole=False)
         model = self._over_models(place, f, goal).box
         for _ in range(SADDLE_ROUNDS):
             trough = unit_peak(model, -f, "eps", lambda at, top: goal(around(-top), -at.lo))
@@ -187,6 +193,15 @@ def _plainly_worst(inputs: Inputs) -> dict[Formula, Formula]:
         for f, op in zip(formulas, ("at_most", "at_most", "at_least"), strict=False)
         if f is not None and f.op == op and parts.count(f) == 1
     }
+
+
+def _among_the_models(inputs: Inputs) -> dict[Formula, Formula]:
+    """A comparator that is only bounded is still at most M."""
+    m, M = inputs.comparator, inputs.M
+    if m is None or M is None or m.op not in BOUNDS or m in tree.nodes(M):
+        return {}
+    stated, implied = m.args
+    return {m: call(m.op, call("min", stated, M), implied) if m.op == "at_most" else call(m.op, stated, M)}
 
 
 def _penalty(inputs: Inputs, choices: dict[Formula, Formula]) -> Formula:

@@ -114,6 +114,16 @@ def test_bounds_are_taken_at_their_worst():
     assert float(loose.confidence) == 0
 
 
+@pytest.mark.parametrize("m", [">= 3", "<= n^2"])
+def test_a_bounded_comparator_is_still_one_of_the_models(m):
+    result = bound(100, M="n", K="2^m", m=m)
+    assert result.m == "100" and is_rounded_up(result.numerator, math.log(40 * 100 * 2**100))
+
+
+def test_a_tie_broken_by_a_term_below_any_precision():
+    assert is_rounded_up(bound(10**6, M="n + exp(-n)", K=1, m="n").numerator, math.log(40 * 10**6))
+
+
 def test_the_penalty_of_a_given_model():
     inputs = read_inputs(M="n", K="2^m", delta=0.05)
     for n, result in zip((10, 10**50), bounds(inputs, [10, 10**50], model=6), strict=True):

@@ -54,6 +54,14 @@ def test_a_lone_spike_far_out():
     assert (result.n0, result.least) == (123456790, True)
 
 
+def test_logarithms_nested_deeper_than_the_monomials():
+    M = SCANNED.astype(float)
+    for _ in range(12):
+        M = np.log(2 + M)
+    result = size(0.1, M="log(2 + " * 12 + "n" + ")" * 12, K=1)
+    assert (result.n0, result.least) == (scanned_threshold(np.sqrt(2 * np.log(40 * M) / SCANNED), 0.1), True)
+
+
 def test_invalid_inputs_count_as_failures():
     assert size(10, M="n", K=1, delta="5000/n").n0 == 5001
 
