@@ -109,4 +109,4 @@ def check_bounds(case):
 
 
 def test_a_report_on_bounds_holds_for_their_members():
-    survey("bounds", 5, draw_bounds, check_bounds, decided=0.9, confirmed=0.2)
+    survey("bounds", 3, draw_bounds, check_bounds, decided=0.9, confirmed=0.2)

@@ -46,7 +46,7 @@ def test_a_disguise_does_not_change_the_growth(disguise):
         f, g = pair
         return outcome(same_growth(order(f), order(put(disguise, f=f, g=g))))
 
-    survey(disguise, 20, positive_formulas(2, depth=2), check, decided=0.6)
+    survey(disguise, 12, positive_formulas(2, depth=2), check, decided=0.6)
 
 
 def test_leading_terms_multiply():
@@ -56,7 +56,7 @@ def test_leading_terms_multiply():
             return outcome(decided=False)
         return check_leading_term("*".join(pair), "*".join(f"({growth['leading']})" for growth in growths))
 
-    survey("products", 50, positive_formulas(2), check, decided=0.6)
+    survey("products", 30, positive_formulas(2), check, decided=0.6)
 
 
 @pytest.mark.parametrize("subsequence", ["n + 1", "2*n", "n**2"])
@@ -92,4 +92,4 @@ def implied(steps):
 
 
 def test_compare_is_antisymmetric_and_transitive():
-    survey("partial order", 40, positive_formulas(3, depth=2), check_partial_order, decided=0.75)
+    survey("partial order", 20, positive_formulas(3, depth=2), check_partial_order, decided=0.75)

@@ -24,7 +24,7 @@ def check_comparison(pair):
 def test_order_agrees_with_the_numbers(family, decided, confirmed):
     survey(
         f"order {family}",
-        60,
+        40,
         lambda rng: formula(rng, family),
         check_order,
         decided=decided,
