@@ -11,15 +11,20 @@ import click
 
 import growthcheck as gc
 from growthcheck.cli import options
-from growthcheck.cli.process import Program, Status, show
+from growthcheck.cli.process import Program, Status, hyphenated, show
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LONG_SHEET = 50
+_SETTINGS = {
+    "help_option_names": ["-h", "--help"],
+    "max_content_width": 100,
+    "token_normalize_func": hyphenated,
+}
 
 
-@click.group(cls=Program, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100})
+@click.group(cls=Program, context_settings=_SETTINGS)
 @click.version_option(gc.__version__, message="growthcheck %(version)s")
 def main() -> None:
     """Does the remainder of structural risk minimisation vanish, and at what rate?

@@ -78,9 +78,7 @@ schedule = _together(
     _formula("--weights", help="w(m): model m gets w(m)*delta in place of delta/M."),
     _formula("--vc", help="In place of K: the VC dimension."),
     _formula("--rademacher", help="In place of K: the loss class's Rademacher complexity."),
-    _formula(
-        "--log-cover", "--log_cover", "log_cover", help="In place of K: the log size of a cover, in eps."
-    ),
+    _formula("--log-cover", help="In place of K: the log size of a cover, in eps."),
     _formula("--deviation", help="In place of K: your own deviation bound, in eta."),
     names,
 )
@@ -89,8 +87,8 @@ format = click.option(
     "--format",
     type=click.Choice(["text", "json", "markdown", "latex"]),
     default="text",
-    show_default=True,
-    help="How to write the answer.",
+    metavar="FORMAT",
+    help="text (the default), json, markdown or latex.",
 )
 steps = click.option("--steps", is_flag=True, help="Add the derivation.")
 

@@ -27,6 +27,11 @@ class Status(IntEnum):
     PIPE_CLOSED = 141
 
 
+def hyphenated(name: str) -> str:
+    """Python's log_cover and sample_size are understood as well."""
+    return name.replace("_", "-")
+
+
 class Command(click.Command):
     """A command whose arguments may be formulas that start with a minus sign."""
 
@@ -42,14 +47,15 @@ class Command(click.Command):
         rest = iter(args)
         for arg in rest:
             is_joined = arg[:2] in known and not known[arg[:2]].is_flag and arg[2:3].isalnum()
+            option = known.get(hyphenated(arg))
             if arg == "--":
                 others += rest
-            elif arg in known and not known[arg].is_flag:
+            elif option and not option.is_flag:
                 value = next(rest, None)
                 if value is None:
                     return [*options, arg]
                 options += (arg, value)
-            elif arg in known or arg.startswith("--") or is_joined:
+            elif option or arg.startswith("--") or is_joined:
                 options.append(arg)
             else:
                 others.append(arg)

@@ -60,7 +60,13 @@ def render(
     # In a notebook the inputs stand in the cell just above, so the verdicts lead.
     blocks = page(*body, echo) if format == "notebook" else page(echo, *body)
     blocks += derivation(first) if steps else ()
-    return {"text": console.page, "latex": latex.page}.get(format, markdown.page)(blocks)
+    setters = {
+        "text": console.page,
+        "markdown": markdown.page,
+        "notebook": markdown.notebook_page,
+        "latex": latex.page,
+    }
+    return setters[format](blocks)
 
 
 def data(answer: Answer, *, steps: bool = False) -> dict[str, Any]:

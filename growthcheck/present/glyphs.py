@@ -37,6 +37,7 @@ _SIGNS = {
     "ε": ("eps", r"\varepsilon"),
 }
 _PUNCTUATION = {"–": "-", "—": "-", "‘": "'", "’": "'", "“": '"', "”": '"'}
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 _LEVELS = {"_": "".join(SUBSCRIPTS.values()), "^": "".join(SUPERSCRIPTS.values())}
 _ON_THE_LINE = str.maketrans({small: c for level in (SUBSCRIPTS, SUPERSCRIPTS) for c, small in level.items()})
 _SCRIPT = re.compile("|".join(f"[{characters}]+" for characters in _LEVELS.values()))
@@ -53,7 +54,7 @@ def printable(text: str) -> str:
     >>> print(printable("red\x1b[31m"))
     red\x1b[31m
     """
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
+    return "".join(c if c.isprintable() or c in _JOINERS else ascii(c)[1:-1] for c in text)
 
 
 def in_ascii(text: str) -> str:

@@ -70,9 +70,7 @@ def relation_page(found: Relation) -> tuple[Block, ...]:
         columns = [("Relation", map(relation_summary, cases)), ("Limit of f/g", limits)]
         return page(table([regions(cases), *columns]))
     relation = Fact("Relation", joined(": ", (relation_summary(found), _MEANINGS.get(found.relation))))
-    lead = (
-        line(math("f/g", "→"), " ") if isinstance(found.quotient, Formula) else line("of ", math("f/g"), ": ")
-    )
+    lead = line(math("f/g", "→"), " ") if isinstance(found.quotient, Formula) else line()
     return page(facts(relation, Fact("Limit", line(lead, limit(found.quotient, found.reason)))))
 
 

@@ -24,15 +24,26 @@ from growthcheck.present.text import Console, fitted
 
 # A tabular does not break across pages, so a long table is set as several.
 _ROWS_AT_ONCE = 12
-_CHARACTERS_A_LINE = 68
+# The letters that fit on a line of the standard article, in the normal size and in a small one.
+_NORMAL_LINE, _SMALL_LINE = 62, 84
 
 _ESCAPES = (
     {c: "\\" + c for c in "#$%&_{}"}
     | {c: f"${c}$" for c in "<>|"}
     | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", '"': "''", "`": r"\`{}"}
-    | {"[": "{[}", "]": "{]}", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}"}
+    | {
+        "[": "{[}",
+        "]": "{]}",
+        "*": "{*}",
+        "ß": r"\ss{}",
+        "ø": r"\o{}",
+        "Ø": r"\O{}",
+        "ł": r"\l{}",
+        "Ł": r"\L{}",
+    }
 )
 _ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'^~\"rHvc", strict=True))
+_MANY_DIGITS = re.compile(r"\d{20}(?=\d)")
 _SPECIAL = re.compile(f"([{SIGNS}]+)|[^A-Za-z0-9 ]")
 
 
@@ -67,22 +78,24 @@ def _list(kind: str, items: list[str]) -> str:
 
 
 def _fact(fact: Fact) -> str:
-    return f"[{fact.label}] " + r"\quad ".join(_cell(part) for part in (fact.mark, fact.detail) if part)
+    return f"[{fact.label}{':' * bool(fact.label)}] " + r"\quad ".join(
+        _cell(part) for part in (fact.mark, fact.detail) if part
+    )
 
 
 def _table(table: Table) -> str:
-    """Columns share the line in proportion to their width as plain text."""
-    columns = zip(table.header, *table.rows, strict=True)
-    natural = [max(map(_length, column)) + 4 for column in columns]
-    widths = fitted(natural, _CHARACTERS_A_LINE + (24 if table.numeric else 0))
-    room = max(sum(widths), _CHARACTERS_A_LINE)
-    spec = "".join(rf"p{{\dimexpr{width / room - 0.001:.3f}\linewidth-2\tabcolsep}}" for width in widths)
-    flush = r"\raggedleft " if table.numeric else r"\raggedright "
+    """Columns have their natural width if they fit. Otherwise they share the line, and their cells wrap."""
+    natural = [max(map(typeset_length, column)) + 4 for column in zip(table.header, *table.rows, strict=True)]
+    spec, flush = ("r" if table.numeric else "l") * len(natural), ""
+    if sum(natural) > _SMALL_LINE:
+        widths = fitted(natural, _SMALL_LINE)
+        spec = "".join(rf"p{{\dimexpr{w / (sum(widths) + 1):.3f}\linewidth-2\tabcolsep}}" for w in widths)
+        flush = r"\raggedleft " if table.numeric else r"\raggedright "
     header, *rows = (
         " & ".join(flush + _cell(cell) for cell in row) + r" \tabularnewline"
         for row in (table.header, *table.rows)
     )
-    size = r"\footnotesize" if table.numeric else r"\small"
+    size = r"\footnotesize\setlength{\tabcolsep}{4pt}" if sum(natural) > _NORMAL_LINE else ""
     opening = rf"\medskip\noindent{{{size}\renewcommand{{\arraystretch}}{{1.4}}\begin{{tabular}}{{{spec}}}"
     return "\n\n".join(
         "\n".join([opening, header + r" \hline", *rows[i : i + _ROWS_AT_ONCE], r"\end{tabular}}"])
@@ -90,8 +103,11 @@ def _table(table: Table) -> str:
     )
 
 
-def _length(cell: Cell) -> int:
-    return len(cell.word if isinstance(cell, Mark) else Console().line(cell))
+def typeset_length(cell: Cell) -> int:
+    """About how many letters wide a cell is. Typeset formulas are narrower than they are as plain text."""
+    if isinstance(cell, Mark):
+        return len(cell.word)
+    return round(sum(len(Console().line((part,))) * (0.75 if isinstance(part, Math) else 1) for part in cell))
 
 
 def _cell(cell: Cell) -> str:
@@ -100,7 +116,7 @@ def _cell(cell: Cell) -> str:
 
 def _inline(part: str | Math | Quoted) -> str:
     if isinstance(part, Math):
-        return f"${mathematics(part)}$"
+        return "$" + _MANY_DIGITS.sub(r"\g<0>\\allowbreak ", mathematics(part)) + "$"
     if isinstance(part, Quoted):
         return _escaped(part.text)
     return r",\quad " if part == GAP else r"$\sim$".join(map(_escaped, part.split("~")))

@@ -1,6 +1,7 @@
 """A page as Markdown, with the mathematics between dollar signs, as Jupyter and GitHub read it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from growthcheck.present.document import (
     Block,
@@ -15,13 +16,15 @@ from growthcheck.present.document import (
     Quoted,
     Table,
     Working,
+    line,
 )
 from growthcheck.present.glyphs import GAP
-from growthcheck.present.latex import mathematics
+from growthcheck.present.latex import mathematics, typeset_length
 
+_WIDEST_COLUMN, _NO_BREAK = 40, "\N{NO-BREAK SPACE}"
 _ESCAPES = str.maketrans(
     {c: "\\" + c for c in "\\`*_[]|#"}
-    | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;", GAP: ",&emsp;"}
+    | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;", GAP: ",&emsp;", _NO_BREAK: "&nbsp;"}
     # MathJax reads the finished HTML, where an escaped dollar is a dollar again, but it stops at a tag.
     | {"$": "<span>&#36;</span>"}
 )
@@ -29,6 +32,20 @@ _ESCAPES = str.maketrans(
 
 def page(blocks: Sequence[Block]) -> str:
     return "\n\n".join(map(_block, blocks))
+
+
+def notebook_page(blocks: Sequence[Block]) -> str:
+    return page([_roomy(block) if isinstance(block, Table) else block for block in blocks])
+
+
+def _roomy(table: Table) -> Table:
+    """MathJax fits a formula to the width that its column has without it, so the titles claim the room."""
+    widths = (
+        min(max(map(typeset_length, column)), _WIDEST_COLUMN) for column in zip(*table.rows, strict=True)
+    )
+    titles = zip(table.header, widths, strict=True)
+    padded = (line(title, _NO_BREAK * 3 * (width - typeset_length(title))) for title, width in titles)
+    return table if table.numeric else replace(table, header=tuple(padded))
 
 
 def _block(block: Block) -> str:

@@ -34,10 +34,14 @@ def bound_summary(bound: Bound) -> Line:
 def bounds_page(bounds: Sequence[Bound]) -> tuple[Block, ...]:
     """One row for each n, of one schedule."""
     first = bounds[0]
+    model_matters = first.scope != "uniform" or any("m" in given.formula.names for given in first.given)
     sizes = math("n"), [number(bound.n) for bound in bounds]
     columns: list[Column] = [
         sizes,
-        (line("worst " * (first.scope == "uniform"), math("m")), [bound.m for bound in bounds]),
+        (
+            line("worst " * (first.scope == "uniform"), math("m")),
+            [bound.m for bound in bounds if model_matters],
+        ),
         (line("best ", math("ε")), [bound.eps for bound in bounds]),
         (line("penalty ", math("t")), [bound.penalty for bound in bounds]),
         (line("remainder ", math("2t")), [bound.remainder for bound in bounds]),

@@ -114,7 +114,7 @@ class Console:
         return self._styled(text, style) + " " * (width - len(text))
 
     def _styled(self, text: str, style: str | None) -> str:
-        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour and style and text else text
+        return f"\x1b[{_STYLES[style]}m{text}\x1b[0m" if self.colour and style and text.strip() else text
 
     def _spelled(self, cell: Cell) -> str:
         return cell.word if isinstance(cell, Mark) else "".join(map(self._inline, cell))

@@ -141,7 +141,8 @@ def _entries(file: str) -> list[Entry]:
 
 def _source(file: str) -> str:
     try:
-        return Path(file).read_text(encoding="utf-8-sig")
+        # Text that is pasted from a web page brings no-break spaces, which TOML takes for letters.
+        return Path(file).read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError:

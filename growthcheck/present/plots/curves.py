@@ -45,7 +45,7 @@ def remainders(
         names = [label(document.quoted(name)) for name in labels]
 
     ax = axes(ax)
-    ax.set(xscale="log", yscale="log", xlabel=_SAMPLE_SIZE, ylabel="remainder $2t$")
+    ax.set(xscale="log", yscale="log", xlabel=_SAMPLE_SIZE, ylabel="remainder $2t$", ymargin=0.1)
     ax.set_xlim(float(points[0]), float(points[-1]))
     for i, (inputs, curve, name, size) in enumerate(zip(schedules, curves, names, sizes, strict=True)):
         colour = COLOURS[i % len(COLOURS)]
@@ -95,6 +95,7 @@ def _sample_size(ax: Axes, size: SampleSize, colour: str) -> None:
 
 def _level(ax: Axes, level: float, words: str) -> None:
     ax.axhline(level, color=GREY, lw=0.8, ls=":")
+    ax.autoscale(axis="y")
     ax.annotate(
         words,
         (1, level),

@@ -1,0 +1,109 @@
+"""What each page says, and in which order."""
+
+import re
+
+import pytest
+
+import growthcheck as gc
+from tests.present.samples import CONSTANT, DYADIC, FAMILY, GROWING
+
+
+def words(answer, **options):
+    return " ".join(answer.to_text(**options).split())
+
+
+def in_order(text, *parts):
+    return re.search(".*".join(map(re.escape, parts)), text) is not None
+
+
+def test_the_reading_then_the_verdicts_then_why():
+    assert in_order(
+        words(GROWING.analyze()),
+        "Mₙ = n Kₙ,ₘ ≤ exp(3·m·log n) mₙ = ⌊√n⌋ δₙ = n⁻²",
+        "Remainder vanishes 2t = O(√(log n) / n^(1/4))",
+        "Confidence tends to one",
+        "are summable",
+        "log(2MK/δ) = O(√n·log n)",
+        "All models inconclusive",
+        "driven by K",
+    )
+
+
+def test_the_closing_line_gives_the_threshold():
+    # 2t = √(2·log(40)/n) is at most 1 from n = 7.38 on.
+    assert words(gc.analyze(M=1, K=1, delta=0.05)).endswith("n = 8 on: the remainder then stays at most 1.")
+    assert "never stays useful" in words(gc.analyze(M="exp(n)", K=1, delta=0.05))
+    assert "useful" not in words(FAMILY.analyze())
+
+
+def test_a_penalty_that_stays_has_its_decimal():
+    assert in_order(words(CONSTANT.analyze()), "does not vanish", "≈ 0.7071", "Penalty", "≈ 0.3536")
+
+
+def test_the_worst_model_is_named():
+    assert "m ~ n/2" in words(gc.analyze(M="n", K="binomial(n, m)", delta="1/n"))
+
+
+def test_a_replaced_penalty_comes_with_its_hypotheses():
+    assert in_order(words(gc.analyze(M=1, vc=3, delta=0.1)), "VC dimension d = 3", "η = δ/M", "0-1 loss")
+
+
+def test_parameters_lead_with_the_condition():
+    text = words(FAMILY.analyze())
+    assert in_order(
+        text, "Parameters a > 0 b > 0 c > 0", "vanishes when a < 1 and b < 1", "When Remainder Rate"
+    )
+    assert in_order(text, "b < a < 1 vanishes", "does not vanish")
+
+
+@pytest.mark.parametrize(
+    ("assume", "echo"),
+    [
+        (["a < 1"], "0 < a < 1"),
+        (["a >= 0"], "a > 0"),
+        (["a > 2"], "Parameters a > 2 b > 0"),
+        (["a real"], "a real b > 0"),
+        (["a < b"], "a > 0 b > 0 a < b"),
+    ],
+)
+def test_each_parameter_has_its_range(assume, echo):
+    assert echo in words(gc.order("n^a + b", assume=assume))
+
+
+def test_a_missing_limit_has_witnesses():
+    assert in_order(words(gc.order("(-1)^n")), "does not exist", "mod 2")
+    assert in_order(words(gc.analyze(delta="(2 + (-1)^n)/4")), "δ has no limit", "3/4")
+
+
+def test_an_unknown_has_its_reason():
+    found = gc.order("1 / (n^3 sin(exp(n)))")
+    assert " ".join(str(found.reason).split()) in words(found)
+
+
+def test_steps_come_only_on_request():
+    assert "Stirling" not in words(gc.order("n!"))
+    assert "Stirling" in words(gc.order("n!"), steps=True)
+
+
+def test_a_ranking_claims_no_order_that_fails():
+    ranking = gc.rank("n", "n^(1 + (-1)^n)")
+    assert "incomparable" in words(ranking)
+    assert "≺" not in repr(ranking)
+    assert "log n ≺ n ≍ 2·n" in repr(gc.rank("n", "2n", "log n"))
+
+
+def test_balance():
+    assert in_order(
+        words(DYADIC.balance("1/m")), "Best model", "n^(1/3)", "Excess risk", "m = o(n)", "m = ω(n)"
+    )
+
+
+def test_a_trivial_bound_is_marked():
+    schedule = gc.Schedule(M=1, K=1, delta=0.05)
+    assert "trivial" in words(schedule.at(7))
+    assert "trivial" not in words(schedule.at(8))
+
+
+def test_a_wrong_claim_gets_the_truth_and_the_slip():
+    check = gc.Schedule(M="n", K=1, delta="1/n").check("remainder ~ sqrt(log(n)/n)")
+    assert in_order(words(check), "wrong", "in fact", "Likely slip", "penalty")
