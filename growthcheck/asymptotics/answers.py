@@ -1,6 +1,6 @@
 """The answers about formulas: how one grows, how two compare, how several rank."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from growthcheck.answer import Answer, symbolic
@@ -21,7 +21,7 @@ class Growth(Answer):
     scale: Formula | None = None
     term: Formula | None = None
     tends_to: Formula | str = "unknown"
-    reason: Sentence | None = field(default=None, compare=False)
+    reason: Sentence | None = None
 
     @property
     def order(self) -> Any:
@@ -53,7 +53,7 @@ class Relation(Answer):
 
     relation: str
     quotient: Formula | str = "unknown"
-    reason: Sentence | None = field(default=None, compare=False)
+    reason: Sentence | None = None
 
     @property
     def is_unknown(self) -> bool:
@@ -73,7 +73,7 @@ class Ranking(Answer):
 
     classes: tuple[tuple[Formula, ...], ...]
     exceptions: tuple[tuple[Formula, str, Formula], ...] = ()
-    reason: Sentence | None = field(default=None, compare=False)
+    reason: Sentence | None = None
 
     @property
     def is_unknown(self) -> bool:

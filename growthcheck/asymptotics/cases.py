@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, fields, replace
+from dataclasses import Field, dataclass, fields, replace
 from typing import Any, Generic, TypeVar
 
-from growthcheck.answer import Answer, Verdict
+from growthcheck.answer import ASIDE, Answer, Verdict
 from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
 from growthcheck.asymptotics.germs.leading import lead
@@ -35,6 +35,7 @@ Where = Callable[[Callable[[A], bool]], Condition]
 MOST_REGIONS = 500
 MOST_CASES = 64
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
+_CONTRADICTION = InputError("the assumptions cannot all hold (a parameter is positive unless assumed real)")
 _ASK_FOR_ASSUME = "narrow the parameters with `assume`, or give some of them values with `let`"
 
 
@@ -42,6 +43,18 @@ _ASK_FOR_ASSUME = "narrow the parameters with `assume`, or give some of them val
 class Leaf(Generic[A]):
     study: Study
     answer: A | InputError
+
+
+def _is_assumed(study: Study, domain: Domain) -> bool:
+    """Enter the study's region, and keep to the assumptions in it if that can be done."""
+    spend(100)
+    world = study.enter(study.oracle)
+    try:
+        for c in domain.assumptions:
+            study.oracle.restrict(world.germ(c.left - c.right), frozenset(_SIGNS[c.relation]))
+    except Impossible:
+        return False
+    return True
 
 
 def _leaves(domain: Domain, compute: Callable[[Study], A], context: Cell) -> Iterator[Leaf[A]]:
@@ -52,16 +65,15 @@ def _leaves(domain: Domain, compute: Callable[[Study], A], context: Cell) -> Ite
             raise Undecided(f"the parameters fall into more than {MOST_REGIONS} regions; {_ASK_FOR_ASSUME}")
         study = Study(oracle, domain.real, summation)
         try:
-            if domain.parameters:
-                spend(100)
-                world = study.enter(oracle)
-                for c in domain.assumptions:
-                    oracle.restrict(world.germ(c.left - c.right), frozenset(_SIGNS[c.relation]))
+            excluded = bool(domain.parameters) and not _is_assumed(study, domain)
         except (Impossible, Undefined):
             continue
         finally:
             if oracle is root:
                 context += root.facts[: root.facts.index(root.path[0])] if root.path else root.facts
+        if excluded:
+            yield Leaf(study, _CONTRADICTION)
+            continue
         try:
             yield Leaf(study, compute(study))
         except InputError as error:
@@ -113,11 +125,7 @@ def by_cases(
 
 
 def _refusal(leaves: list[Leaf[A]]) -> InputError:
-    if not leaves:
-        return InputError(
-            "the assumptions contradict one another (a parameter is positive unless assumed real)"
-        )
-    return InputError(str(leaves[0].answer))
+    return InputError(str(next((x.answer for x in leaves if x.answer is not _CONTRADICTION), _CONTRADICTION)))
 
 
 def _grouped(leaves: list[Leaf[A]]) -> list[tuple[A, list[Leaf[A]]]]:
@@ -135,18 +143,20 @@ def _grouped(leaves: list[Leaf[A]]) -> list[tuple[A, list[Leaf[A]]]]:
     return list(groups.items())
 
 
-def _compared(answer: Answer) -> list[str]:
-    return [f.name for f in fields(answer) if f.compare and f.name not in ("cases", "region", "valid_region")]
+def _compared(answer: Answer) -> list[Field[Any]]:
+    return [f for f in fields(answer) if f.compare and f.name not in ("cases", "region", "valid_region")]
 
 
 def _same(study: Study, a: Any, b: Any) -> bool:
     if a == b:
         return True
     if isinstance(a, Answer) and isinstance(b, Answer):
-        pairs = [(getattr(a, name), getattr(b, name)) for name in _compared(a)]
+        pairs = [(getattr(a, f.name), getattr(b, f.name)) for f in _compared(a) if f.metadata != ASIDE]
         return all(
             _same(study, x, y) for x, y in sorted(pairs, key=lambda pair: not isinstance(pair[0], str))
         )
+    if isinstance(a, Sentence) and isinstance(b, Sentence) and len(a.parts) == len(b.parts):
+        return all(_same(study, x, y) for x, y in zip(a.parts, b.parts, strict=True))
     if isinstance(a, Formula) and isinstance(b, Formula) and INFINITY not in (*nodes(a), *nodes(b)):
         world = next(study.worlds())
         with suppress(Undefined, Undecided):
@@ -161,14 +171,12 @@ def _agreed(answers: tuple[A, ...]) -> A:
     """One answer with the fields on which all agree, and `depends` or nothing for the others."""
     first = answers[0]
     changes: dict[str, Any] = {}
-    for name in _compared(first):
+    for name in (f.name for f in _compared(first)):
         values = tuple(getattr(answer, name) for answer in answers)
         if any(value != values[0] for value in values):
             changes[name] = _depends(name, values)
-    if isinstance(first, Growth) and changes.keys() - {"tends_to"}:
+    if isinstance(first, Growth) and changes.keys() - {"tends_to", "reason"}:
         changes |= {"relation": "depends", "scale": None, "term": None}
-    if changes and hasattr(first, "reason") and isinstance(first.reason, Sentence):
-        changes["reason"] = None
     return replace(first, **changes)
 
 

@@ -67,6 +67,7 @@ def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
             quotient = growth(study, f / g)
         except InputError:
             return Relation(relation=word, quotient="none")
+        word = "~" if quotient.tends_to == ONE else word
         if word in ("o", "~"):
             return Relation(relation=word, quotient=ZERO if word == "o" else ONE)
         return Relation(relation=word, quotient=quotient.tends_to, reason=quotient.reason)

@@ -228,6 +228,8 @@ def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
         middle, *ends = (
             substitute(h, {k.name: x}) for x in (call("floor", (k.low + k.high) / 2), k.low, k.high)
         )
+        if all(study.signs(end) == (0, 0) for end in ends):
+            return ZERO
         if _sizes(study, middle / call("max", *ends)) == {(0, 0)}:
             return side * count * between(middle / 2, call("max", *ends), (h, k))
     return side * maximum(study, h, k).value * exp(between(ZERO, log(count), (h, k)))

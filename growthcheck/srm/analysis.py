@@ -116,13 +116,10 @@ def _unknown(inputs: Inputs, reason: Sentence) -> Report:
 
 def _summarised(report: Report, where: Where[Report]) -> Report:
     """What is said at the top of a report with cases."""
-    drivers = {case.drivers for case in report.cases}
-    worst = {(case.worst_model, case.worst_is_exact) for case in report.cases}
     return replace(
         report,
+        worst_is_exact=all(case.worst_is_exact for case in report.cases),
         vanishing_region=where(lambda case: case.vanishes is Verdict.YES) if report.source.kind else None,
-        drivers=report.drivers if len(drivers) == 1 else (),
-        worst_model=report.worst_model if len(worst) == 1 else None,
         remarks=notes.across_cases(report),
     )
 

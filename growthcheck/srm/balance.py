@@ -62,9 +62,8 @@ def _unknown(inputs: Inputs, approx: Formula, reason: Sentence) -> Balance:
 
 
 def _summarised(answer: Balance, _: Where[Balance]) -> Balance:
-    return replace(
-        answer, remarks=tuple(r for r in answer.remarks if all(r in case.remarks for case in answer.cases))
-    )
+    first, *others = (case.remarks for case in answer.cases)
+    return replace(answer, remarks=tuple(r for r in first if all(r in remarks for remarks in others)))
 
 
 def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:

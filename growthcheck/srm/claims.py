@@ -14,6 +14,7 @@ from growthcheck.asymptotics.cases import Where, by_cases
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.study import Study
 from growthcheck.errors import InputError
+from growthcheck.formula.conditions import ALWAYS
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, N, call, log, nodes
 from growthcheck.srm.analysis import analyze
@@ -45,13 +46,17 @@ def _steps(inputs: Inputs) -> tuple[Step, ...]:
 
 
 def _summarised(answer: Check, where: Where[Check]) -> Check:
-    if answer.outcome != "depends":
+    if len({case.explanation for case in answer.cases}) == 1 and answer.outcome != "depends":
         return answer
     holds = where(lambda case: case.outcome in ("right", "loose"))
-    explanation = (
-        say("it holds when ", holds) if holds.regions else say("it is proved for no value of the parameters")
-    )
-    return replace(answer, explanation=explanation, likely_slip=None)
+    if answer.outcome != "depends":
+        return replace(answer, explanation=say("so it is for all values of the parameters"))
+    if holds == ALWAYS:
+        return replace(
+            answer, explanation=say("it holds for all values of the parameters, but is sharp only for some")
+        )
+    unproved = say("it is proved for no value of the parameters")
+    return replace(answer, explanation=say("it holds when ", holds) if holds.regions else unproved)
 
 
 def _check(inputs: Inputs, claim: Claim, study: Study) -> Check:

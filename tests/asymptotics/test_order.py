@@ -161,3 +161,20 @@ def test_a_power_sum_whose_exponent_grows():
 def test_a_sum_with_an_undefined_term_is_refused(text):
     with pytest.raises(gc.InputError, match="zero"):
         gc.order(text)
+
+
+def test_a_sum_of_zeros():
+    assert gc.order("sum(max(k, 0), (k, -n, 0))").relation == "zero"
+
+
+def test_a_lower_bound_that_vanishes_bounds_nothing():
+    assert gc.order("Omega(0)").limit == "inconclusive"
+
+
+def test_binomials_with_a_negative_top():
+    assert gc.order("binomial(-2, n) - (-1)^n (n + 1)").relation == "zero"
+
+
+def test_equal_formulas_are_equivalent_even_where_their_quotient_is_undefined():
+    found = gc.compare("1 + (-1)^n", "1 + (-1)^n").to_dict()
+    assert (found["relation"], found["limit"]) == ("~", "none")

@@ -125,3 +125,26 @@ def test_reports_pickle_with_their_lazy_parts():
     copy = pickle.loads(pickle.dumps(report))
     assert copy.to_dict() == report.to_dict()
     assert copy.steps == report.steps
+
+
+def test_the_worst_model_can_sit_at_a_kink():
+    assert analyze(K="2^min(m, n/m)").numerator.leading == log(2) * sqrt(n)
+
+
+def test_an_entropy_is_known_to_be_positive():
+    assert analyze(K="binomial(n, m)", m="floor(a n)").requires == (a <= 1)
+
+
+def test_an_excluded_value_is_in_no_case():
+    report = analyze(M="exp(n^a)", assume="a != 1")
+    assert not any(case.when.subs(a, 1) for case in report.cases)
+
+
+def test_an_input_bounded_from_below_can_be_named():
+    assert analyze(M=">= n^2", delta="1/M").delta_summable
+
+
+@pytest.mark.parametrize("w", [">= 2^-m", "(m - 3)^2/(100 * 2^m)"])
+def test_weights_that_may_be_too_large_or_zero(w):
+    with pytest.raises(gc.InputError, match="weights"):
+        analyze(weights=w)

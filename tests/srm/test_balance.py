@@ -54,3 +54,13 @@ def test_no_frontier_when_models_cost_the_same():
 def test_bad_approximation_errors(approx, words):
     with pytest.raises(gc.InputError, match=words):
         balance(approx, K="3^m")
+
+
+@pytest.mark.parametrize("inputs", [{"K": 2}, {"K": "2^m", "M": "n^(1/3)"}])
+def test_M_limits_nothing_if_more_models_give_the_same_rate(inputs):
+    assert balance("1/m", **inputs).limited_by_M is False
+
+
+def test_an_error_that_dips_below_zero():
+    with pytest.raises(gc.InputError, match="negative"):
+        balance("(m - 5)^2 - 1", K="3^m")

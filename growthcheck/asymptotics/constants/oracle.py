@@ -7,7 +7,7 @@ the others. Running a computation under every queued oracle covers all values of
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from math import prod
 from typing import Any
 
@@ -105,8 +105,18 @@ class Oracle:
         if self.parent and not any(map(self.owns, form.parameters)):
             return self.parent._choose(form)
         if form.key not in self._signs:
-            self._signs[form.key] = self._branch(form, self._possible(form))
+            self._signs[form.key] = self._termwise(form) or self._branch(form, self._possible(form))
         return self._signs[form.key]
+
+    def _termwise(self, form: Element) -> int:
+        """The sign that all multiples of logarithms in a form are known to have, as in an entropy; or 0."""
+        groups = collect(form, lambda atom: atom.kind == "log" and atom.parameters)
+        if len(groups) < 2:
+            return 0
+        with suppress(Undecided), self.closing():
+            signs = {self.sign(term(logs)) * self.sign(factor) for logs, factor in groups.items()} - {0}
+            return signs.pop() if len(signs) == 1 else 0
+        return 0
 
     def _possible(self, form: Element) -> list[int]:
         facts = self._bearing_on(form)

@@ -1,6 +1,7 @@
 """Steady bounds on unsteady germs, and the squeeze that carries a monotone function across them."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 
 from growthcheck.asymptotics.constants.ranges import Interval, atom_range, hull, interval_extension, span
 from growthcheck.asymptotics.germs import elementary
@@ -61,7 +62,7 @@ def envelope(field: Field, f: Element) -> Interval:
             error = field.vanishing()
             limit = int(next(iter(f.atoms())).role is Role.UNIT)
             return limit - error, limit + error
-    return interval_extension(f, lambda g: sign(field, g), bounds)
+    return interval_extension(f, partial(sign, field), bounds)
 
 
 def signs(field: Field, f: Element) -> tuple[int, int]:
@@ -115,7 +116,7 @@ def monotone(
     field.rules.add(Rule.SQUEEZE)
     if least is not None and sign(field, low - least) < 0 <= sign(field, high - least):
         field.assumed, low = True, least
-    return between(field, (name, x.key), function(low), function(high))
+    return between(field, (name, x.key), *hull([function(low), function(high)], partial(sign, field)))
 
 
 def exp(field: Field, x: Element) -> Element:
@@ -147,7 +148,7 @@ def maximum(field: Field, a: Element, b: Element) -> Element:
         field.rules.add(Rule.BRANCH)
         return a if least >= 0 else b
     low, high = (
-        hull(list(pair), lambda g: sign(field, g))[1]
+        hull(list(pair), partial(sign, field))[1]
         for pair in zip(envelope(field, a), envelope(field, b), strict=True)
     )
     return between(field, ("max", frozenset((a.key, b.key))), low, high)

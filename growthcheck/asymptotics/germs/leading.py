@@ -142,6 +142,9 @@ def _with_factors(field: Field, t: Term, small: list[tuple[Atom, Rational]]) -> 
 
 def _after_cancellation(field: Field, f: Element) -> Term | None:
     assert f.scale is not None
+    # A common factor that tends to one only slows the series, and with parameters can split it for ever.
+    if units := frozenset(x for x in frozenset.intersection(*f.terms) if x[0].role is Role.UNIT):
+        return lead(field, Element({monomial - units: q for monomial, q in f}))
     last: Exponent | None = None
     for zeros, (exponent, coefficient) in enumerate(expansion(field, f, f.scale), 1):
         if first := lead(field, coefficient):

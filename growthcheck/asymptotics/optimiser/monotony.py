@@ -178,7 +178,18 @@ class Box:
                 self._deadline = outer
         return self._proxies.get((f, x, depth))
 
+    def _turn_at_kink(self, f: Formula, x: str) -> tuple[Formula, int] | None:
+        """A multiple of a kink between branches of opposite signs changes sign where they are switched."""
+        for kink in (g for g in (f.args if f.op == "mul" else (f,)) if g.op == "kink"):
+            a, b, *branches = kink.args
+            before, after = (self.sign(tree.replaced(f, kink, branch), 1) for branch in branches)
+            if before and after == -before and (trend := self.trend(b - a, x, 1)):
+                return (b - a) * before, trend * before
+        return None
+
     def _quotient_proxy(self, f: Formula, x: str, depth: int) -> tuple[Formula, int] | None:
+        if (turn := self._turn_at_kink(f, x)) is not None:
+            return turn
         outside, polynomial = cleared(self._element(f))
         side = self.sign(spell(outside), depth - 1)
         if not side:
