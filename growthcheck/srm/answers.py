@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from growthcheck.answer import Answer, Verdict, symbolic
+from growthcheck.answer import ASIDE, Answer, Verdict, symbolic
 from growthcheck.asymptotics.answers import Growth
 from growthcheck.formula.conditions import Condition
 from growthcheck.formula.notation import python
@@ -36,10 +36,10 @@ class Report(Answer):
     penalty: Growth | None = None
     remainder: Growth | None = None
     vanishing_region: Condition | None = None
-    drivers: tuple[str, ...] = field(default=(), compare=False)
-    worst_model: Formula | None = field(default=None, compare=False)
-    worst_is_exact: bool = field(default=True, compare=False)
-    remarks: tuple[Sentence, ...] = field(default=(), compare=False)
+    drivers: tuple[str, ...] = field(default=(), metadata=ASIDE)
+    worst_model: Formula | None = None
+    worst_is_exact: bool = True
+    remarks: tuple[Sentence, ...] = field(default=(), metadata=ASIDE)
     find_uniform: Callable[[], Report | Sentence] | None = field(default=None, compare=False)
 
     @cached_property
@@ -87,7 +87,7 @@ class Balance(Answer):
     excess_risk: Growth
     frontier: Growth | None
     limited_by_M: bool | None
-    remarks: tuple[Sentence, ...] = field(default=(), compare=False)
+    remarks: tuple[Sentence, ...] = field(default=(), metadata=ASIDE)
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -108,8 +108,8 @@ class Check(Answer):
 
     claim: Sentence = field(compare=False)
     outcome: str
-    explanation: Sentence = field(compare=False)
-    likely_slip: Sentence | None = field(default=None, compare=False)
+    explanation: Sentence
+    likely_slip: Sentence | None = None
 
     @property
     def reason(self) -> str:
