@@ -87,6 +87,11 @@ class Answer:
         return symbolic(self.valid_region)  # type: ignore[no-any-return]
 
     @property
+    def inputs(self) -> dict[str, str]:
+        """Each input as it was read."""
+        return {g.name: f"{g.relation} {python(g.formula)}".removeprefix("= ") for g in self.given}
+
+    @property
     def steps(self) -> tuple[Step, ...]:
         """The derivation, worked out on request."""
         return self.derive() if self.derive else ()

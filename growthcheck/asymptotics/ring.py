@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from flint import fmpq
 
@@ -18,6 +18,8 @@ from growthcheck.asymptotics.work import spend
 Rational: TypeAlias = int | fmpq
 Monomial: TypeAlias = "frozenset[tuple[Atom, Rational]]"
 Taylor: TypeAlias = "Callable[[Element, int, Rational], Element]"
+
+T = TypeVar("T")
 
 EMPTY: frozenset[Any] = frozenset()
 
@@ -220,7 +222,7 @@ class Element:
         return root * root * self if k % 2 else root * root
 
     def __repr__(self) -> str:
-        return " + ".join(f"{q}{signature(monomial)}" for monomial, q in ordered(self)) or "0"
+        return " + ".join(f"{fmpq(q)}{signature(monomial)}" for monomial, q in ordered(self)) or "0"
 
 
 ZERO, ONE = Element({}), Element({EMPTY: 1})
@@ -255,6 +257,16 @@ def product(factors: Iterable[Element]) -> Element:
     return result
 
 
+def balanced(multiply: Callable[[T, T], T], factors: list[T]) -> T:
+    """A long product by halves, which keeps both its work and its depth small."""
+    half = len(factors) // 2
+    return (
+        multiply(balanced(multiply, factors[:half]), balanced(multiply, factors[half:]))
+        if half
+        else factors[0]
+    )
+
+
 def raised(monomial: Monomial, k: Rational) -> Element:
     """A monomial to a rational power, which must be whole unless its atoms are positive."""
     if k and not any(atom.radicand for atom, _ in monomial):
@@ -277,7 +289,7 @@ def factors_of(monomial: Monomial) -> list[tuple[Atom, Rational]]:
 
 
 def signature(monomial: Monomial) -> str:
-    return "".join([f"·{atom.label}^{k}" for atom, k in factors_of(monomial)])
+    return "".join([f"·{atom.label}^{fmpq(k)}" for atom, k in factors_of(monomial)])
 
 
 def ordered(f: Element) -> list[tuple[Monomial, Rational]]:

@@ -16,6 +16,7 @@ from growthcheck.asymptotics.ring import (
     Rational,
     Role,
     Scale,
+    content,
     factors_of,
     gcd,
     ordered,
@@ -30,6 +31,8 @@ FAR = 10**6
 """Iterates of log and exp this far from n stand for "slower" and "faster than anything else in sight"."""
 
 LONGEST_MERGED_BITS = 40
+LARGEST_RATIONALISED = 3
+HALF = fmpq(1, 2)
 
 
 def rational(q: Rational) -> Formula:
@@ -72,6 +75,8 @@ def spell_constant(c: Element) -> Formula:
     if c.rational is not None:
         return rational(c.rational)
     c = simplified(c)
+    if len(c.terms) > 1 and c.parameters and (below := int(content(c).denominator)) > 1:
+        return spell_constant(c * below) / below
     if len(c.terms) < 2 or not any(k < 0 for monomial in c.terms for _, k in monomial):
         return spell(c)
     outside, factors = factorise(c)
@@ -121,10 +126,18 @@ def _product(monomial: Monomial, q: Rational) -> Formula:
             logs.append(atom.args[0] * k)
         else:
             factors.append(tree.power(_atom(atom), rational(k)))
+    if HALF in radicands and (shared := _shared_root(q, radicands[HALF])) > 1:
+        q, radicands[HALF] = q * shared, [*radicands[HALF], rational(fmpq(1, shared**2))]
     roots = [tree.power(tree.mul(*bases), rational(k)) for k, bases in radicands.items()]
     powers = [_power(s, exponents[s]) for s in sorted(exponents, key=lambda s: -s.rank)]
     factors = [*roots, *factors, *(_exponential(total(logs)) if logs else ()), *powers]
     return factors[0] if q == 1 and len(factors) == 1 else tree.mul(rational(q), *factors)
+
+
+def _shared_root(q: Rational, radicands: list[Formula]) -> int:
+    """The part of q's denominator that reads better under the root, as in √(2/501) for √1002/501."""
+    shared = int(gcd((int(q.denominator), prod(int(f.value) for f in radicands if f.op == "number"))))
+    return shared if shared > LARGEST_RATIONALISED else 1
 
 
 def _power(scale: Scale, exponent: Element) -> Formula:

@@ -11,10 +11,10 @@ from flint import fmpq
 from growthcheck.asymptotics.bounds import is_choice, is_from_below
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.oracle import Oracle
-from growthcheck.asymptotics.germs import envelope, periodic, special
+from growthcheck.asymptotics.germs import elementary, envelope, periodic, special
 from growthcheck.asymptotics.germs.field import TINY, Field, N, Subsequence, iterate
 from growthcheck.asymptotics.germs.leading import lead
-from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, product, total
+from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, total
 from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, spend
 from growthcheck.formula import tree
 from growthcheck.formula.calculus import is_integer, is_positive
@@ -270,7 +270,7 @@ _RULES: dict[str, Callable[[World, Formula], Element]] = {
     "pi": lambda w, f: atoms.PI,
     "euler": lambda w, f: atoms.EULER,
     "add": lambda w, f: total([w.germ(x) for x in f.args]),
-    "mul": lambda w, f: product([w.germ(x) for x in f.args]),
+    "mul": lambda w, f: elementary.multiply(w.field, [w.germ(x) for x in f.args]),
     "pow": _power,
     "exp": lambda w, f: envelope.exp(w.field, w.germ(f.args[0])),
     "log": _log,

@@ -34,6 +34,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
 
+from flint import fmpq
+
 from growthcheck.errors import InputError
 
 FOLDED_BITS = 4096
@@ -83,7 +85,8 @@ class Formula:
 
     def __repr__(self) -> str:
         if self.op in ("number", "symbol"):
-            return str(self.value)
+            # FLINT prints integers of any length, and Python does not.
+            return str(fmpq(*self.value.as_integer_ratio()) if self.op == "number" else self.value)
         return f"{self.op}({', '.join(map(repr, self.args))})"
 
     def __add__(self, other: Operand) -> Formula:

@@ -116,10 +116,11 @@ def _unknown(inputs: Inputs, reason: Sentence) -> Report:
 
 def _summarised(report: Report, where: Where[Report]) -> Report:
     """What is said at the top of a report with cases."""
+    settled = all(case.vanishes not in (None, Verdict.UNKNOWN) for case in report.cases)
     return replace(
         report,
         worst_is_exact=all(case.worst_is_exact for case in report.cases),
-        vanishing_region=where(lambda case: case.vanishes is Verdict.YES) if report.source.kind else None,
+        vanishing_region=where(lambda case: case.vanishes is Verdict.YES) if settled else None,
         remarks=notes.across_cases(report),
     )
 

@@ -10,7 +10,6 @@ from typing import Any
 from growthcheck.answer import ASIDE, Answer, Verdict, symbolic
 from growthcheck.asymptotics.answers import Growth
 from growthcheck.formula.conditions import Condition
-from growthcheck.formula.notation import python
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import Formula
 from growthcheck.srm.inputs import Inputs
@@ -57,11 +56,6 @@ class Report(Answer):
         return tuple(map(str, self.remarks + missing))
 
     @property
-    def inputs(self) -> dict[str, str]:
-        """Each input as it was read."""
-        return {g.name: f"{g.relation} {python(g.formula)}".removeprefix("= ") for g in self.given}
-
-    @property
     def vanishes_when(self) -> Any:
         return symbolic(self.vanishing_region)
 
@@ -98,7 +92,7 @@ class Balance(Answer):
         return any(case.excess_risk.relation == "unknown" for case in self.cases or (self,))
 
     def fields(self) -> dict[str, Any]:
-        names = ("comparator", "excess_risk", "frontier", "limited_by_M", "notes")
+        names = ("inputs", "comparator", "excess_risk", "frontier", "limited_by_M", "notes")
         return {name: getattr(self, name) for name in names}
 
 

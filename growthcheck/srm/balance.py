@@ -43,7 +43,7 @@ def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
     answer = by_cases(
         domain, partial(_balance, inputs, approx), partial(_unknown, inputs, approx), _summarised
     )
-    answer = replace(answer, given=given)
+    answer = replace(answer, given=given, cases=tuple(replace(case, given=given) for case in answer.cases))
     return replace(answer, derive=partial(balance_derivation, answer))
 
 

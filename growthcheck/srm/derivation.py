@@ -66,7 +66,7 @@ def _at_bounds(f: Formula) -> Formula:
             return mul(*(rule(factor**-1) for factor in g.args[0].args))
         if g.op == "pow" and g.args[1] == MINUS_ONE and g.args[0].op == "pow":
             return g.args[0].args[0] ** -g.args[0].args[1]
-        return g.args[0] if g.op in ("at_most", "at_least") else g
+        return g.args[0] if g.op in ("at_most", "at_least") else DELTA if g.op == "fixed" else g
 
     return transform(f, rule)
 

@@ -35,7 +35,7 @@ class Bound(Answer):
     eps: str | None = None
 
     def fields(self) -> dict[str, Any]:
-        names = "n scope m numerator shares penalty remainder delta confidence trivial eps"
+        names = "inputs n scope m numerator shares penalty remainder delta confidence trivial eps"
         return {name: getattr(self, name) for name in names.split()} | {"shares": dict(self.shares) or None}
 
 
@@ -66,7 +66,7 @@ class SampleSize(Answer):
         return self.verdict is Verdict.UNKNOWN
 
     def fields(self) -> dict[str, Any]:
-        data = {name: getattr(self, name) for name in ("eps", "verdict", "n0", "least", "log10_n0")}
+        data = {name: getattr(self, name) for name in ("inputs", "eps", "verdict", "n0", "least", "log10_n0")}
         return data | {"limit": self.tends_to, "reason": self.reason}
 
 

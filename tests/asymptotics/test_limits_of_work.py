@@ -57,3 +57,11 @@ def test_constants_are_forgotten():
         gc.order(f"n log({k} + pi)")
     collector.collect()
     assert len(atoms._TABLE) < before + 20
+
+
+def test_many_factors():
+    assert gc.order("*".join(f"(n + {k})" for k in range(500)) + " - n^500").leading == 124750 * gc.n**499
+
+
+def test_an_integer_that_python_will_not_print():
+    assert "vanishes" in gc.analyze(M="n", K="7" * 15000, delta="1/n").to_text(steps=True)

@@ -148,3 +148,11 @@ def test_an_input_bounded_from_below_can_be_named():
 def test_weights_that_may_be_too_large_or_zero(w):
     with pytest.raises(gc.InputError, match="weights"):
         analyze(weights=w)
+
+
+def test_a_bound_on_K_keeps_the_rest_of_the_numerator():
+    assert analyze(K="<= n^(3m)", m="floor(sqrt(n))", delta="n^-2").numerator.to_dict()["limit"] == "oo"
+
+
+def test_a_cover_with_a_bound_on_delta():
+    assert analyze(K=None, log_cover="m log(3/eps)", m="sqrt(n)", delta="<= 1/n").vanishes == "inconclusive"

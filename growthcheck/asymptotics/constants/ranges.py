@@ -4,6 +4,7 @@ A bounded symbol, or *wobble*, is a sequence in [0, 1] about which nothing else 
 *firm* if it holds on the whole closed range, so that the coefficient stays away from zero.
 """
 
+from collections import Counter
 from collections.abc import Callable
 from functools import cmp_to_key, reduce
 
@@ -14,6 +15,7 @@ from growthcheck.asymptotics.constants.balls import ball
 from growthcheck.asymptotics.constants.normal import factorise
 from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.ring import (
+    EMPTY,
     ONE,
     ZERO,
     Atom,
@@ -33,6 +35,7 @@ Interval = tuple[Element, Element]
 Sign = Callable[[Element], int]
 
 MOST_BOXES = 400
+MOST_SPLITS = 3
 
 
 def hull(points: list[Element], sign: Sign) -> Interval:
@@ -40,24 +43,40 @@ def hull(points: list[Element], sign: Sign) -> Interval:
     return min(points, key=key), max(points, key=key)
 
 
-def interval_extension(f: Element, sign: Sign, bounds: Callable[[Atom, Rational], Interval]) -> Interval:
+def _entangled(f: Element) -> Atom | None:
+    """The bounded symbol that most often multiplies others, among those in which f is linear."""
+    groups = collect(f, lambda atom: atom.wobbles)
+    counts = Counter(atom for m in groups if len(m) > 1 for atom, _ in factors_of(m) if atom.kind == "wobble")
+    powered = {atom for m in groups for atom, k in m if k != 1}
+    return next((atom for atom, _ in counts.most_common() if atom not in powered), None)
+
+
+def interval_extension(
+    f: Element, sign: Sign, bounds: Callable[[Atom, Rational], Interval], splits: int = MOST_SPLITS
+) -> Interval:
     """Steady bounds on f, from steady bounds on the powers of its unsteady atoms."""
+    if splits and (theta := _entangled(f)):
+        # What is linear in θ is extreme at θ = 0 or 1, and the other symbols keep their correlation.
+        parts = collect(f, lambda atom: atom is theta)
+        ends = (parts.get(EMPTY, ZERO), total(parts.values()))
+        lows, highs = zip(*(interval_extension(g, sign, bounds, splits - 1) for g in ends), strict=True)
+        return hull(list(lows), sign)[0], hull(list(highs), sign)[1]
 
     def multiply(a: Interval, b: Interval) -> Interval:
         if sign(a[0]) >= 0 and sign(b[0]) >= 0:
             return a[0] * b[0], a[1] * b[1]
         return hull([x * y for x in a for y in b], sign)
 
-    lows, highs = [], []
+    below, above = [], []
     for monomial, factor in collect(f, lambda atom: atom.wobbles).items():
         low = high = ONE
         if monomial:
             low, high = reduce(multiply, [bounds(atom, k) for atom, k in factors_of(monomial)])
             if sign(factor) < 0:
                 low, high = high, low
-        lows.append(low * factor)
-        highs.append(high * factor)
-    return total(lows), total(highs)
+        below.append(low * factor)
+        above.append(high * factor)
+    return total(below), total(above)
 
 
 def power_interval(

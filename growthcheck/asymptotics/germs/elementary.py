@@ -1,7 +1,8 @@
 """exp, log and powers of germs. Each raises `Unsteady` where it needs a sign that is not firm."""
 
 from bisect import bisect_left
-from math import comb, floor
+from math import comb, floor, prod
+from operator import mul
 
 from growthcheck.asymptotics.constants import atoms, ranges
 from growthcheck.asymptotics.germs.field import Field, Term, iterate, log_of
@@ -15,6 +16,7 @@ from growthcheck.asymptotics.ring import (
     Monomial,
     Rational,
     Scale,
+    balanced,
     product,
     raised,
     term,
@@ -23,6 +25,7 @@ from growthcheck.asymptotics.ring import (
 from growthcheck.asymptotics.work import Unsteady
 
 MOST_EXPANDED_TERMS = 40
+MOST_MULTIPLIED_TERMS = 1000
 
 
 def _unit_of(field: Field, f: Element, first: Term) -> Element:
@@ -56,6 +59,17 @@ def power(field: Field, f: Element, k: Rational) -> Element:
     natural = k.denominator == 1 and 0 <= k <= 2 * atoms.LARGEST_EXPANDED_POWER
     if natural and (k < 2 or comb(len(f.terms) + int(k) - 1, int(k)) <= MOST_EXPANDED_TERMS):
         return f ** int(k)
+    return _factored_power(field, f, k)
+
+
+def multiply(field: Field, factors: list[Element]) -> Element:
+    """A product: multiplied out if that is short, and otherwise of leading terms and units."""
+    if prod(len(f.terms) for f in factors) <= MOST_MULTIPLIED_TERMS:
+        return product(factors)
+    return balanced(mul, [_factored_power(field, f, 1) if f.scale and not f.wobbles else f for f in factors])
+
+
+def _factored_power(field: Field, f: Element, k: Rational) -> Element:
     if f.scale is None:
         return ranges.power(field.oracle, f, k)
     first = _firm_lead(field, f)

@@ -7,7 +7,7 @@ takes finite work, and whoever reads the series decides how long to wait for one
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
+from functools import partial
 from itertools import chain, count
 
 from growthcheck.asymptotics.germs.field import Field
@@ -19,6 +19,7 @@ from growthcheck.asymptotics.ring import (
     Rational,
     Role,
     Scale,
+    balanced,
     collect,
     factors_of,
     total,
@@ -129,12 +130,8 @@ def _of_atom(field: Field, atom: Atom, k: Rational) -> Series:
 
 def expansion(field: Field, f: Element, scale: Scale) -> Iterator[Entry]:
     """The series of f in a scale that is at least as fast as any in f."""
-
-    def multiply(a: Iterable[Entry], b: Series) -> Iterable[Entry]:
-        return _product(field, a, b)
-
     parts = []
     for monomial, coefficient in collect(f, lambda atom: atom.scale is scale).items():
-        start: Iterable[Entry] = [(ZERO, coefficient)]
-        parts.append(reduce(multiply, [_of_atom(field, atom, k) for atom, k in factors_of(monomial)], start))
+        factors = [_of_atom(field, atom, k) for atom, k in factors_of(monomial)] or [Series([(ZERO, ONE)])]
+        parts.append(_scaled(balanced(partial(_product, field), factors), ZERO, coefficient))
     return _sum(field, parts)

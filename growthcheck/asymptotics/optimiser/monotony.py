@@ -285,8 +285,8 @@ class Box:
             case "polygamma", (k, u) if self.sign(u, depth) == 1:
                 return _product([self.trend(u, x, depth), -1 if k.value % 2 else 1])
             case "binomial", (top, k) if x not in k.names and self.sign(k, depth) in (0, 1):
-                start = top if is_integer(f, self.whole) else top - k + 1
-                return next(trends) if self.sign(start, depth) in (0, 1) else None
+                room = top if is_integer(f, self.whole) else top - k + 1
+                return next(trends) if self.sign(room, depth) in (0, 1) else None
             case "kink", (_, _, *branches):
                 return common([f.value, *(self.trend(g, x, depth) for g in branches)])
             case "rising", _:

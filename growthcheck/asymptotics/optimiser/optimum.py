@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
 
-from growthcheck.asymptotics.bounds import between, choices
+from growthcheck.asymptotics.bounds import FAST, between, choices
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.optimiser.crossing import Crossing, Side, brackets, locate
 from growthcheck.asymptotics.optimiser.monotony import Box, common
@@ -95,7 +95,12 @@ def _over_choices(p: Problem) -> Optimum | None:
 
     # The top is the extreme at which the first bound is attained.
     top = {name: ONE if trend == trends[0] else ZERO for name, trend in zip(names, trends, strict=True)}
-    first, second = corner(top), corner({name: 1 - value for name, value in top.items()})
+    first = corner(top)
+    try:
+        second = corner({name: 1 - value for name, value in top.items()})
+    except (Undecided, InputError):
+        # A failure probability, say, may come near zero but not reach it.
+        second = corner({name: 1 / FAST if value == ONE else ONE for name, value in top.items()})
     return replace(first, value=second.value + symbol(names[0]) * (first.value - second.value))
 
 
@@ -255,7 +260,7 @@ def _by_parts(p: Problem, core: Formula, sense: int) -> Optimum | None:
     if split.op == ("min" if sense > 0 else "max"):
         return Optimum(ideal)
     points = [p.clamped(o.point, "ceil") for o in optima if o.point is not None]
-    points += samples(p.over) if p.over.whole else []
+    points += samples(p.over)
     return Optimum(p.between(ideal, p.best(*map(p.at, points)))) if points else None
 
 
@@ -271,4 +276,4 @@ def _by_bounding_waves(p: Problem) -> Optimum | None:
     if trend is None:
         return None
     bound = replace(p, f=f).at(p.over.low if trend * p.sense >= 0 else p.over.high)
-    return Optimum(p.best(bound, *map(p.at, samples(p.over) if p.over.whole else ())))
+    return Optimum(p.best(bound, *map(p.at, samples(p.over))))

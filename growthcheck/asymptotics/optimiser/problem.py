@@ -13,7 +13,7 @@ from growthcheck.asymptotics.optimiser.crossing import Side, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.study import Study
 from growthcheck.formula.calculus import is_integer
-from growthcheck.formula.tree import Formula, add, call, log, nodes, substitute
+from growthcheck.formula.tree import ONE, Formula, N, add, call, log, nodes, substitute
 
 _PRODUCTS = ("mul", "pow", "binomial", "factorial", "gamma")
 
@@ -33,10 +33,10 @@ def whole_range(name: str, low: Formula, high: Formula) -> Range:
 
 
 def samples(over: Range) -> list[Formula]:
-    """A few points of a whole range: two at each end, and the middle."""
-    _, low, high, _ = over
-    inner = (low + 1, call("ceil", (low + high) / 2), high - 1)
-    return [low, *(call("max", low, call("min", high, x)) for x in inner), high]
+    """A few points of a range: its ends, its middle, and a neighbour of each end."""
+    _, low, high, whole = over
+    step, middle = (ONE, call("ceil", (low + high) / 2)) if whole else (1 / N, (low + high) / 2)
+    return [low, *(call("max", low, call("min", high, x)) for x in (low + step, middle, high - step)), high]
 
 
 @dataclass(frozen=True)
