@@ -30,11 +30,10 @@ All but the last are *free*: every sequence that fits is meant. `fixed` is any c
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
-
-from flint import fmpq
 
 from growthcheck.errors import InputError
 
@@ -84,9 +83,11 @@ class Formula:
         return Formula, (self.op, self.args, self.value)
 
     def __repr__(self) -> str:
-        if self.op in ("number", "symbol"):
-            # FLINT prints integers of any length, and Python does not.
-            return str(fmpq(*self.value.as_integer_ratio()) if self.op == "number" else self.value)
+        if self.op == "number":
+            # Decimal prints integers of any length, and int does not.
+            return "/".join(str(Decimal(k)) for k in self.value.as_integer_ratio()).removesuffix("/1")
+        if self.op == "symbol":
+            return str(self.value)
         return f"{self.op}({', '.join(map(repr, self.args))})"
 
     def __add__(self, other: Operand) -> Formula:
