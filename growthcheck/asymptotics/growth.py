@@ -16,12 +16,20 @@ from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.ring import Atom, Role, term
 from growthcheck.asymptotics.spelling import FAR, spell, spell_constant
 from growthcheck.asymptotics.study import WHOLE, Study
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance
-from growthcheck.asymptotics.world import World
+from growthcheck.asymptotics.work import (
+    LONGEST_QUOTE,
+    STEPS_PER_QUESTION,
+    Undecided,
+    Undefined,
+    Unsteady,
+    allowance,
+)
+from growthcheck.asymptotics.world import World, is_quotable
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import INFINITY, ZERO, Formula, log, number
+from growthcheck.formula.tree import INFINITY, MINUS_ONE, ZERO, Formula, log, nodes, number
 
 MINUS_INFINITY = -INFINITY
+_ROUGH = ("sin", "cos", "floor", "ceil", "sum")
 
 
 class End(NamedTuple):
@@ -249,9 +257,22 @@ def growth(study: Study, f: Formula) -> Growth:
     except Undecided as stop:
         study.stop = stop
     if found.reason is None and "unknown" in (found.relation, found.tends_to):
-        vague = say("an oscillating or bounded term could not be enclosed closely enough")
-        return replace(found, reason=study.stop.reason if study.stop else vague)
+        return replace(found, reason=obstacle(study, f))
     return found
+
+
+def obstacle(study: Study, *formulas: Formula) -> Sentence:
+    """Why the formulas were not decided: where the engine stopped, or which terms it could only bound."""
+    stop = study.stop
+    if stop is not None and not isinstance(stop, Unsteady):
+        stop.place = stop.place or next(filter(is_quotable, formulas), None)
+        return stop.reason
+    parts = (g for f in formulas for g in nodes(f) if g.size <= LONGEST_QUOTE and is_quotable(g))
+    rough = dict.fromkeys(g for g in parts if g.op in _ROUGH or (g.op == "pow" and g.args[0] == MINUS_ONE))
+    if not rough:
+        return say("the bounds among the inputs could not be followed closely enough")
+    listed = [part for g in list(rough)[:3] for part in (", ", g)][1:]
+    return say(*listed, " could only be bounded, and not closely enough")
 
 
 def _is_loose(found: Growth) -> bool:

@@ -11,13 +11,13 @@ from growthcheck.asymptotics import properties
 from growthcheck.asymptotics.answers import Growth, Ranking, Relation
 from growthcheck.asymptotics.bounds import explicit
 from growthcheck.asymptotics.cases import by_cases
-from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.growth import growth, obstacle
 from growthcheck.asymptotics.steps import growth_steps
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.world import World
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
-from growthcheck.formula.prose import Sentence, Step, say
+from growthcheck.formula.prose import Sentence, Step
 from growthcheck.formula.tree import ONE, ZERO, Formula
 
 _CONVERSE = {"o": "omega", "omega": "o", "O": "Omega", "Omega": "O"}
@@ -61,8 +61,7 @@ def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
         _defined(study, (f, g))
         word = relation(study, f, g)
         if word == "unknown":
-            vague = say("an oscillating term could not be enclosed closely enough")
-            return Relation(relation=word, reason=study.stop.reason if study.stop else vague)
+            return Relation(relation=word, reason=obstacle(study, f, g))
         try:
             quotient = growth(study, f / g)
         except InputError:
@@ -104,6 +103,9 @@ def rank(formulas: Sequence[Formula], labels: Sequence[Formula], domain: Domain)
         return Ranking(
             classes=tuple(tuple(labels[i] for i in members) for members in classes),
             exceptions=tuple((labels[i], word(i, j), labels[j]) for i, j in pairs),
+            reason=next(
+                (obstacle(study, written[i], written[j]) for i, j in pairs if word(i, j) == "unknown"), None
+            ),
         )
 
     def give_up(reason: Sentence) -> Ranking:

@@ -95,7 +95,7 @@ def floor(q: Rational) -> int:
 
 def tidy(q: Rational) -> Rational:
     """q as an int if it is whole, since those are quicker to hash."""
-    return int(q) if q.denominator == 1 else q
+    return q if isinstance(q, int) or q.q != 1 else int(q)
 
 
 def magnitude(q: Rational) -> Rational:
@@ -180,7 +180,7 @@ class Element:
         return bool(self.terms)
 
     def __add__(self, other: Element | Rational) -> Element:
-        return total((self, lift(other)))
+        return total((self, lift(other))) if other else self
 
     __radd__ = __add__
 

@@ -9,7 +9,6 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from math import lcm
@@ -131,7 +130,7 @@ class Study:
             phases = [spell(x) for x in list(field.phases) if is_dense(field, x)]
             for phase in [x for x in reversed(phases) if not varies(x)][:MOST_PHASES]:
                 for angle in ANGLES:
-                    pinned = replace(along, phase=phase, angle=angle)
+                    pinned = along._replace(phase=phase, angle=angle)
                     yield pinned, self.survey(question, pinned)
 
     def check_defined(self, question: Callable[[World], object]) -> None:

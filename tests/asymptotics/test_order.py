@@ -178,3 +178,7 @@ def test_binomials_with_a_negative_top():
 def test_equal_formulas_are_equivalent_even_where_their_quotient_is_undefined():
     found = gc.compare("1 + (-1)^n", "1 + (-1)^n").to_dict()
     assert (found["relation"], found["limit"]) == ("~", "none")
+
+
+def test_an_unknown_names_its_term():
+    assert "cos(n)" in str(gc.order("(cos(n) + 1)^(1/n)").reason)

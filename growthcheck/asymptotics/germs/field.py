@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
 from operator import attrgetter
@@ -69,14 +68,13 @@ class Term(NamedTuple):
         return self.coefficient * term(self.monomial) if self.monomial else self.coefficient
 
 
-@dataclass(frozen=True)
-class Subsequence:
+class Subsequence(NamedTuple):
     """The n ≡ residue (mod modulus); with a `phase`, those along which its fractional part nears `angle`."""
 
     modulus: int = 1
     residue: int = 0
     phase: Formula | None = None
-    angle: Fraction = Fraction(0)
+    angle: Fraction | int = 0
 
 
 class Field:

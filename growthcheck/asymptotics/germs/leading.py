@@ -31,6 +31,8 @@ from growthcheck.asymptotics.work import Unsteady, spend
 ZEROS_BEFORE_NORMAL_FORM = 3
 ZEROS_BEFORE_DERIVATIVE = 10
 MOST_PEELED = 8
+# Looking a member up on its enum takes longer than the rest of the innermost loop.
+_POWER, _COEFFICIENT, _SMALL = Role.POWER, Role.COEFFICIENT, Role.SMALL
 
 
 def lead(field: Field, f: Element) -> Term | None:
@@ -70,11 +72,11 @@ def anatomy(monomial: Monomial) -> tuple[Monomial, Monomial, list[tuple[Atom, Ra
     coefficient, powers, small = [], [], []
     for factor in monomial:
         role = factor[0].role
-        if role is Role.POWER:
+        if role is _POWER:
             powers.append(factor)
-        elif role is Role.COEFFICIENT:
+        elif role is _COEFFICIENT:
             coefficient.append(factor)
-        elif role is Role.SMALL:
+        elif role is _SMALL:
             small.append(factor)
     if len(powers) == len(monomial):
         return EMPTY, monomial, small
@@ -84,17 +86,15 @@ def anatomy(monomial: Monomial) -> tuple[Monomial, Monomial, list[tuple[Atom, Ra
 def _dominant(field: Field, f: Element) -> Term | None:
     """The sum of the leading terms of the largest summands, unless it is zero."""
     spend(2 * len(f.terms))
-    plain: dict[Monomial, dict[Monomial, Rational]] = {}
-    damped = []
+    plain, damped = [], []
     for monomial, q in f.terms.items():
         coefficient, powers, small = anatomy(monomial)
+        t = Term(Element({coefficient: q}), powers)
         if small:
-            damped.append((Term(Element({coefficient: q}), powers), small))
+            damped.append((t, small))
         else:
-            group = plain.setdefault(powers, {})
-            group[coefficient] = group.get(coefficient, 0) + q
-    terms = [Term(Element({m: q for m, q in group.items() if q}), powers) for powers, group in plain.items()]
-    largest = _largest(field, terms)
+            plain.append(t)
+    largest = _largest(field, plain) if plain[1:] else plain
     for bound, small in damped:
         if not (largest and _is_at_most(field, bound.monomial, largest[0].monomial)):
             refined = _with_factors(field, bound, small)
