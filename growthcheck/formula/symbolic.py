@@ -3,6 +3,7 @@
 Importing SymPy takes longer than any command, so this module is imported only where it is needed.
 """
 
+from collections.abc import Callable
 from decimal import Decimal
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache
@@ -47,6 +48,13 @@ _FORMULAS = {value: formula for formula, value in _CONSTANTS.items()} | {-sympy.
 _GENERALISED_HARMONIC = Formula(
     "sum", (tree.symbol("k") ** -tree.symbol("s"), tree.ONE, tree.symbol("x")), "k"
 )
+# What SymPy can spell in the functions of the language.
+_SPELLED_OUT: dict[Any, Callable[..., Any]] = {
+    sympy.UnevaluatedExpr: lambda x: x.args[0],
+    sympy.Poly: lambda x: x.as_expr(),
+    sympy.Mod: lambda x: x.args[0] - x.args[1] * sympy.floor(x.args[0] / x.args[1]),
+    **dict.fromkeys((sympy.sinh, sympy.cosh, sympy.tanh), lambda x: x.rewrite(sympy.exp, deep=False)),
+}
 _CANONICAL_ORDER = cmp_to_key(sympy.Basic.compare)
 # SymPy's evaluation takes time exponential in the nesting of some functions.
 _EVALUATED_NESTING = 6
@@ -208,6 +216,8 @@ def _compound(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
         raise InputError("sympy.Order expands at 0, not at infinity; write the formula as text, with O(…)")
     if isinstance(x, sympy.Sum):
         return _sum(x, seen)
+    if type(x) in _SPELLED_OUT:
+        return _formula(_SPELLED_OUT[type(x)](x), seen)
     op = _OPS.get(x.func)
     if op is None and not isinstance(x, AppliedUndef):
         raise InputError(f"{type(x).__name__} is not in the formula language")

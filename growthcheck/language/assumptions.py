@@ -3,14 +3,13 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison
 from growthcheck.formula.tree import ZERO, Formula, nodes
 from growthcheck.language.pieces import Misread, Piece
-from growthcheck.language.reader import ANY_NAME, read_items
+from growthcheck.language.reader import ANY_NAME, naming, read_comparisons, read_items
 
 _MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
-_FORMS = "write a comparison such as 0 < a < 1, or 'b real'"
+_FORMS = "write a comparison such as 0 < a < 1 or a ∈ (0, 1], or 'b real'"
 
 
 class Assumptions(NamedTuple):
@@ -23,19 +22,11 @@ class Assumptions(NamedTuple):
 
 
 def read_assumptions(assume: object) -> Assumptions:
-    """The assumptions in a text, or in each of several."""
+    """The assumptions in a text or a SymPy condition, or in each of several."""
     if assume is None:
         return Assumptions()
-    texts = list(assume) if isinstance(assume, list | tuple) else [assume]
-    said: list[Comparison] = []
-    for text in texts:
-        if not isinstance(text, str):
-            raise InputError(f"assume: expected text, not {type(text).__name__}; {_FORMS}")
-        items = read_items(text, "assume", ANY_NAME)
-        try:
-            said += _statements(items)
-        except Misread as error:
-            raise error.pointing("assume", text) from None
+    each = assume if isinstance(assume, list | tuple) else [assume]
+    said = dict.fromkeys(comparison for assumption in each for comparison in _said(assumption))
     real = {name for comparison in said for name in _made_real(comparison)}
     names = frozenset(name for c in said for name in c.left.names | c.right.names)
     alone = (side for c in said if not (c.left.names and c.right.names) for side in (c.left, c.right))
@@ -43,23 +34,34 @@ def read_assumptions(assume: object) -> Assumptions:
     return Assumptions(tuple(c for c in said if c.relation != "real"), frozenset(real), names, subjects)
 
 
+def _said(assumption: object) -> list[Comparison]:
+    if not isinstance(assumption, str):
+        with naming("assume"):
+            return read_comparisons(assumption)
+    items = read_items(assumption, "assume", ANY_NAME)
+    try:
+        return list(_statements(items))
+    except Misread as error:
+        raise error.pointing("assume", assumption) from None
+
+
 def _statements(items: list[Any]) -> Iterator[Comparison]:
-    """The comparisons of one text. In `a, b > 0` and `a and b real`, what is said is said of each."""
+    """The comparisons of one text. In `a, b > 0` and `0 < a, b < 1`, what is said is said of each."""
     waiting: list[Formula] = []
-    clauses = _clauses(items)
-    for (_, previous), (joint, clause) in zip([(None, []), *clauses], clauses, strict=False):
-        if joint is not None and joint.type == "COMMA" and _may_be_one_chain(previous, clause):
-            raise Misread(
-                joint.start, "a comma inside a chain is ambiguous: write a chain for each, or 'and'"
-            )
+    previous: list[Any] = []
+    for joint, clause in _clauses(items):
         if len(clause) == 1 and clause[0].op == "symbol":
             waiting += clause
             continue
         if len(clause) == 1 or (waiting and clause[0].op != "symbol"):
             raise Misread(joint.end if joint else 0, f"this states nothing: {_FORMS}")
-        for subject in [*waiting, clause[0]]:
-            yield from _chain([subject, *clause[1:]])
-        waiting = []
+        subjects, before = [*waiting, clause[0]], []
+        if joint and (waiting or joint.type == "COMMA") and _may_be_one_chain(previous, clause):
+            _check_one_chain(previous, joint, has_middle=bool(waiting))
+            subjects, before = [previous[-1], *subjects], previous[:-1]
+        for subject in subjects:
+            yield from _chain([*before, subject, *clause[1:]])
+        waiting, previous = [], clause
     if waiting:
         raise Misread(joint.end if joint else 0, f"this states nothing: {_FORMS}")
 
@@ -75,12 +77,20 @@ def _clauses(items: list[Any]) -> list[tuple[Piece | None, list[Any]]]:
 
 
 def _may_be_one_chain(first: list[Any], second: list[Any]) -> bool:
-    """0 < a, b < 1 may put both between 0 and 1."""
-    if len(first) != 3 or len(second) != 3 or not all(isinstance(c[2], Formula) for c in (first, second)):
+    """Whether the first clause ends in a name and the second goes on from another: 0 < a, b < 1."""
+    if not all(len(c) >= 3 and isinstance(c[-1], Formula) for c in (first, second)):
         return False
-    is_one_way = first[1].value[0] == second[1].value[0] != "="
-    are_two_names = first[2].op == second[0].op == "symbol" and first[2] != second[0]
-    return is_one_way and are_two_names and not first[0].names
+    is_one_way = {first[-2].value[0], second[1].value[0]} in ({"<"}, {">"})
+    are_two_names = first[-1].op == second[0].op == "symbol" and first[-1] != second[0]
+    return is_one_way and are_two_names and len(first) == 3 and not first[0].names
+
+
+def _check_one_chain(first: list[Any], joint: Piece, *, has_middle: bool) -> None:
+    """1 < a, b < 2 may be two statements, unless the first would be idle or the names stand as a list."""
+    is_idle = first[0] == ZERO and first[1].value == "<"
+    if joint.source[joint.end].isspace() and not (is_idle or has_middle):
+        way_out = "write a, b ∈ (…) for both, or 'and' for two statements"
+        raise Misread(joint.start, f"a comma inside a chain is ambiguous: {way_out}")
 
 
 def _chain(clause: list[Any]) -> Iterator[Comparison]:
@@ -89,27 +99,30 @@ def _chain(clause: list[Any]) -> Iterator[Comparison]:
             continue
         left = clause[place - 1]
         if sign.type == "PROPERTY" and len(clause) == 2 and left.op == "symbol":
-            yield Comparison(left, "real" if sign.value == "real" else ">", ZERO)
-        elif sign.value not in _MIRRORED:
-            raise Misread(sign.start, f"'{sign.text}' cannot stand here: {_FORMS}")
-        elif not _is_finite(left) or not _is_finite(clause[place + 1]):
-            yield from _unbounded(left, sign, clause[place + 1])
+            yield Comparison(left, sign.value, ZERO)
+        elif sign.type == "INTERVAL" and len(clause) == 2:
+            for relation, end in sign.value:
+                yield from _compared(left, relation, end, sign)
+        elif sign.type == "RELATION" and sign.value in _MIRRORED:
+            yield from _compared(left, sign.value, clause[place + 1], sign)
         else:
-            yield Comparison(left, sign.value, clause[place + 1])
+            raise Misread(sign.start, f"'{sign.text}' cannot stand here: {_FORMS}")
 
 
 def _is_finite(f: Formula) -> bool:
     return all(node.op != "infinity" for node in nodes(f))
 
 
-def _unbounded(left: Formula, sign: Piece, right: Formula) -> Iterator[Comparison]:
-    """a < ∞ says nothing, and −∞ < a says that a is real."""
-    lower, upper = (left, right) if sign.value == "<" else (right, left)
-    if sign.value in ("<", ">") and upper.op == "infinity" and _is_finite(lower):
-        return
-    if sign.value not in ("<", ">") or upper.op != "symbol" or (-lower).op != "infinity":
+def _compared(left: Formula, relation: str, right: Formula, sign: Piece) -> Iterator[Comparison]:
+    """The comparison, if it is finite: a < ∞ says nothing, and −∞ < a says that a is real."""
+    lower, upper = (left, right) if relation == "<" else (right, left)
+    is_strict = relation in ("<", ">")
+    if _is_finite(left) and _is_finite(right):
+        yield Comparison(left, relation, right)
+    elif is_strict and upper.op == "symbol" and (-lower).op == "infinity":
+        yield Comparison(upper, "real", ZERO)
+    elif not (is_strict and upper.op == "infinity" and _is_finite(lower)):
         raise Misread(sign.start, "a parameter cannot be infinite")
-    yield Comparison(upper, "real", ZERO)
 
 
 def _made_real(c: Comparison) -> Iterator[str]:

@@ -13,6 +13,9 @@ from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.vocabulary import FENCES, LOG, MANY, Function, logarithm_to, radical
 
 Children = list[Any]
+# The index of a sum, and its first and last values.
+Span = tuple[Piece, Formula, Formula]
+_SUM_FORMS = r"write a sum as \sum_{k=1}^{n} or \sum_{1 \le k \le n}"
 
 
 class Term(NamedTuple):
@@ -67,6 +70,16 @@ def next_items(children: Children) -> list[Formula | Piece]:
     items: list[Formula | Piece] = children[0]
     items += [children[1], *map(_total, children[2:])]
     return items
+
+
+def within(children: Children) -> list[Formula | Piece]:
+    """∈ (a, b], as one piece that holds how its subject relates to each end."""
+    items, relation, opening, lower, _, upper, closing = children
+    ends = (
+        (">" if opening.value == "()" else ">=", _total(lower)),
+        ("<" if closing.value == "()" else "<=", _total(upper)),
+    )
+    return [*items, _span("INTERVAL", ends, [relation, closing])]
 
 
 def first_term(children: Children) -> Sum:
@@ -171,11 +184,27 @@ def series(children: Children) -> Piece:
 
 
 def sigma(children: Children) -> Piece:
-    _, _, _, index, relation, first, _, _, last, term = children
+    sign, span, term = children
+    return _span("sigma", _sum(_product(term), *span), [sign, term.written[-1]])
+
+
+def below_above(children: Children) -> Span:
+    _, _, index, relation, first, _, _, last = children
     if relation.value != "=":
-        raise Misread(relation.start, r"expected '=': write a sum as \sum_{k=1}^{n}")
-    value = _sum(_product(term), index, _total(first), last.value)
-    return _span("sigma", value, [children[0], term.written[-1]])
+        raise Misread(relation.start, f"expected '=': {_SUM_FORMS}")
+    return index, _total(first), last.value
+
+
+def above_below(children: Children) -> Span:
+    return below_above([*children[2:], *children[:2]])
+
+
+def between(children: Children) -> Span:
+    _, _, first, above, middle, below, last, _ = children
+    index, *others = middle.last.written
+    if others or middle.earlier or above.value != "<=" or below.value != "<=":
+        raise Misread(first.start, _SUM_FORMS)
+    return index, first.value, _total(last)
 
 
 def _sum(term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
@@ -200,7 +229,10 @@ def call(children: Children) -> Piece:
 def apply(children: Children) -> Piece:
     head, operand = children
     if not head.value.may_be_bare:
-        raise Misread(operand.start, f"expected '(': {brief(head.text)} needs brackets around its argument")
+        arguments = "argument" if head.value.least == 1 else f"arguments, as in {brief(head.text)}(n, k)"
+        raise Misread(
+            operand.start, f"expected '(': {brief(head.text)} needs brackets around its {arguments}"
+        )
     return _span("bare", _applied(head, [operand.value]), children, head, operand)
 
 

@@ -22,6 +22,7 @@ from growthcheck.language.vocabulary import (
     CONSTANTS,
     FUNCTIONS,
     LETTERS,
+    PROPERTIES,
     SIGNS,
 )
 
@@ -32,10 +33,11 @@ _THOUSANDS = r"(?:\\,|[_\u2009\u202f])"
 _SIZED = r"(?:\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*+)?"
 _TOKEN = re.compile(
     rf"""{_BLANK}(?P<token>
-        (?:is\s++real\b|(?:∈|\\in|in\s)\s*+(?:ℝ|\\?R\b|\\mathbb\s*+(?:\{{R\}}|R)))(?P<real>)
+        (?:∈|\\in|in\s)\s*+(?:ℝ|\\?R\b|\\mathbb\s*+(?:\{{R\}}|R))(?P<real>)
+      | (?:(?:is|are)\s++)?(?P<property>real|positive|(?:non-?)?negative)\b
       | (?:(?:math|np|numpy|sympy|sp|scipy\.special|gc)\.(?=[A-Za-z]))?(?P<word>[A-Za-z]+|[Α-Ωα-ωϵϑϕ])
       | (?P<number>(?:[0-9]+(?:{_THOUSANDS}[0-9]{{3}}(?![0-9]))*+(?:\.[0-9]*)?|\.[0-9]+)
-                   (?:[eE][-+]?[0-9]+)?(?:\s?\\?%(?![\w(]))?)
+                   (?:[eE][-+]?[0-9]+)?(?:\\?%(?![\w(])|\s\\?%(?!\s*+[\w(]))?)
       | \\(?:operatorname\*?|math(?:rm|it|sf)|text(?:rm|it)?)\s*\{{\s*(?P<upright>[A-Za-z]+)\s*\}}
       | \\mathcal\s*(?:\{{\s*O\s*\}}|O)(?P<landau>)
       | (?P<raised>[{_HIGH}]+) | (?P<lowered>[{_LOW}]+)
@@ -50,6 +52,7 @@ _SUBSCRIPT = re.compile(
 )
 _ARGUMENTS = re.compile(rf"{_BLANK}{_SIZED}[(\[]\s*+([nm](?:\s*+,\s*+[nm])?|m_n)\s*+{_SIZED}[)\]]")
 _BRACKET = re.compile(rf"{_BLANK}{_SIZED}[(\[{{]")
+_SPAN = re.compile(r"_\{[^{}=≤]*+[=≤]")
 _REST_OF_NAME = re.compile(r"[A-Za-z0-9_]*")
 _FIGURES = re.compile(r"[0-9]*")
 _VARIABLES = {"n": N, "m": MODEL}
@@ -114,6 +117,8 @@ class _Lexer:
             return end
         if match["real"] is not None:
             return self.emit("PROPERTY", "real", start, end)
+        if quality := match["property"]:
+            return self.emit("PROPERTY", PROPERTIES[quality], start, end)
         return self.word(match["upright"] or "O", start, end, is_whole=True)
 
     def script(self, plain: str, start: int) -> None:
@@ -145,12 +150,16 @@ class _Lexer:
             is_open = self.brackets and self.tokens[self.brackets[-1][0]].value == "||"
             closes = is_open and self.tokens[-1].type in _ENDS_OPERAND
             type = "CLOSE" if closes and not self.source.startswith("\\left", start) else "FENCE"
-        if type == "OPEN" or type == "FENCE":
+        if type == "OPEN" and self.tokens and self.tokens[-1].type == "RELATION":
+            type = "INTERVAL" if self.tokens[-1].value == "in" and value != "{}" else type
+        if type in ("OPEN", "FENCE", "INTERVAL"):
             return self.open(type, value, start, end)
         if type == "CLOSE":
             return self.close(value, start, end)
         if type == "COMMA":
             self.notice_binomial()
+        if sign == "choose" and not (self.tokens and self.tokens[-1].type in _ENDS_OPERAND):
+            type, value = "FUNCTION", BINOMIAL
         self.emit(
             "ROOT" if sign == "\\sqrt" and self.source.startswith("[", end) else type, value, start, end
         )
@@ -178,7 +187,8 @@ class _Lexer:
         if not self.brackets:
             raise Misread(start, f"this bracket closes nothing: a '{pair[0]}' is missing")
         place, owed = self.brackets.pop()
-        if (opened := self.tokens[place]).value != pair:
+        opened = self.tokens[place]
+        if opened.value != pair and not (opened.type == "INTERVAL" and pair in ("()", "[]")):
             wanted = f"'{opened.value[1]}' to close the bracket at column {opened.start + 1}"
             raise Misread(start, f"expected {wanted}")
         self.emit("CLOSE", pair, start, end)
@@ -201,6 +211,8 @@ class _Lexer:
         name = LETTERS.get(word, word)
         if name in FUNCTIONS and (name not in ALSO_PARAMETERS or self.is_function(name, start, end)):
             return self.emit("FUNCTION", FUNCTIONS[name], start, end)
+        if word == "Σ" and _SPAN.match(self.source, end):
+            return self.sign("∑", start, end)
         if word == "δ" and after == "n":
             raise Misread(start, "'δn' is ambiguous: write δ_n or δ*n")
         if len(word) == 1 or word in LETTERS or word in CONSTANTS or word in self.lexicon.known:
@@ -220,6 +232,8 @@ class _Lexer:
         rest = _matched(_REST_OF_NAME, self.source, end, limit=100)
         figures = _matched(_FIGURES, self.source, end)
         if word + rest in self.lexicon.known and (figures or (len(word) > 1 and word not in LETTERS)):
+            return word + rest, end + len(rest)
+        if word + rest in FUNCTIONS:
             return word + rest, end + len(rest)
         if word + figures in FUNCTIONS:
             if figures and rest[len(figures) :][:1].isalpha():

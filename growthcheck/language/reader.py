@@ -16,12 +16,14 @@ from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer
 
 from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Comparison
 from growthcheck.formula.literals import from_decimal, from_float
 from growthcheck.formula.tree import Formula, nodes, number, substitute
 from growthcheck.language import builder, limits
 from growthcheck.language.lexer import Lexicon, tokens
 from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.spelling import tidied
+from growthcheck.language.vocabulary import RELATIONS
 
 NO_NAMES, ANY_NAME = Lexicon(), Lexicon(is_open=True)
 _COMMA = "a comma parts the arguments of a function; write numbers as 10000 and 0.05"
@@ -123,6 +125,8 @@ def _unexpected(pieces: list[Piece], place: int, expected: set[str]) -> Misread:
         return Misread(
             found.start, "expected an argument; the iterated logarithm log* is not in the language"
         )
+    if any(piece.type == "INTERVAL" for piece in pieces[:place]) and found.type in ("COMMA", "CLOSE"):
+        return Misread(found.start, "an interval has two ends, as in (0, 0.5]")
     if found.type == "COMMA" and "CLOSE" in expected:
         return Misread(found.start, _COMMA)
     seen = "the end" if found.type == "$END" else f"'{brief(found.text) or found.source[found.start :][:1]}'"
@@ -149,9 +153,25 @@ def read_name(text: str) -> Formula:
     return formula
 
 
-def _converted(value: object) -> Formula:
+def read_comparisons(value: Any) -> list[Comparison]:
+    """The comparisons that a SymPy relation, or a conjunction of them, states."""
+    if _is_sympy(value, "And"):
+        return [comparison for part in value.args for comparison in read_comparisons(part)]
+    if not _is_sympy(value, "Rel"):
+        raise InputError(f"expected text or a SymPy comparison such as a < 1, not {type(value).__name__}")
+    left, right = (read(side, "a side of the comparison") for side in value.args)
+    if any(node.op == "infinity" for side in (left, right) for node in nodes(side)):
+        raise InputError("a parameter is finite; leave out the comparison with infinity")
+    return [Comparison(left, RELATIONS[value.rel_op], right)]
+
+
+def _is_sympy(value: object, kind: str) -> bool:
     # Whoever holds a SymPy expression has imported SymPy.
-    if "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic):
+    return "sympy" in sys.modules and isinstance(value, getattr(sys.modules["sympy"], kind))
+
+
+def _converted(value: object) -> Formula:
+    if _is_sympy(value, "Basic"):
         from growthcheck.formula.symbolic import from_sympy
 
         f = limits.checked(from_sympy(value))

@@ -1,4 +1,4 @@
-"""Text with a left side: K_{n,m} ≤ 5, <= 5, remainder → 0."""
+"""Text with a left side: K_{n,m} ≤ 5, <= 5, at most 5, remainder → 0."""
 
 import re
 from typing import NamedTuple
@@ -13,6 +13,7 @@ _SPELLINGS = "|".join(
 )
 # The = in the subscript of a sum is passed over.
 _RELATION = re.compile(rf"_\{{[^{{}}]*+|({_SPELLINGS})")
+_IN_WORDS = re.compile(r"\s*+at\s++(most|least)\b")
 _MAY_RELATE = re.compile(r"[^\w ()*/+^.,!-]")
 
 
@@ -26,6 +27,8 @@ class Sides(NamedTuple):
 
 def split(text: str, name: str) -> Sides | None:
     """The text parted at its first relation, if it has one."""
+    if words := _IN_WORDS.match(text):
+        return Sides("", "<=" if words[1] == "most" else ">=", words.end())
     if _MAY_RELATE.search(text):
         source = prepared(text, name)
         for match in _RELATION.finditer(source):
@@ -36,4 +39,4 @@ def split(text: str, name: str) -> Sides | None:
 
 def skeleton(left: str) -> str:
     """A left side with nothing but its letters, digits and operators: K_{n, m} and K(n,m) are Knm."""
-    return re.sub(r"[_(),]", "", undecorated(left))
+    return re.sub(r"[_(),&]", "", undecorated(left))

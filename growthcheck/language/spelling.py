@@ -9,7 +9,7 @@ from growthcheck.formula.alphabet import GREEK, SUBSCRIPTS
 from growthcheck.language.vocabulary import ADVICE, CONSTANTS, FUNCTIONS, LETTERS, SIGNS
 
 _LOOKALIKES = {
-    **dict.fromkeys("−–‐‑‒﹣", "-"),
+    **dict.fromkeys("−–—‐‑‒﹣", "-"),
     **dict.fromkeys("⋅∙•∗✕⨯", "·"),
     **dict.fromkeys("∕⁄", "/"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\ufeff", " "),
@@ -23,7 +23,7 @@ _FROM_GREEK = str.maketrans({letter: name for letter, name in LETTERS.items() if
 _WRAPPED = re.compile(r"\s*+\\[(\[](?P<inside>(?:(?!\\[()\[\]]).)*+)\\[)\]][\s.,;]*+", re.DOTALL)
 _DECORATION = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|left|right|[,;:! ])|[\s\\{}$`]")
 _PART = re.compile(r"log|ln|lg|sqrt|exp|pi|[A-Za-z]")
-_NEVER_JOINED = frozenset({"in", "on", "On", "Om", "om", "Mn", "Km", "Kn", "Knm", "In", "nan"})
+_NEVER_JOINED = frozenset({"in", "on", "On", "Om", "om", "Mn", "Km", "Kn", "Knm", "In", "no", "nan"})
 
 
 def tidied(text: str) -> str:
@@ -44,7 +44,7 @@ def undecorated(text: str) -> str:
 def run_together(word: str, known: Collection[str], *, is_called: bool) -> list[str] | None:
     """The parts of a word such as nlogn, mn or cn, or None where it may well be a name of its own.
 
-    Only the first part may be a letter that means nothing yet, so dim and sinh are never products.
+    A letter that means nothing yet may stand first, or alone after n or m, so dim is never a product.
     """
     first, *others = parts = _PART.findall(word)
     if (
@@ -53,6 +53,8 @@ def run_together(word: str, known: Collection[str], *, is_called: bool) -> list[
         or (is_called and parts[-1] not in FUNCTIONS and first not in "nm")
     ):
         return None
+    if len(word) == 2 and first in "nm" and not is_called:
+        return parts
     return parts if all(len(part) > 1 or part in "nmMK" or part in known for part in others) else None
 
 

@@ -70,6 +70,13 @@ FUNCTIONS: dict[str, Function] = _by_spelling(
         "root": Function("root", root, 2, 2),
         "pow Pow power": Function("pow", tree.power, 2, 2),
         "Rational Fraction": _DIVIDE,
+        "mod Mod": Function("mod", lambda x, k: x - k * call("floor", x / k), 2, 2),
+        "log1p": Function("log1p", lambda x: log(1 + x)),
+        "expm1": Function("expm1", lambda x: call("exp", x) - 1),
+        "exp2": Function("exp2", partial(tree.power, tree.TWO)),
+        "sinh Sinh": Function("sinh", lambda x: (call("exp", x) - call("exp", -x)) / 2),
+        "cosh Cosh": Function("cosh", lambda x: (call("exp", x) + call("exp", -x)) / 2),
+        "tanh Tanh": Function("tanh", lambda x: 1 - 2 / (call("exp", 2 * x) + 1)),
         "exp Exp": _plain("exp", may_be_bare=True),
         "sin Sin": _plain("sin", may_be_bare=True),
         "cos Cos": _plain("cos", may_be_bare=True),
@@ -78,7 +85,7 @@ FUNCTIONS: dict[str, Function] = _by_spelling(
         "abs Abs fabs": _plain("abs", may_be_bare=True),
         "min Min minimum": _plain("min", 2, MANY),
         "max Max maximum": _plain("max", 2, MANY),
-        "binomial binom Binomial comb": BINOMIAL,
+        "binomial binom Binomial comb nCr": BINOMIAL,
         "factorial Factorial": _plain("factorial"),
         "gamma Gamma": _plain("gamma"),
         "loggamma lgamma gammaln LogGamma": _plain("loggamma"),
@@ -140,8 +147,7 @@ SIGNS: dict[str, tuple[str, Any]] = _by_spelling(
         "!": ("BANG", None),
         ",": ("COMMA", ","),
         r"and & && ; ∧ \land \wedge": ("JOIN", "and"),
-        "real": ("PROPERTY", "real"),
-        "positive": ("PROPERTY", "positive"),
+        "in": ("RELATION", "in"),
         r"( \(": ("OPEN", "()"),
         r") \)": ("CLOSE", "()"),
         r"[ \lbrack": ("OPEN", "[]"),
@@ -171,6 +177,11 @@ SIGNS: dict[str, tuple[str, Any]] = _by_spelling(
     }
 ) | {spelling: ("RELATION", relation) for spelling, relation in RELATIONS.items()}
 
+# How each property relates a parameter to 0.
+PROPERTIES: dict[str, str] = _by_spelling(
+    {"real": "real", "positive": ">", "negative": "<", "nonnegative non-negative": ">="}
+)
+
 FENCES = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
 
 ADVICE: dict[str, str] = _by_spelling(
@@ -180,8 +191,8 @@ ADVICE: dict[str, str] = _by_spelling(
         "prod Product": "write a product as exp(sum(log(…), (k, a, b)))",
         "round int": "use floor or ceil",
         "tan": "write sin(x)/cos(x)",
-        "mod Mod %": "write n − k·floor(n/k) for a remainder, and 5% for 0.05",
+        "bmod pmod %": "write mod(n, k) for a remainder, and 5% for 0.05",
         "or": "assumptions are joined by 'and' only",
-        "in": "write a range as a chain, such as 0 < a < 1",
+        "integer integers": "a parameter ranges over real numbers; write floor(k) for an integer",
     }
 )

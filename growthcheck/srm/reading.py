@@ -6,14 +6,14 @@ from dataclasses import replace
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call
 from growthcheck.language.lexer import Lexicon
 from growthcheck.language.names import Scope, refuse_infinity
 from growthcheck.language.pieces import brief
 from growthcheck.language.reader import read, read_text
 from growthcheck.language.sides import skeleton, split
 from growthcheck.language.subscripts import COMPARATOR, parts
-from growthcheck.srm.claim_reading import Claim, claim_as_typed
+from growthcheck.srm.claim_reading import Claim, Subject, claim_as_typed
 from growthcheck.srm.inputs import Inputs
 
 __all__ = ["Claim", "read_beside", "read_claim", "read_inputs"]
@@ -33,6 +33,7 @@ _INPUTS = {
     "weights": ("(weights)", ZERO, ONE, f"(weights|w){_INDICES}"),
 }
 _FIXED = re.compile(r"\s*(?:fixed|\\text\{fixed\})[\s.]*", re.IGNORECASE)
+_UNIT_RANGE = re.compile(r"(0<deltan?<1|(deltan?)?in01)\.?")
 _OWN_VARIABLE = {"log_cover": "eps", "deviation": "eta"}
 _REPLACEMENTS = (
     "In place of K give the VC dimension (vc='m + 1', or --vc 'm + 1'), the Rademacher complexity "
@@ -132,18 +133,33 @@ def _given(name: str, value: object, lexicon: Lexicon) -> Given:
     if not isinstance(value, str):
         return Given(name, "=", read(value, name))
     left, relation, start = split(value, name) or ("", "=", 0)
-    if left and not re.fullmatch(_INPUTS[name][3], skeleton(left)):
-        raise InputError(
-            f"{name}: the left side '{brief(left)}' does not name {name}; give the right side alone"
-        )
-    if relation not in ("=", "<=", ">=", "in"):
-        raise InputError(f"{name}: an input is a formula or a bound with <= or >=, not with {relation}")
+    if left or relation not in ("=", "<=", ">="):
+        _check_sides(name, left, relation, value[start:])
     if name == "delta" and relation == "=" and _FIXED.fullmatch(value, start):
         return Given(name, "=", Formula("fixed"))
     formula = read_text(value, name, lexicon, start)
+    if relation == "≍":
+        return Given(name, "=", call("Theta", formula))
     if relation == "in" and not formula.is_free:
         raise InputError(f"{name}: ∈ takes a class such as O(n); for a bound write <= or >=")
     return Given(name, "=" if relation == "in" else relation, formula)
+
+
+def _check_sides(name: str, left: str, relation: str, right: str) -> None:
+    """Refuse a left side that does not name the input, and a relation that gives it no value."""
+    spelled = skeleton(left)
+    if name == "delta" and _UNIT_RANGE.fullmatch(spelled + relation + skeleton(right)):
+        raise InputError("delta: every δ lies in (0, 1); for any constant write 'fixed', or give a formula")
+    # A bound on the largest K is a bound on each.
+    if name == "K" and relation == "<=":
+        spelled = spelled.removesuffix("max")
+    if left and not re.fullmatch(_INPUTS[name][3], spelled):
+        raise InputError(
+            f"{name}: the left side '{brief(left)}' does not name {name}; give the right side alone"
+        )
+    if relation not in ("=", "<=", ">=", "in", "≍"):
+        hint = "; for ~ f write f·(1 + o(1))" if relation == "~" else ""
+        raise InputError(f"{name}: an input is a formula or a bound with <= or >=, not with {relation}{hint}")
 
 
 def _bounded(given: Given) -> Formula:
@@ -199,7 +215,8 @@ def read_beside(
 def read_claim(inputs: Inputs, text: object) -> Claim:
     """A claim about the schedule, with its right side resolved."""
     scope = _later_scope(inputs)
-    claim = claim_as_typed(text, scope.lexicon)
+    claim, subject = claim_as_typed(text, scope.lexicon)
+    _check_subject(subject, inputs)
     if claim.right is None:
         return replace(claim, domain=inputs.domain)
     right, domain = _resolved(inputs, scope, claim.right, "the claim", frozenset("n"))
@@ -208,6 +225,16 @@ def read_claim(inputs: Inputs, text: object) -> Claim:
     if claim.kind != "->" or right not in (INFINITY, -INFINITY):
         refuse_infinity(right, "the claim")
     return replace(claim, right=right, domain=domain)
+
+
+def _check_subject(subject: Subject, inputs: Inputs) -> None:
+    """Refuse a claim that is about another δ or another model than the schedule is."""
+    if subject.level is not None and subject.level != inputs.delta:
+        raise InputError("the claim names a δ that is not the schedule's; give that one as delta, or write δ")
+    if subject.is_uniform and inputs.comparator is not None:
+        raise InputError("the claim is about all models, and the schedule about a comparator; leave m out")
+    if subject.at_comparator and inputs.comparator is None:
+        raise InputError(f"the claim: m_n {_ABSENT[COMPARATOR]}")
 
 
 def _later_scope(inputs: Inputs) -> Scope:

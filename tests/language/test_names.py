@@ -94,6 +94,28 @@ def test_otherwise_it_stays_positive(assume):
     assert domain("n^b", assume).real == set()
 
 
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("a ∈ (0, 1)", "a > 0 and a < 1"),
+        ("a in (0,1]", "a > 0 and a <= 1"),
+        (r"a \in \left[\frac12, \infty\right)", "a >= 1/2"),
+        ("a in (-oo, 1)", "a real and a < 1"),
+        ("a, b in [1, 2)", "a >= 1 and a < 2 and b >= 1 and b < 2"),
+        ("0 < a, b < 1", "0 < a < 1 and 0 < b < 1"),
+        ("1<a,b<2", "1 < a < 2 and 1 < b < 2"),
+        ("1 < a, b, c < 2", "1 < a < 2 and 1 < b < 2 and 1 < c < 2"),
+        ("0 < a < 1, b < 1", "0 < a < 1 and b < 1"),
+        ("1 < a and b < 2", ["1 < a", "b < 2"]),
+        ("a is negative, b and c are non-negative", "a < 0 and b >= 0 and c >= 0"),
+        ((sympy.Symbol("a") < 0.5) & sympy.Ne(sympy.Symbol("b"), 1), "a < 1/2 and b != 1"),
+    ],
+)
+def test_assumptions_as_people_write_them(written, plain):
+    found, expected = domain("a b c", written), domain("a b c", plain)
+    assert (set(found.assumptions), found.real) == (set(expected.assumptions), expected.real)
+
+
 def test_several_subjects():
     assert domain("a b", "a, b real").real == {"a", "b"}
     assert [c.left.value for c in domain("a b", "a, b < 1").assumptions] == ["a", "b"]
@@ -120,7 +142,10 @@ def test_several_subjects():
         ("a", {"assume": "a < 1 or a > 2"}, "'and' only"),
         ("a", {"assume": "a > 1 integer"}, "'integer'"),
         ("a b", {"assume": "ab < 1"}, "product"),
-        ("a b", {"assume": "0 < a, b < 1"}, "ambiguous"),
+        ("a b", {"assume": "1 < a, b < 2"}, "ambiguous"),
+        ("a", {"assume": "a in (0,5, 1)"}, "two ends"),
+        ("a", {"assume": "a in [0, oo]"}, "infinite"),
+        ("a", {"assume": sympy.Symbol("a")}, "comparison"),
         ("a_50", {"let": {"a_0": "n"} | {f"a_{i + 1}": f"a_{i} + a_{i}" for i in range(50)}}, "too large"),
         ("a_50", {"let": {"a_0": "3"} | {f"a_{i + 1}": f"a_{i} + 1/a_{i}" for i in range(50)}}, "too large"),
         ("a_90", {"let": {"a_0": "n"} | {f"a_{i + 1}": f"log log log a_{i}" for i in range(90)}}, "deep"),

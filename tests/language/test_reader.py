@@ -23,6 +23,15 @@ LOG_2 = log(number(2))
 
 SPELLINGS = [
     (5 * m * log(n), ["5*m*log(n)", "5 m ln n", "5mlogn", r"5\,m\log n", "5·m·log\u00a0n", r"$5m\log(n)$."]),
+    (n * k**2, ["nk^2"]),
+    (call("binomial", n, k), ["choose(n, k)", "nCr(n, k)", "(n choose k)"]),
+    (n - 3 * call("floor", n / 3), ["mod(n, 3)", sympy.Mod(sympy.Symbol("n"), 3)]),
+    (log(1 + n), ["np.log1p(n)"]),
+    (exp(n) - 1, ["math.expm1(n)"]),
+    (
+        Formula("sum", (k, number(0), m), "k"),
+        [r"\sum^{m}_{k=0} k", r"\sum_{0 \le k \le m} k", "Σ_{k=0}^m k", "∑_{0≤k≤m} k"],
+    ),
     (m * n, ["mn", "m n", "m × n", r"\(m \cdot n\)", "𝑚𝑛"]),
     (n ** Fraction(2, 3), ["n^(2/3)", "n**(2/3)", "n^{2/3}", r"n^\frac23", "n^[2/3]", "n²ᐟ³"]),
     (n**-3, ["n^-3", "n⁻³", "n^{−3}", "pow(n, -3)"]),
@@ -92,7 +101,10 @@ def test_an_ambiguity_is_refused_with_both_readings(written, one, other):
         ("(n + 1]", "expected ')'"),
         ("n + 1)", "closes nothing"),
         ("  ", "empty"),
-        ("sinh(n)", "unknown name"),
+        ("erf(n)", "unknown name"),
+        ("n^2 % m", "mod(n, k)"),
+        ("n mod 2", "mod(n, k)"),
+        (r"\sum_{0 < k \le n} k", "write a sum as"),
         ("n2", "n^2"),
         ("n 2", "operator is missing"),
         (r"2\frac12", "operator is missing"),
@@ -195,3 +207,11 @@ FRAGMENTS = [*SIGNS, *FUNCTIONS, *"nmaCe012 .'%$²ⁿ₂ₙ\\", "_{", "^{", r"\l
 def test_any_text_is_read_or_refused(written):
     with contextlib.suppress(InputError):
         assert latex(read(written)).isascii()
+
+
+@pytest.mark.parametrize("name", ["sinh", "cosh", "tanh"])
+def test_hyperbolic_functions(name):
+    function = getattr(sympy, name)
+    for written in (f"{name}(n)", function(sympy.Symbol("n"))):
+        value = sympy.sympify(python(read(written))).subs("n", 2)
+        assert float(value) == pytest.approx(float(function(2)))

@@ -153,3 +153,50 @@ def test_a_claim_keeps_its_classes():
 def test_claims_that_cannot_be_read(written, words):
     with pytest.raises(InputError, match=re.escape(words)):
         read_claim(inputs(), written)
+
+
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [("at most 7", "<= 7"), ("at least 7", ">= 7"), (r"K_{n,\max} &\le 7", "<= 7"), ("K ≍ n", "Theta(n)")],
+)
+def test_bounds_in_other_words(written, plain):
+    assert inputs(K=written).complexity == inputs(K=plain).complexity
+
+
+@pytest.mark.parametrize(
+    ("written", "quantity", "kind", "decimals"),
+    [
+        (r"\max_m t_{n,m}(\delta_n) = O(1/n)", "penalty", "=", None),
+        (r"\frac{\ln(2 M K_{n,\max}/\delta)}{n} \to 0", "ratio", "->", None),
+        (r"the remainder $2t_n$ is at most $O(1/n)$", "remainder", "=", None),
+        ("the penalty vanishes uniformly", "penalty", "vanishes", None),
+        (r"\lim_{n \to \infty} t(0.1) = 0.25", "penalty", "->", 2),
+        ("penalty -> 25.1%", "penalty", "->", 3),
+        ("penalty -> 2.51e-2", "penalty", "->", 4),
+    ],
+)
+def test_claims_in_textbook_notation(written, quantity, kind, decimals):
+    claim = read_claim(read_inputs(M="n", K=1, delta=0.1), written)
+    assert (claim.quantity, claim.kind, claim.decimals) == (quantity, kind, decimals)
+
+
+@pytest.mark.parametrize(
+    ("written", "m", "words"),
+    [
+        ("t(0.2) -> 0", None, "not the schedule's"),
+        ("t_{n,m_n} -> 0", None, "none is given"),
+        (r"\max_m t_{n,m} \to 0", 1, "all models"),
+        ("remainder vanishes uniformly", 1, "all models"),
+        ("t <= 1/n = o(1)", None, "one relation at a time"),
+        ("numerator -> 1.5e3", None, "in full"),
+    ],
+)
+def test_a_claim_is_never_taken_for_another(written, m, words):
+    with pytest.raises(InputError, match=words):
+        read_claim(read_inputs(M="n", K=1, delta=0.1, m=m), written)
+
+
+@pytest.mark.parametrize("written", [r"\(0<\delta<1\)", "δ ∈ (0, 1)"])
+def test_the_range_of_delta_is_no_value(written):
+    with pytest.raises(InputError, match="fixed"):
+        inputs(delta=written)
