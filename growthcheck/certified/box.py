@@ -10,13 +10,14 @@ from flint import arb
 
 from growthcheck.certified import functions, values
 from growthcheck.certified.exact import exact_value
-from growthcheck.certified.intervals import INF, NOUGHT, SIGNS, Interval, around, rational
+from growthcheck.certified.intervals import INF, NOUGHT, SIGNS, UNIT, Interval, around, rational
+from growthcheck.certified.order import difference
 from growthcheck.certified.series import Span
 from growthcheck.certified.sums import summation
 from growthcheck.certified.values import Value, signum
 from growthcheck.certified.work import Unable, Undefined, Work
 from growthcheck.formula.calculus import is_integer
-from growthcheck.formula.tree import INFINITY, Formula, N, is_whole, symbol
+from growthcheck.formula.tree import INFINITY, ONE, Formula, N, is_whole, symbol
 
 # A step on series costs about this many on intervals.
 SERIES_STEP = 8
@@ -107,6 +108,10 @@ class Box:
         return rational(x.lo) if isinstance(x, Interval) and x.is_point else None
 
     def _evaluate(self, f: Formula) -> Value:
+        if f.op == "add" and (remainder := self._remainder(f)) is not None:
+            return remainder
+        if f.op == "log" and f.args[0].op == "add" and f.args[0].args[-1] == ONE:
+            return self._log_of_one_plus(f.args[0])
         if f.op in _FOLDS:
             args = [self(arg) for arg in f.args if not (f.op == "min" and arg == INFINITY)]
             return reduce(_FOLDS[f.op], args)
@@ -119,6 +124,23 @@ class Box:
         if f.op in _FUNCTIONS:
             return _FUNCTIONS[f.op](*map(self.settled, f.args))
         raise Undefined("it is infinite") if f == INFINITY else Unable
+
+    def _remainder(self, f: Formula) -> Value | None:
+        """x − k·⌊x/k⌋ over a long range, where rounding 1/k would keep x from cancelling."""
+        for term in f.args:
+            if term.op == "mul" and len(term.args) == 2 and term.args[1].op == "floor":
+                k, floor = term.args
+                if k.op == "number" and not isinstance(self(floor), Interval):
+                    rest = difference(difference(f, term), -k * floor.args[0])
+                    if not rest.names:
+                        return values.sub(self(rest), values.mul(self(k), UNIT))
+        return None
+
+    def _log_of_one_plus(self, x: Formula) -> Value:
+        """log(1 + u), of which no digit would be left if u were below the precision."""
+        value = values.log(self.settled(x))
+        is_lost = isinstance(value, Interval) and not value.sign and value.hi - value.lo < 1e-6
+        return values.log1p(self.settled(difference(x, ONE))) if is_lost else value
 
     def _power(self, base: Formula, exponent: Formula) -> Value:
         x = self.settled(base)

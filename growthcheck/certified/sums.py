@@ -7,7 +7,9 @@ other long sum is bracketed, which is sharp only if the terms near one end domin
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import reduce
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 from flint import arb, ctx
@@ -27,6 +29,7 @@ from growthcheck.certified.values import (
     signum,
     sub,
 )
+from growthcheck.certified.work import Unable
 from growthcheck.formula import tree
 from growthcheck.formula.tree import Formula
 
@@ -34,6 +37,7 @@ if TYPE_CHECKING:
     from growthcheck.certified.box import Box
 
 SHORT = 8
+FEW_LENGTHS = 32
 MOST_TERMS = 4096
 DOMINANT = 48
 
@@ -53,6 +57,10 @@ def _sum(box: Box, term: Formula, index: str, first: Value, last: Value) -> Valu
         return mul(box(term), maximum(count, ZERO))
     if isinstance(count, Interval) and count.is_point and count.hi <= SHORT:
         return _term_by_term(box, term, index, first, count)
+    if _is_point(first) and not _is_point(count) and range_of(count).hi <= FEW_LENGTHS:
+        # A term that has no value may lie beyond every length that occurs.
+        with suppress(Unable):
+            return _every_length(box, term, index, first, range_of(count))
     if term.op == "add":
         return reduce(add, (_sum(box, part, index, first, last) for part in term.args))
     if term.op == "mul" and (constants := [factor for factor in term.args if index not in factor.names]):
@@ -102,9 +110,18 @@ def _from_largest(
 
 
 def _term_by_term(box: Box, term: Formula, index: str, first: Value, count: Interval) -> Value:
-    box.work.spend(8 * int(count.hi.fmpz()))
-    indices = (add(first, around(k)) for k in range(int(count.hi.fmpz())))
-    return reduce(add, (box.where(index, k, whole=True)(term) for k in indices))
+    return reduce(add, _terms(box, term, index, first, int(count.hi.fmpz())))
+
+
+def _every_length(box: Box, term: Formula, index: str, first: Value, count: Interval) -> Value:
+    """The range of a short sum whose number of terms is known only to lie in `count`."""
+    totals = accumulate([ZERO, *_terms(box, term, index, first, int(count.hi.ceil().fmpz()))], add)
+    return reduce(hull, (total for length, total in enumerate(totals) if not length < count.lo))
+
+
+def _terms(box: Box, term: Formula, index: str, first: Value, count: int) -> Iterator[Value]:
+    box.work.spend(8 * count)
+    return (box.where(index, add(first, around(k)), whole=True)(term) for k in range(count))
 
 
 def _block(box: Box, term: Formula, index: str, first: Value, last: Value) -> Value:

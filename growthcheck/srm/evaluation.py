@@ -12,6 +12,7 @@ from growthcheck.certified.bounds import replace, worst_choices
 from growthcheck.certified.box import Box
 from growthcheck.certified.decimals import SURE_BITS, decimal, is_sure, rounded
 from growthcheck.certified.intervals import Interval
+from growthcheck.certified.order import difference
 from growthcheck.certified.values import Value, mul, range_of
 from growthcheck.certified.work import LIMITS, Unable, Undefined, Work
 from growthcheck.errors import InputError
@@ -147,7 +148,7 @@ def _read_off(guarantee: Guarantee, box: Box, n: int, *, insist: bool) -> Bound:
         penalty=decimal(mul(box(HALF), height), up=True),
         remainder=decimal(height, up=True),
         delta=_shown(box, delta, up=True),
-        confidence=_shown(box, ONE - delta, up=False),
+        confidence=_shown(box, difference(ONE, delta), up=False),
         trivial=not range_of(height).hi < 1,
         eps=shown(penalties.EPS) if guarantee.has_free_eps else None,
     )

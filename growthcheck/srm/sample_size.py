@@ -127,7 +127,8 @@ class _StaysBelow:
     def __init__(self, guarantee: Guarantee, eps: Formula, work: Work) -> None:
         self.guarantee, self.eps, self.work = guarantee, eps, work
         self.excess = 2 * guarantee.penalty - eps
-        alternates = any(f.op == "pow" and f.args[0] == MINUS_ONE for f in nodes(self.excess))
+        involved = (*nodes(self.excess), *nodes(guarantee.inputs.M or ONE))
+        alternates = any(f.op == "pow" and f.args[0] == MINUS_ONE for f in involved)
         self.parities = (0, 1) if alternates else (None,)
         self.radii: list[tuple[arb, Value]] = []
         self.valid_from = INF

@@ -164,3 +164,12 @@ def test_threads_agree_and_leave_the_precision_alone():
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(lambda n: at(inputs, n), sizes)) == bounds(inputs, sizes)
     assert ctx.prec == before
+
+
+def test_a_difference_from_one_that_lies_below_every_precision():
+    n = 10**6
+    found = bound(n, M="1 + 2^-n", K=1)
+    assert is_rounded_up(found.remainder, remainder(n, 0))
+    assert is_rounded_up(dict(found.shares)["M"], mp.mpf(2) ** -n)
+    confidence = bound(n, M=1, K=1, delta="1 - exp(-n)").confidence
+    assert 1 - 1.1e-6 <= mp.mpf(confidence) / mp.exp(-n) <= 1

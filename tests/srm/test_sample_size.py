@@ -148,3 +148,20 @@ def test_the_bound_may_never_be_useful():
 )
 def test_first_useful_keeps_quiet_without_an_answer(keywords):
     assert first_useful(read_inputs(delta=0.05, **keywords)) is None
+
+
+@pytest.mark.parametrize(
+    ("M", "last"), [("3 + (-1)^n", 3 + (-1) ** SCANNED), ("min(n, 5)", SCANNED.clip(max=5))]
+)
+def test_weights_over_a_few_models_whose_number_varies(M, last):
+    eta = 0.05 * 6 / (np.pi * last) ** 2
+    remainders = 2 * np.sqrt(np.log(2 * 2.0**last / eta) / (2 * SCANNED))
+    answer = size(0.15, M=M, K="2^m", weights="6/(pi^2 m^2)")
+    assert (answer.n0, answer.least) == (scanned_threshold(remainders, 0.15), True)
+
+
+@pytest.mark.parametrize(("shift", "k"), [(0, 3), (2, 7), (1, 100)])
+def test_a_remainder_on_division(shift, k):
+    remainders = 2 * np.sqrt(np.log(40 * (1 + (SCANNED + shift) % k)) / (2 * SCANNED))
+    answer = size(0.1, M=f"1 + mod(n + {shift}, {k})", K=1)
+    assert (answer.n0, answer.least) == (scanned_threshold(remainders, 0.1), True)
