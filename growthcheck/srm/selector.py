@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 from numbers import Real
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from flint import arb
 
@@ -17,6 +18,7 @@ from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.errors import InputError
 from growthcheck.formula.precision import working_precision
 from growthcheck.formula.tree import symbol
+from growthcheck.language.pieces import brief
 from growthcheck.srm import penalties
 from growthcheck.srm.evaluation import FIRST_PRECISION, STEPS, at
 from growthcheck.srm.inputs import Inputs
@@ -29,6 +31,9 @@ if TYPE_CHECKING:
 
 # Weights that were normalised in floating point may sum to this much; they are scaled back.
 ROUNDED_ONE = 1 + 1e-6
+# Risks within this factor are tied: the same losses, summed in another order, may differ by as much.
+TIE = 1 + 1e-14
+TINY_ROW, SHORT_ROW, BLOCK = 3, 64, 2**16
 
 
 def select(losses: object, delta: object, weights: object = None) -> Selection:
@@ -43,7 +48,8 @@ def select(losses: object, delta: object, weights: object = None) -> Selection:
     at(inputs, n)  # It refuses a δ that has no value in (0, 1).
     charges = _penalties(inputs, n, {name: len(table) for name, table in models.items()}, weights)
     rows = tuple(_row(*model, charge) for model, charge in zip(models.items(), charges, strict=True))
-    best = min(rows, key=lambda row: row.risk_bound)
+    tied = min(row.risk_bound for row in rows) * TIE
+    best = next(row for row in rows if row.risk_bound <= tied)
     return Selection(
         given=tuple(given for given in inputs.given if given.name != "K"),
         n=n,
@@ -56,8 +62,13 @@ def select(losses: object, delta: object, weights: object = None) -> Selection:
     )
 
 
+def _is_series(x: object) -> TypeGuard[Iterable[Any]]:
+    """Whether x holds items in an order. A NumPy array of no dimension claims to, and does not."""
+    return isinstance(x, Iterable) and not isinstance(x, str | bytes | set) and getattr(x, "ndim", 1) > 0
+
+
 def _named(losses: object) -> dict[Hashable, Any]:
-    if isinstance(losses, str | bytes) or not isinstance(losses, Iterable):
+    if not _is_series(losses):
         raise InputError("losses must be a list, or a mapping from names, of one array a model")
     models: dict[Hashable, Any] = dict(losses.items() if isinstance(losses, Mapping) else enumerate(losses))
     if not models:
@@ -75,7 +86,7 @@ def _table(name: Hashable, losses: Any) -> NDArray[Any]:
     try:
         table = np.asarray(losses)
         table = table.astype(float) if table.dtype.kind == "O" else table
-    except (TypeError, ValueError):
+    except (TypeError, ValueError, OverflowError):
         raise InputError(
             f"losses: model {name!r} must be a table of numbers, with as many observations in every row"
         ) from None
@@ -103,11 +114,7 @@ def _observations(models: dict[Hashable, NDArray[Any]]) -> int:
 
 
 def _row(name: Hashable, table: NDArray[Any], penalty: float) -> Row:
-    if not _is_plainly_in_range(table):
-        _require_in_range(name, table)
-    risks = table.mean(axis=1, dtype=float)
-    best = int(risks.argmin())
-    risk = float(risks[best])
+    best, risk = _best(name, table)
     return Row(
         model=name,
         predictors=len(table),
@@ -116,6 +123,35 @@ def _row(name: Hashable, table: NDArray[Any], penalty: float) -> Row:
         penalty=penalty,
         risk_bound=risk + penalty,
     )
+
+
+def _best(name: Hashable, table: NDArray[Any]) -> tuple[int, float]:
+    """The first predictor with the least empirical risk, and that risk."""
+    count, n = table.shape
+    # Short rows go in blocks that stay in the cache, since their sums take as much room as they do.
+    step = BLOCK // n if n <= SHORT_ROW else count
+    best, least = 0, math.inf
+    for start in range(0, count, step):
+        block = table[start : start + step]
+        if not _is_plainly_in_range(block):
+            _require_in_range(name, block)
+        totals = _totals(block)
+        if (tied := totals.min() * TIE) < least:
+            place = int((totals <= tied).argmax())
+            best, least = start + place, float(totals[place])
+    return best, least / n
+
+
+def _totals(block: NDArray[Any]) -> NDArray[Any]:
+    """The sum of each row. NumPy pays a toll for every row, so short ones are summed in other ways."""
+    import numpy as np
+
+    n = block.shape[1]
+    if n > SHORT_ROW:
+        return np.asarray(block.sum(axis=1, dtype=float))
+    if n > TINY_ROW:
+        return np.asarray(np.asarray(block, float) @ np.ones(n))
+    return np.asarray(np.asarray(block, float, order="F").sum(axis=1))
 
 
 def _is_plainly_in_range(table: NDArray[Any]) -> bool:
@@ -155,7 +191,7 @@ def _penalties(inputs: Inputs, n: int, sizes: dict[Hashable, int], weights: obje
 
 
 def _weights(inputs: Inputs, box: Box, names: list[Hashable], weights: object) -> list[Value]:
-    if isinstance(weights, Iterable) and not isinstance(weights, str):
+    if _is_series(weights):
         shares = _listed_weights(names, weights)
     else:
         shares = _weights_by_formula(inputs, box, len(names), weights)
@@ -176,7 +212,13 @@ def _listed_weights(names: list[Hashable], weights: Iterable[Any]) -> list[Value
     listed = list(weights)
     if len(listed) != len(names):
         raise InputError(f"weights: there are {len(listed)} for {len(names)} models; give one a model")
-    return [around(arb(float(w) if isinstance(w, Real) else 0)) for w in listed]
+    for name, w in zip(names, listed, strict=True):
+        if not (isinstance(w, Real) and w <= ROUNDED_ONE):
+            raise InputError(
+                f"weights must be positive numbers that sum to at most 1, and that of model {name!r} is "
+                f"{brief(repr(w))}"
+            )
+    return [around(arb(float(max(w, 0)))) for w in listed]
 
 
 def _weights_by_formula(inputs: Inputs, box: Box, count: int, weights: object) -> list[Value]:

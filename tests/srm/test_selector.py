@@ -113,3 +113,29 @@ def test_the_oracle_inequality_holds_where_the_bound_for_one_predictor_fails():
         within_naive_bound += risk <= choice.empirical_risk + penalty(n, 1, delta)
     assert min(within_oracle, within_own_bound) >= (1 - delta) * trials
     assert within_naive_bound < (1 - delta) * trials / 2
+
+
+def test_the_same_losses_in_another_order_are_tied():
+    for first, second in ([0.1, 0.2, 0.3], [0.3, 0.2, 0.1]), ([0.3, 0.2, 0.1], [0.1, 0.2, 0.3]):
+        assert select([[first, second]], 0.1).predictor == 0
+        assert select([[first], [second]], 0.1).model == 0
+
+
+@pytest.mark.parametrize("dtype", [float, np.float32, bool, np.int8])
+@pytest.mark.parametrize("n", [1, 3, 4, 64, 65])
+def test_many_short_rows(dtype, n):
+    table = np.ones((70_000, n), dtype)
+    table[[66_000, 69_999], 0] = 0
+    choice = select([table], 0.1)
+    assert (choice.predictor, choice.empirical_risk) == (66_000, (n - 1) / n)
+    with pytest.raises(InputError, match="outside"):
+        select([np.vstack([table, np.full((1, n), 2, np.int8)])], 0.1)
+
+
+@pytest.mark.parametrize(
+    ("losses", "weights"),
+    [(np.array(1), None), ([[[10**400]]], None), ([[[0]]], [10**400]), ([[[0]], [[1]]], {0.25, 0.5})],
+)
+def test_what_is_no_list_of_floats_is_refused(losses, weights):
+    with pytest.raises(InputError):
+        select(losses, 0.1, weights)
