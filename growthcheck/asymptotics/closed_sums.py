@@ -8,7 +8,7 @@ from flint import fmpq, fmpq_poly
 from growthcheck.asymptotics.optimiser.problem import Range, whole_range
 from growthcheck.asymptotics.spelling import rational
 from growthcheck.asymptotics.study import Study
-from growthcheck.formula.calculus import NotSmooth, derivative
+from growthcheck.formula.calculus import NotSmooth, derivative, is_positive
 from growthcheck.formula.tree import (
     HALF,
     ONE,
@@ -19,6 +19,7 @@ from growthcheck.formula.tree import (
     add,
     call,
     is_whole,
+    log,
     mul,
     number,
     substitute,
@@ -29,22 +30,27 @@ HIGHEST_DEGREE = 12
 MOST_PARTS = 64
 
 
-def separated(h: Formula, x: str) -> list[tuple[Formula, Formula]]:
-    """h as a sum of products (free of x) × (the rest), multiplied out if that is short."""
+def separated(h: Formula, x: str, positive: frozenset[str]) -> list[tuple[Formula, Formula]]:
+    """h as a sum of products (free of x) × (the rest), multiplied out if short; some names are `positive`."""
     if x not in h.names:
         return [(h, ONE)]
     if h.op == "add":
-        return [part for t in h.args for part in separated(t, x)]
+        return [part for t in h.args for part in separated(t, x, positive)]
     factors = h.args if h.op == "mul" else ()
-    if h.op == "pow" and is_whole(h.args[1]):
+    inner = h.args[0] if h.args else h
+    splits = inner.op in ("mul", "pow") and is_positive(inner, positive)
+    if h.op == "log" and splits:
+        apart = add(*map(log, inner.args)) if inner.op == "mul" else inner.args[1] * log(inner.args[0])
+        return separated(apart, x, positive)
+    if h.op == "pow" and (is_whole(h.args[1]) or splits):
         base, e = h.args
         if base.op == "mul":
             factors = tuple(g**e for g in base.args)
-        elif base.op == "add" and 0 < e.value <= HIGHEST_DEGREE:
+        elif base.op == "add" and is_whole(e) and 0 < e.value <= HIGHEST_DEGREE:
             factors = (base,) * int(e.value)
         elif base.op == "pow":
-            return separated(base.args[0] ** (base.args[1] * e), x)
-    lists = [separated(g, x) for g in factors]
+            return separated(base.args[0] ** (base.args[1] * e), x, positive)
+    lists = [separated(g, x, positive) for g in factors]
     if not lists or prod(map(len, lists)) > MOST_PARTS:
         return [(ONE, h)]
     return [(mul(*(c for c, _ in pick)), mul(*(g for _, g in pick))) for pick in product(*lists)]
@@ -65,8 +71,9 @@ def closed_form(study: Study, h: Formula, k: Range) -> Formula | None:
         return h * (k.high - k.low + 1)
     if h.op in ("sin", "cos") and (slope := _slope(h.args[0], x)):
         return _wave_sum(study, h, slope, k)
-    if h == call("log", symbol(x)):
-        return call("loggamma", k.high + 1) - call("loggamma", k.low)
+    if h.op == "log" and _slope(h.args[0], x) == ONE:
+        after, first = (substitute(h.args[0], {x: end}) for end in (k.high + 1, k.low))
+        return call("loggamma", after) - call("loggamma", first)
     scale, ratio, degree, tops = ONE, ONE, ZERO, []
     for factor in h.args if h.op == "mul" else (h,):
         base, exponent = _as_power(factor)
@@ -74,12 +81,12 @@ def closed_form(study: Study, h: Formula, k: Range) -> Formula | None:
             degree += exponent
         elif x not in base.names and (slope := _slope(exponent, x)):
             scale, ratio = scale * substitute(factor, {x: ZERO}), ratio * base**slope
-        elif factor == call("binomial", k.high, symbol(x)) and k.low == ZERO:
+        elif factor == call("binomial", k.high, symbol(x)) and k.low in (ZERO, ONE):
             tops.append(k.high)
         else:
             return _rational_sum(study, h, k)
     if tops:
-        return scale * (1 + ratio) ** k.high if len(tops) == 1 and degree == ZERO else None
+        return scale * ((1 + ratio) ** k.high - k.low) if len(tops) == 1 and degree == ZERO else None
     least, most = study.signs(ratio - 1)
     if least == most == 0:
         return _power_sum(study, degree, ZERO, k, scale)

@@ -9,7 +9,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import attained, choices, corners, is_hidden, varies
+from growthcheck.asymptotics.bounds import attained, choices, is_hidden, varies
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.germs.field import Field, Subsequence, Term
 from growthcheck.asymptotics.properties import sizes
@@ -89,6 +89,10 @@ def _shape(f: Formula, world: World) -> Shape:
     erratic = bool(germ.wobbles) and any(atom.role is Role.POWER and atom.wobbles for atom in germ.atoms())
     first = _end(world.field, low)
     return Shape(first, first if high is low else _end(world.field, high), erratic)
+
+
+def _shape_if(is_valid: Callable[[World], bool], f: Formula, world: World) -> Shape | None:
+    return _shape(f, world) if is_valid(world) else None
 
 
 def _extreme(study: Study, bounds: list[End], side: int) -> tuple[Formula, bool] | None:
@@ -205,7 +209,10 @@ def _without_limit(study: Study, f: Formula, found: Growth) -> Growth:
         return replace(found, tends_to="none", reason=say(_behaviour(pair[0]), ", and ", _behaviour(pair[1])))
     if varies(f):
         shapes = [
-            s for (g,) in [(f,), *corners(f)] for s in _unless_undefined(study, partial(_shape, g)) if s
+            shape
+            for (g,), is_valid in study.instances(f)
+            for shape in _unless_undefined(study, partial(_shape_if, is_valid, g))
+            if shape
         ]
         limits = [(say(), s.low.limit, s.high.limit) for s in shapes]
         if any(low == high and varies(low) for _, low, high in limits) or (
@@ -215,7 +222,7 @@ def _without_limit(study: Study, f: Formula, found: Growth) -> Growth:
     return found
 
 
-def _unless_undefined(study: Study, question: Callable[[World], Shape]) -> list[Shape | None]:
+def _unless_undefined(study: Study, question: Callable[[World], Shape | None]) -> list[Shape | None]:
     try:
         return study.survey(question)
     except Undefined:
@@ -267,7 +274,9 @@ def obstacle(study: Study, *formulas: Formula) -> Sentence:
     if stop is not None and not isinstance(stop, Unsteady):
         stop.place = stop.place or next(filter(is_quotable, formulas), None)
         return stop.reason
-    parts = (g for f in formulas for g in nodes(f) if g.size <= LONGEST_QUOTE and is_quotable(g))
+    parts = (
+        g for f in formulas for g in nodes(f) if "n" in g.names and g.size <= LONGEST_QUOTE and is_quotable(g)
+    )
     rough = dict.fromkeys(g for g in parts if g.op in _ROUGH or (g.op == "pow" and g.args[0] == MINUS_ONE))
     if not rough:
         return say("the bounds among the inputs could not be followed closely enough")

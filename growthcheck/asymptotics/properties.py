@@ -11,7 +11,7 @@ from growthcheck.asymptotics.ring import EMPTY, Monomial, primitive, product
 from growthcheck.asymptotics.spelling import FAR
 from growthcheck.asymptotics.work import Unsteady
 from growthcheck.asymptotics.world import World
-from growthcheck.formula.tree import Formula, call, log
+from growthcheck.formula.tree import ONE, Formula, call, log
 
 
 def sizes(world: World, f: Formula, unit: Monomial = EMPTY) -> tuple[int, int]:
@@ -54,8 +54,13 @@ def _gap(world: World, f: Formula, g: Formula) -> tuple[int, int]:
     return signs(world.field, world.germ(f) - world.germ(g))
 
 
+def _counts_subsets(world: World, f: Formula) -> bool:
+    """Whether f is a binomial within Pascal's triangle, and so at least 1, though it may come near that."""
+    return f.op == "binomial" and all(world.signs(x)[0] >= 0 for x in (f.args[1], f.args[0] - f.args[1]))
+
+
 def is_at_most(world: World, f: Formula, g: Formula) -> bool | None:
-    return _below(_gap(world, f, g), 1)
+    return (f == ONE and _counts_subsets(world, g)) or _below(_gap(world, f, g), 1)
 
 
 def is_less(world: World, f: Formula, g: Formula) -> bool | None:

@@ -30,7 +30,7 @@ from growthcheck.formula.tree import Formula
 FAR = 10**6
 """Iterates of log and exp this far from n stand for "slower" and "faster than anything else in sight"."""
 
-LONGEST_MERGED_BITS = 40
+MERGED_BITS_PER_PRIME = 20
 LARGEST_RATIONALISED = 3
 HALF = fmpq(1, 2)
 
@@ -99,7 +99,9 @@ def _prime_logs(f: Element) -> tuple[dict[int, Rational], Element]:
 def _as_one_log(logs: dict[int, Rational]) -> tuple[Rational, Formula] | None:
     """Σ q·log p as k·log r with r a short rational."""
     k = gcd(logs.values())
-    if sum(int(abs(fmpq(q) / k)) * p.bit_length() for p, q in logs.items()) > LONGEST_MERGED_BITS:
+    if sum(int(abs(fmpq(q) / k)) * p.bit_length() for p, q in logs.items()) > MERGED_BITS_PER_PRIME * len(
+        logs
+    ):
         return None
     r = prod((fmpq(p) ** int(fmpq(q) / k) for p, q in logs.items()), start=fmpq(1))
     return (k, rational(r)) if r > 1 else (-k, rational(1 / r))

@@ -10,6 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
+from functools import partial
 from itertools import chain
 from math import lcm
 from typing import TypeVar
@@ -20,6 +21,7 @@ from growthcheck.asymptotics.constants.equations import is_linear, solve
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
 from growthcheck.asymptotics.germs.field import Subsequence
 from growthcheck.asymptotics.germs.periodic import is_dense
+from growthcheck.asymptotics.properties import is_at_most
 from growthcheck.asymptotics.spelling import spell, spell_constant
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance, spend
 from growthcheck.asymptotics.world import Summation, World
@@ -36,11 +38,15 @@ ANGLES = tuple(map(Fraction, ("1/4", "3/4", "0", "1/2", "1", "1/8", "1/24")))
 
 
 class Study:
-    """The worlds within one region of the user's parameters. `stop` is the last reason to give up."""
+    """The worlds within one region of the user's parameters.
+
+    `stop` is the last reason to give up. A sequence is a witness only if a ≤ b for each of the `premises`.
+    """
 
     def __init__(self, oracle: Oracle, real: frozenset[str], summation: Summation) -> None:
         self.oracle, self.real, self.summation = oracle, real, summation
         self.stop: Undecided | None = None
+        self.premises: list[tuple[Formula, Formula]] = []
         self._families: dict[Subsequence, tuple[list[Oracle], list[World | None]]] = {}
 
     def under(self, oracle: Oracle, real: frozenset[str] = frozenset()) -> Study:
@@ -92,7 +98,7 @@ class Study:
             except Exhausted:
                 raise
             except Undecided as stop:
-                self.stop = stop
+                self.stop = stop if along.phase is None else self.stop
                 answers.append(None)
             except (Undefined, Impossible) as error:
                 failure = error
@@ -151,14 +157,23 @@ class Study:
         verdict, seen = self._outcomes(test, formulas)
         if verdict is not Verdict.UNKNOWN:
             return verdict
-        for corner in corners(*formulas):
+        seen = set() if self.premises else seen
+        for instance, is_valid in self.instances(*formulas):
             if len(seen) == 2:
                 break
-            try:
-                seen |= self._outcomes(test, corner)[1]
-            except Undefined:
-                continue
+            with suppress(Undefined):
+                seen |= self._outcomes(partial(_where_valid, test, is_valid), instance)[1]
         return Verdict.INCONCLUSIVE if len(seen) == 2 else Verdict.UNKNOWN
+
+    def instances(self, *formulas: Formula) -> Iterator[tuple[tuple[Formula, ...], Callable[[World], bool]]]:
+        """The formulas under particular choices, each with a test of whether the premises then hold."""
+        together = (*formulas, *chain(*self.premises))
+        for pinned in (together, *corners(*together)):
+            bounds = pinned[len(formulas) :]
+            yield (
+                pinned[: len(formulas)],
+                partial(_in_order, list(zip(bounds[::2], bounds[1::2], strict=True))),
+            )
 
     def _outcomes(self, test: Test, formulas: tuple[Formula, ...]) -> tuple[Verdict, set[bool]]:
         """Yes, no or unknown for all the sequences allowed; and the truth values that some of them have."""
@@ -198,6 +213,16 @@ class Study:
         """1 if f ≥ 0 for all large n, −1 if f ≤ 0, 0 if both; None if neither is known."""
         least, most = self.signs(f)
         return most if least >= 0 else least if most <= 0 else None
+
+
+def _in_order(pairs: list[tuple[Formula, Formula]], world: World) -> bool:
+    return all(is_at_most(world, a, b) for a, b in pairs)
+
+
+def _where_valid(
+    test: Test, is_valid: Callable[[World], bool], world: World, *formulas: Formula
+) -> bool | None:
+    return test(world, *formulas) if is_valid(world) else None
 
 
 def _widest(signs: list[tuple[int, int] | None]) -> tuple[int, int]:

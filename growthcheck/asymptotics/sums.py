@@ -27,6 +27,7 @@ from growthcheck.formula.tree import (
     INFINITY,
     ONE,
     ZERO,
+    E,
     Formula,
     N,
     add,
@@ -91,7 +92,8 @@ def _summed(world: World, f: Formula) -> Formula:
 
 def _by_parts(study: Study, h: Formula, k: Range) -> Formula | None:
     """The sum, if h falls into parts that have closed forms or are in the index alone."""
-    parts = [(c, part, closed_form(study, part, k)) for c, part in separated(h, k.name)]
+    positive = frozenset(("n", k.name) if study.signs(k.low)[0] > 0 else "n")
+    parts = [(c, part, closed_form(study, part, k)) for c, part in separated(h, k.name, positive)]
     if any(closed is None and "n" in part.names for _, part, closed in parts):
         return None
     return add(*(c * (closed or _in_index_alone(study, part, k)) for c, part, closed in parts))
@@ -131,6 +133,8 @@ def _in_index_alone(study: Study, h: Formula, k: Range) -> Formula:
     if not converges:
         return up_to(k.high)
     whole = Formula("sum", (h, k.low, INFINITY), k.name)
+    if h == 1 / call("factorial", symbol(k.name)) and k.low in (ZERO, ONE):
+        return up_to(k.high) + E - k.low
     if terms[1:]:
         return up_to(k.high) + between(-SLOW, SLOW, whole)
     return up_to(k.high) + Formula("series", (whole,), _is_positive_throughout(study, h, k))

@@ -34,6 +34,13 @@ class Unsteady(Undecided):
         super().__init__("an oscillating or bounded term has no settled sign")
 
 
+class Open(Undecided):
+    """A sign depends on the parameters, at a time when no case split is wanted."""
+
+    def __init__(self) -> None:
+        super().__init__("the parameters leave a sign open")
+
+
 class Exhausted(Undecided):
     def __init__(self) -> None:
         super().__init__("the work limit was reached")

@@ -75,6 +75,8 @@ class World:
                 return all(map(self.has_log, f.args))
             case "pow" | "factorial" | "gamma":
                 return self.has_log(f.args[0])
+            case "sum":
+                return self.has_log(self.summation(self, f))
             case "binomial" if _is_stirling(self, f):
                 return True
         least, most = self.signs(f)
@@ -163,12 +165,25 @@ def _log(w: World, f: Formula) -> Element:
         case (("factorial" | "gamma"), (u,)) if w.has_log(x):
             return special.loggamma(w.field, w.germ(u) + int(x.op == "factorial"))
         case "binomial", _ if _is_stirling(w, x):
-            top, k = map(w.germ, x.args)
-            whole, chosen, left = (special.loggamma(w.field, u + 1) for u in (top, k, top - k))
-            return whole - chosen - left
+            return _log_binomial(w, *map(w.germ, x.args))
         case "sum", _:
             return w.log(w.summation(w, x))
     return envelope.log(w.field, w.germ(x))
+
+
+def _log_binomial(w: World, top: Element, k: Element) -> Element:
+    """By Stirling's series. In the first half of a row, where it rises, a loosely bounded k is squeezed."""
+    rises = (
+        k.wobbles and not envelope.has_firm_lead(w.field, k) and envelope.signs(w.field, top - k * 2)[0] >= 0
+    )
+
+    def at(j: Element) -> Element:
+        if rises and j is k:
+            raise Unsteady
+        whole, chosen, left = (special.loggamma(w.field, u + 1) for u in (top, j, top - j))
+        return whole - chosen - left
+
+    return envelope.monotone(w.field, ("binomial", top.key), at, k) if rises else at(k)
 
 
 def _short_side(w: World, f: Formula) -> int | None:
@@ -202,6 +217,14 @@ def _binomial(w: World, f: Formula) -> Element:
         return envelope.between(w.field, f, ZERO, w.germ(2**top))
     if is_integer(k) and w.signs(k)[0] >= 0 and w.signs(top - k + 1)[1] <= 0 and w.signs(top)[1] < 0:
         return w.germ((-1) ** k * tree.call("binomial", k - top - 1, k))
+    if w.signs(top - k + 1)[1] < 0 < w.signs(top + 1)[0]:
+        if w.germ(top).scale:
+            # What is left of the reflection formula below is a beta function, and at most this.
+            bound = w.germ(1 / (top + 1))
+            return envelope.between(w.field, f, -bound, bound)
+        # 1/Γ by reflection, since it has zeros where Γ has poles.
+        reciprocal = tree.call("gamma", k - top) * tree.call("sin", tree.PI * (k - top)) / tree.PI
+        return w.germ(tree.call("factorial", top) / tree.call("factorial", k) * reciprocal)
     return w.germ(tree.call("factorial", top) / tree.call("factorial", k) / tree.call("factorial", top - k))
 
 
@@ -256,10 +279,9 @@ def _rising(w: World, f: Formula) -> Element:
     function, argument = f.args
 
     def at(x: Element) -> Element:
-        first = lead(w.field, x)
-        if first is not None and not envelope.is_firm(w.field, first):
+        if not envelope.has_firm_lead(w.field, x):
             raise Unsteady
-        return w.germ(tree.substitute(function, {"·": Formula("germ", (), x if first else TINY)}))
+        return w.germ(tree.substitute(function, {"·": Formula("germ", (), x if lead(w.field, x) else TINY)}))
 
     return envelope.monotone(w.field, function, at, w.germ(argument), ZERO)
 

@@ -13,7 +13,7 @@ from growthcheck.asymptotics.cases import Where, by_cases, sole_study
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.questions import unknown_growth
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance, steps_left
 from growthcheck.asymptotics.world import is_quotable
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
@@ -25,6 +25,8 @@ from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import hoeffding
 from growthcheck.srm.quantities import Quantities, quantities
 from growthcheck.srm.validity import validated
+
+STEPS_FOR_DELTA = 10_000
 
 
 def analyze(inputs: Inputs) -> Report:
@@ -40,14 +42,16 @@ def _scope(inputs: Inputs) -> str:
 
 
 def _report(inputs: Inputs, study: Study) -> Report:
-    valid, assumed = validated(study, inputs)
-    found = quantities(study, valid)
-    try:
-        growths = _growths(study, found)
-        subject = found.named("ratio") if found.numerator else found.penalty
-        vanishes = study.decide(properties.vanishes, subject) if subject else None
-    except Undefined as error:
-        raise InputError(f"the penalty has no value: {error}") from None
+    # δ is judged last, and should be even if the penalty uses up all the work that it is given.
+    with allowance(steps_left() - STEPS_FOR_DELTA):
+        valid, assumed = validated(study, inputs)
+        found = quantities(study, valid)
+        try:
+            growths = _growths(study, found)
+            subject = found.named("ratio") if found.numerator else found.penalty
+            vanishes = study.decide(properties.vanishes, subject) if subject else None
+        except Undefined as error:
+            raise InputError(f"the penalty has no value: {error}") from None
     report = Report(
         source=inputs,
         scope=_scope(inputs),
@@ -67,7 +71,7 @@ def _report(inputs: Inputs, study: Study) -> Report:
 
 
 def _worst_model(study: Study, found: Quantities) -> Formula | None:
-    point = found.model.point if found.model else None
+    point = found.model.point if found.model and not found.model.at_bounds else None
     if point is not None and point.op == "max":
         constant = growth(study, point)
         point = constant.term if constant.scale == ONE else point

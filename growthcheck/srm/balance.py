@@ -134,11 +134,23 @@ def _order_only(found: Growth) -> Growth:
     )
 
 
+def _is_definite(point: Formula) -> bool:
+    return all(g.op != "iterate" for g in nodes(point))
+
+
 def _comparator(study: Study, best: Optimum) -> Growth:
     if best.point is None:
         return unknown_growth(say("several models are about equally good"))
+    if not _is_definite(best.point):
+        return unknown_growth(say("it depends on which sequence an o-term or a lower bound stands for"))
     found = growth(study, best.point)
     return _order_only(found) if best.precision == "rough" else found
+
+
+def _rises_first(study: Study, b: Formula, point: Formula, slack: Formula, last: Formula) -> bool:
+    """Whether the penalty rises up to the point, and no model lies beyond its order."""
+    rising = Box(study, {"m": (ONE, point / slack)}, frozenset("m")).trend(b, "m") == 1
+    return rising and study.decide(properties.is_big_o, last, point) is Verdict.YES
 
 
 def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, tuple[Sentence, ...]]:
@@ -169,11 +181,17 @@ def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, t
                 g for g in nodes(b) if g.op in ("exp", "pow") and g.names <= {"n", *valid.domain.parameters}
             ]
             found = locate(study, side, landmarks, slack, order_only=True)
-            if found and not varies(found.point):
-                ranges = {"m": (ONE, found.point / slack)} | ({radius.name: radius[1:3]} if radius else {})
-                box = Box(study, ranges, frozenset("m"))
+            if found and not varies(found.point) and _is_definite(found.point):
+                reach = call("max", found.point / slack, models(valid).high if valid.M else 1)
+                box = Box(
+                    study,
+                    {"m": (ONE, reach)} | ({radius.name: radius[1:3]} if radius else {}),
+                    frozenset("m"),
+                )
                 shrinking = not radius or box.trend(attained(valid.complexity or ONE), radius.name) in (0, -1)
-                if shrinking and box.trend(coarse, "m") == 1:
+                if shrinking and (
+                    box.trend(coarse, "m") == 1 or _rises_first(study, coarse, found.point, slack, reach)
+                ):
                     return _order_only(growth(study, found.point)), ()
     except Undecided:
         pass

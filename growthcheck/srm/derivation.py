@@ -110,7 +110,12 @@ def _expansion(report: Report) -> Iterator[Step]:
         pinned = growth.relation != "~" and growth.term is not None and bool(choices(whole))
         suffix = ", bounds attained" if pinned else ""
         model = found.model.point if found.model else valid.comparator or MODEL
-        exact = found.numerator and model and report.worst_is_exact
+        exact = (
+            found.numerator
+            and model
+            and report.worst_is_exact
+            and not (found.model and found.model.at_bounds)
+        )
         for name, share in notes.shares(valid, model).items() if exact and model else ():
             if result := expanded(attained(share) if pinned else share, inputs.domain):
                 yield Step(
@@ -138,13 +143,16 @@ def _conclusion(report: Report) -> Iterator[Step]:
 
 def balance_derivation(answer: Balance) -> tuple[Step, ...]:
     risk = symbol("r")
-    objective = _at_bounds(answer.approx + 2 * penalties.penalty(answer.source))
-    steps = [Step(say("Add the remainder to the approximation error"), (risk, "=", objective))]
+    objective = answer.approx + 2 * penalties.penalty(answer.source)
+    bounded = ", bounds attained" * objective.is_free
+    steps = [
+        Step(say("Add the remainder to the approximation error", bounded), (risk, "=", _at_bounds(objective)))
+    ]
     for case in answer.cases or (answer,):
         when = say(" when ", case.region) if case.region and len(answer.cases) > 1 else say()
         how = "The last model is the best" if case.limited_by_M else "Minimise over m"
         steps += [
-            Step(say(how, when), chain(MODEL, case.comparator)),
-            Step(say("Put that model in", when), chain(risk, case.excess_risk)),
+            Step(say(how, bounded, when), chain(MODEL, case.comparator)),
+            Step(say("The least value", when), chain(risk, case.excess_risk)),
         ]
     return tuple(step for step in steps if step.chain[1:])

@@ -11,7 +11,7 @@ from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.bounds import corners, explicit, is_choice
 from growthcheck.asymptotics.growth import MINUS_INFINITY, growth
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.world import is_quotable
+from growthcheck.asymptotics.world import World, is_quotable
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import CLASSES, INFINITY, ONE, ZERO, Formula, add, call, log, mul, nodes, number
@@ -33,6 +33,7 @@ class Statement:
     """`subject relation target`: a relation of growth, or one of ->, =, and stays (does not vanish).
 
     A limit may be off by the `tolerance`. In an expansion, `subtracted` is what the subject has lost.
+    A class that is not `signed` holds no negative sequences.
     """
 
     subject: Formula
@@ -40,6 +41,7 @@ class Statement:
     target: Formula
     tolerance: Formula | None = None
     subtracted: Formula | None = None
+    signed: bool = True
 
     def verdict(self, study: Study) -> Verdict:
         found = self._proved(study)
@@ -61,9 +63,15 @@ class Statement:
                 return self._rounds(study, self.tolerance)
             case "->":
                 return study.decide(properties.vanishes, f - g)
-            case "Omega" | "omega":
-                return study.decide(_TESTS[_MIRRORED[self.relation]], g, f)
-        return study.decide(_TESTS[self.relation], f, g)
+        return study.decide(self._test, f, g)
+
+    def _test(self, world: World, f: Formula, g: Formula) -> bool | None:
+        mirrored = self.relation in _MIRRORED
+        found = [
+            _TESTS[_MIRRORED.get(self.relation, self.relation)](world, *((g, f) if mirrored else (f, g)))
+        ]
+        found += [] if self.signed else [properties.is_at_most(world, ZERO, f)]
+        return False if False in found else None if None in found else True
 
     def _rounds(self, study: Study, tolerance: Formula) -> Verdict:
         limit = growth(study, self.subject).tends_to
@@ -76,7 +84,12 @@ class Statement:
     def _lies_between(self, study: Study) -> bool:
         """Whether some sequence allowed fails, while another meets the target exactly, by continuity."""
         jumps = any(g.op in ("floor", "ceil") and any(map(is_choice, g.names)) for g in nodes(self.subject))
-        if jumps or self.relation not in ("~", "Theta", "->", "=") or INFINITY in nodes(self.target):
+        if (
+            jumps
+            or study.premises
+            or self.relation not in ("~", "Theta", "->", "=")
+            or INFINITY in nodes(self.target)
+        ):
             return False
         extremes = [replace(self, subject=f, target=g) for f, g in corners(self.subject, self.target)]
         sides = {study.sign(s.subject - s.target) for s in extremes}
@@ -108,7 +121,9 @@ def statement(claim: Claim, quantity: Formula, inputs: Inputs) -> Statement:
 def _isolated(subject: Formula, right: Formula, own: frozenset[Formula]) -> Statement:
     """subject = right, solved for the O-term in right."""
     if right in own and own.isdisjoint(nodes(right.args[0])):
-        return Statement(subject, right.op.removeprefix("signed_"), explicit(right.args[0]))
+        return Statement(
+            subject, right.op.removeprefix("signed_"), explicit(right.args[0]), signed="signed" in right.op
+        )
     inside = [arg for arg in right.args if not own.isdisjoint(nodes(arg))]
     others = [explicit(arg) for arg in right.args if arg not in inside]
     terms = [

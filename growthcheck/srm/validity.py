@@ -56,7 +56,7 @@ def validated(study: Study, inputs: Inputs) -> tuple[Inputs, tuple[Sentence, ...
     M = inputs.M and checks.count("M", inputs.M)
     m = inputs.comparator and checks.count("m", inputs.comparator)
     if M and m and not checks.holds(Rule("m", "at most M"), is_at_most, m, M):
-        M, m = (call("max", M, m), m) if varies(M) and not varies(m) else (M, call("min", m, M))
+        M, m = _ordered(study, inputs, M, m)
 
     def settled(f: Formula) -> Formula:
         for old, new in ((inputs.M, M), (inputs.comparator, m)):
@@ -74,6 +74,18 @@ def validated(study: Study, inputs: Inputs) -> tuple[Inputs, tuple[Sentence, ...
     if inputs.complexity:
         valid = replace(valid, complexity=checks.complexity(settled(inputs.complexity), valid))
     return valid, tuple(checks.remarks)
+
+
+def _ordered(study: Study, inputs: Inputs, M: Formula, m: Formula) -> tuple[Formula, Formula]:
+    """M and m clamped so that m ≤ M. Neither may be pushed past a bound of its own."""
+    assert inputs.M and inputs.comparator
+    if not varies(M) or inputs.comparator.op in ("at_most", "O", "o"):
+        return M, call("min", m, M)
+    if inputs.M.op == "at_most" and not inputs.M.args[0].is_free:
+        m = call("min", m, attained(M)) if varies(m) else m
+    elif varies(m):
+        study.premises.append((m, M))
+    return call("max", M, m), m
 
 
 class _Checks:

@@ -182,3 +182,12 @@ def test_equal_formulas_are_equivalent_even_where_their_quotient_is_undefined():
 
 def test_an_unknown_names_its_term():
     assert "cos(n)" in str(gc.order("(cos(n) + 1)^(1/n)").reason)
+
+
+def test_a_parameter_does_not_split_an_exponent_for_ever():
+    found = gc.order("(1 - n^-a)^(n^b)")
+    assert {case.limit for case in found.cases} == {0, 1, exp(-1)}
+
+
+def test_a_riemann_sum_that_separates():
+    assert gc.order("sum(sqrt(k/n), (k, 1, n))/n").limit == Rational(2, 3)

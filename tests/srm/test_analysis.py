@@ -156,3 +156,31 @@ def test_a_bound_on_K_keeps_the_rest_of_the_numerator():
 
 def test_a_cover_with_a_bound_on_delta():
     assert analyze(K=None, log_cover="m log(3/eps)", m="sqrt(n)", delta="<= 1/n").vanishes == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("inputs", "vanishes"),
+    [
+        ({"M": "O(n)", "m": "Theta(n)", "K": "2^m"}, "no"),
+        ({"M": "<= 2^n", "m": "2^Theta(n)"}, "no"),
+        ({"M": "<= n", "m": "<= n^2", "K": "exp(sqrt(m))"}, "yes"),
+        ({"m": "o(n)", "K": "binomial(n, m)"}, "yes"),
+    ],
+)
+def test_bounds_on_both_M_and_the_comparator(inputs, vanishes):
+    assert analyze(**inputs).vanishes == vanishes
+
+
+def test_sparse_selection_among_polynomially_many_variables():
+    report = analyze(K="binomial(n^a, m)", m="floor(n^b)", assume="b < 1")
+    assert report.requires == (a >= b)
+    assert report.vanishes
+
+
+def test_the_cover_of_a_ball():
+    found = analyze(M="floor(sqrt(n))", K=None, log_cover="m log(1 + 2/eps)").penalty
+    assert simplify(found.leading / sqrt(log(n) / (8 * sqrt(n)))) == 1
+
+
+def test_a_fixed_number_of_models():
+    assert analyze(M=200, K="binomial(200, m)").worst_model.value == 100

@@ -64,3 +64,11 @@ def test_M_limits_nothing_if_more_models_give_the_same_rate(inputs):
 def test_an_error_that_dips_below_zero():
     with pytest.raises(gc.InputError, match="negative"):
         balance("(m - 5)^2 - 1", K="3^m")
+
+
+def test_no_frontier_if_late_models_are_cheap_again():
+    assert balance("1/m", M="n^2", K="binomial(n^2, m)").frontier is None
+
+
+def test_an_o_term_fixes_no_comparator():
+    assert balance("1/m", K="2^o(m)").comparator.relation == "unknown"

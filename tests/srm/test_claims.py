@@ -58,3 +58,16 @@ def test_a_claim_with_parameters_says_when_it_holds():
 def test_no_numerator_without_K():
     with pytest.raises(gc.InputError, match="no numerator"):
         gc.Schedule(M="n", vc="m", delta="1/n").check("numerator ~ n")
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("remainder = 1/poly(n)", "right"),
+        ("remainder = poly(n)", "wrong"),
+        ("confidence = 1 - Theta(1/n)", "right"),
+        ("confidence = 1 + Theta(1/n)", "wrong"),
+    ],
+)
+def test_a_class_other_than_O_and_o_has_a_sign(claim, outcome):
+    assert EXACT.check(claim).outcome == outcome

@@ -29,7 +29,7 @@ from growthcheck.asymptotics.ring import (
     term,
 )
 from growthcheck.asymptotics.spelling import spell
-from growthcheck.asymptotics.work import Undecided
+from growthcheck.asymptotics.work import Open, Undecided
 from growthcheck.formula.tree import Formula
 
 ONLY = {sign: frozenset({sign}) for sign in (-1, 0, 1)}
@@ -139,7 +139,7 @@ class Oracle:
         if len(signs) == 1:
             return signs[0]
         if self.closed:
-            raise Undecided("the parameters leave a sign open")
+            raise Open
         for sign in signs[1:]:
             other = Oracle(self.owns, self.parent, exact=self.exact)
             fact = Fact(form, ONLY[sign])

@@ -13,9 +13,11 @@ from growthcheck.asymptotics.work import Undefined, Unsteady
 MOST_UNSTEADY_TERMS = 4
 
 
-def is_firm(field: Field, first: Term) -> bool:
+def has_firm_lead(field: Field, f: Element) -> bool:
+    """Whether f is zero, or is within constant factors of a steady term."""
     try:
-        return field.sign(first.coefficient) != 0
+        first = lead(field, f)
+        return first is None or (not term(first.monomial).wobbles and field.sign(first.coefficient) != 0)
     except Unsteady:
         return False
 
@@ -34,7 +36,7 @@ def _truncated(field: Field, f: Element) -> Element:
         if first is None:
             return head
         head, f = head + first.element, f - first.element
-        if not left or is_firm(field, first):
+        if not left or has_firm_lead(field, first.element):
             error = field.vanishing()
             return head + term(first.monomial) * error * (field.wobble(error.key) * 2 - 1)
     return head + f

@@ -6,6 +6,7 @@ expanded in its fastest scale until a coefficient has a leading term of its own,
 
 from __future__ import annotations
 
+from contextlib import nullcontext
 from itertools import count
 
 from growthcheck.asymptotics.constants.atoms import evident_sign
@@ -26,7 +27,7 @@ from growthcheck.asymptotics.ring import (
     times,
     total,
 )
-from growthcheck.asymptotics.work import Unsteady, spend
+from growthcheck.asymptotics.work import Open, Unsteady, spend
 
 ZEROS_BEFORE_NORMAL_FORM = 3
 ZEROS_BEFORE_DERIVATIVE = 10
@@ -163,9 +164,16 @@ def _after_cancellation(field: Field, f: Element) -> Term | None:
 
 
 def peel(field: Field, f: Element) -> tuple[list[Term], Element] | None:
-    """The terms of f that do not tend to zero, and the rest; None if there seems no end to them."""
+    """The terms of f that do not tend to zero, and the rest; None if there may be no end to them."""
     terms: list[Term] = []
-    while (first := lead(field, f)) and field.compare(first.monomial) >= 0:
+    while first := lead(field, f):
+        try:
+            # How many terms are large may depend on a parameter, and then in infinitely many ways.
+            with field.oracle.closing() if len(terms) > 1 else nullcontext():
+                if field.compare(first.monomial) < 0:
+                    break
+        except Open:
+            return None
         if len(terms) == MOST_PEELED:
             return None
         terms.append(first)

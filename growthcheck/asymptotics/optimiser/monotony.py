@@ -9,7 +9,9 @@ non-negative or non-decreasing, −1 the opposite, 0 both, and None that neither
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from functools import partial
 from math import prod
+from operator import is_
 
 from flint import fmpq
 
@@ -17,6 +19,7 @@ from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.normal import cleared
 from growthcheck.asymptotics.ring import (
     EMPTY,
+    ZERO,
     Element,
     collect,
     lift,
@@ -197,6 +200,7 @@ class Box:
         groups = collect(polynomial * side, lambda atom: x in spell(atom**1).names)
         monomials = sorted(groups, key=lambda m: (len(m), signature(m)))
         like = common(self.sign(spell(term(m)) * spell(groups[m]), 0) for m in monomials)
+        like = self._sign_at_worst(polynomial * side, x, depth) if like is None else like
         if like is not None:
             return tree.number(like), 0
         proxies = [
@@ -209,6 +213,22 @@ class Box:
                 trend = self._trend_by_slope(proxy, x, effort) if effort else self.trend(proxy, x, 0)
                 if trend is not None:
                     return proxy, trend
+        return None
+
+    def _sign_at_worst(self, polynomial: Element, x: str, depth: int) -> Sign:
+        """The sign of A·g + B for a monotone logarithm g, if it holds with g at its less favourable end."""
+        for atom in sorted(polynomial.atoms(), key=lambda atom: atom.label):
+            g, parts = spell(atom**1), collect(polynomial, partial(is_, atom))
+            slope, rest = (spell(parts.pop(monomial, ZERO)) for monomial in (*(atom**1).terms, EMPTY))
+            if (
+                g.op == "log"
+                and not parts
+                and (side := self.sign(slope, 0))
+                and (trend := self.trend(g, x, 0))
+            ):
+                least = substitute(g, {x: self.ranges[x][trend < 0]})
+                if self.sign(slope * least + rest, depth) == side:
+                    return side
         return None
 
     def _element(self, f: Formula) -> Element:
@@ -287,6 +307,11 @@ class Box:
             case "binomial", (top, k) if x not in k.names and self.sign(k, depth) in (0, 1):
                 room = top if is_integer(f, self.whole) else top - k + 1
                 return next(trends) if self.sign(room, depth) in (0, 1) else None
+            case "binomial", (top, k):
+                # Both the number chosen and the number left make a binomial grow.
+                sides = k, spell(self._element(top - k))
+                if all(self.sign(side, depth) in (0, 1) for side in sides):
+                    return common(self.trend(side, x, depth) for side in sides)
             case "kink", (_, _, *branches):
                 return common([f.value, *(self.trend(g, x, depth) for g in branches)])
             case "rising", _:

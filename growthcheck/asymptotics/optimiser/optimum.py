@@ -101,12 +101,14 @@ def _over_choices(p: Problem) -> Optimum | None:
     except (Undecided, InputError):
         # A failure probability, say, may come near zero but not reach it.
         second = corner({name: 1 / FAST if value == ONE else ONE for name, value in top.items()})
-    return replace(first, value=second.value + symbol(names[0]) * (first.value - second.value))
+    return replace(
+        first, at_bounds=True, value=second.value + symbol(names[0]) * (first.value - second.value)
+    )
 
 
 def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> Optimum | None:
     """When a function that is least at the optimum has a slope that changes sign at most once."""
-    x, low, high, _ = p.over
+    x, low, high, whole = p.over
     try:
         found = None if p.inner else p.box.monotone_proxy(derivative(p.box.pruned(objective), x), x)
     except NotSmooth:
@@ -120,12 +122,26 @@ def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> 
         with suppress(InputError):
             if p.study.sign(substitute(slope, {x: end})) in (0, outward):
                 return p.among([end])
+    if whole and is_whole(low) and is_whole(high):
+        return _by_bisection(p, slope)
     side = p.side_of(slope)
     if not (guess and brackets(p.study, side, guess.point, 1 + 1 / p.slack if guess.sharp else p.slack)):
         guess = locate(p.study, side, p.landmarks(), p.slack)
     if guess is None:
         return None
     return _around(p, side, guess.point) if guess.sharp else _near(p, guess.point)
+
+
+def _by_bisection(p: Problem, slope: Formula) -> Optimum | None:
+    """On a fixed range of integers, for a slope that turns from negative to positive inside it."""
+    left, right = int(p.over.low.value), int(p.over.high.value)
+    while right - left > 1:
+        middle = (left + right) // 2
+        side = p.study.sign(substitute(slope, {p.over.name: number(middle)}))
+        if side is None:
+            return None
+        left, right = (middle, right) if side < 0 else (left, middle)
+    return p.among([number(left), number(right)])
 
 
 def _around(p: Problem, side: Side, point: Formula) -> Optimum:

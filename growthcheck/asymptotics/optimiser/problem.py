@@ -44,12 +44,14 @@ class Optimum:
     """The optimal `value`, and where it is taken, if that is known.
 
     The place is `point` if the `precision` is exact, and otherwise `point` times a factor: one that tends
-    to 1 if it is sharp, or that stays between positive constants if it is rough.
+    to 1 if it is sharp, or that stays between positive constants if it is rough. With `at_bounds`, it is
+    the place only when the bounds among the inputs are attained.
     """
 
     value: Formula
     point: Formula | None = None
     precision: str = "exact"
+    at_bounds: bool = False
 
 
 @dataclass(frozen=True)
