@@ -7,6 +7,7 @@ import time
 from collections import Counter
 from pathlib import Path
 from statistics import median
+from unittest.mock import patch
 
 import numpy as np
 
@@ -32,15 +33,19 @@ def start_up():
         yield f"`growthcheck {arguments[0]}` / `import sympy`", f"{ratio:.2f}"
 
 
+def _reporting(report):
+    """The time to show a report, less `uniform` and the threshold line, which have their own budgets."""
+    timed(getattr, report, "uniform")
+    with patch("growthcheck.present.reports.first_useful", lambda _: None):
+        return timed(report.to_dict)[0] + timed(report.to_text)[0]
+
+
 def per_schedule(schedules):
     ratios, outcomes = {"report": [], "at": [], "sample_size": [], "balance": []}, Counter()
     for schedule in schedules:
         inputs = schedule.inputs
         analysis, report = timed(gc.analyze, **inputs)
-        report.uniform  # noqa: B018 - it has a budget of its own, so it is computed before the clock starts
-        ratios["report"].append(
-            timed(lambda r=report: (r.to_dict(), r.to_text(threshold=False)))[0] / analysis
-        )
+        ratios["report"].append(_reporting(report) / analysis)
         for name, argument in (("at", 10**12), ("sample_size", "0.1"), ("balance", "m^-2")):
             try:
                 seconds, answer = timed(lambda i=inputs, c=name, a=argument: getattr(gc.Schedule(**i), c)(a))

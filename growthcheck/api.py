@@ -17,7 +17,7 @@ from growthcheck.srm.answers import Balance, Check, Report
 from growthcheck.srm.exercises import Verification
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.numeric_answers import Bound, SampleSize
-from growthcheck.srm.reading import read_beside, read_claim, read_inputs
+from growthcheck.srm.reading import read_approximation_error, read_claim, read_inputs
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -104,7 +104,7 @@ class Schedule:
 
     def balance(self, approx: Input) -> Balance:
         """The comparator that minimises approx(m) + 2t, and the excess risk that it gives."""
-        error, domain = read_beside(self._inputs, approx, "the approximation error", frozenset("nm"))
+        error, domain = read_approximation_error(self._inputs, approx)
         return balance.balance(self._inputs, error, domain)
 
     def check(self, claim: str) -> Check:

@@ -1,7 +1,8 @@
 """Every example in the README, the manual and `--help` is run, and must print what it shows.
 
 A `pycon` block is a doctest. In a `console` block, the commands that start with `growthcheck` are run by
-the shell. `...` stands for any output. A `toml` block whose first line is `# name.toml` is that file.
+the shell, without a `pip install` before them. `...` stands for any output. A `toml` block whose first
+line is `# name.toml` is that file.
 """
 
 import doctest
@@ -29,7 +30,8 @@ def blocks(page, language):
 
 def commands(page):
     found = (example for block in blocks(page, "console") for example in COMMAND.findall(block))
-    return [(command, output) for command, output in found if command.startswith("growthcheck")]
+    installed = ((re.sub(r"^pip install .* && ", "", command), output) for command, output in found)
+    return [(command, output) for command, output in installed if command.startswith("growthcheck")]
 
 
 def prepare(folder, page=None):

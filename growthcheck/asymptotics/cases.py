@@ -176,7 +176,12 @@ def _agreed(answers: tuple[A, ...]) -> A:
         if any(value != values[0] for value in values):
             changes[name] = _depends(name, values)
     if isinstance(first, Growth) and changes.keys() - {"tends_to", "reason"}:
-        changes |= {"relation": "depends", "scale": None, "term": None}
+        shapes = {
+            (a.relation, a.scale, a.term)
+            for a in answers
+            if isinstance(a, Growth) and a.relation != "unknown"
+        }
+        changes |= {"relation": "depends" if len(shapes) > 1 else "unknown", "scale": None, "term": None}
     return replace(first, **changes)
 
 
@@ -185,10 +190,10 @@ def _depends(name: str, values: tuple[Any, ...]) -> Any:
         return _agreed(values)
     if any(isinstance(value, Growth) for value in values):
         return Growth(relation="depends", tends_to="depends")
-    if isinstance(values[0], Verdict):
-        return Verdict.DEPENDS
     if isinstance(values[0], str) or name in ("tends_to", "quotient"):
-        return "depends"
+        # That an answer depends on the parameters takes two decided values to show.
+        word = "depends" if len(set(values) - {"unknown"}) > 1 else "unknown"
+        return Verdict(word) if isinstance(values[0], Verdict) else word
     return () if isinstance(values[0], tuple) else None
 
 

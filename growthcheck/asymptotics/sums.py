@@ -39,6 +39,7 @@ from growthcheck.formula.tree import (
     nodes,
     substitute,
     symbol,
+    with_own_index,
 )
 
 MOST_WRITTEN_TERMS = 1000
@@ -59,6 +60,7 @@ def summation(world: World, f: Formula) -> Formula:
 
 
 def _summed(world: World, f: Formula) -> Formula:
+    f = with_own_index(f)
     summand, k = f.args[0], whole_range(f.value, *f.args[1:])
     if k.high == call("floor", INFINITY):
         raise Undecided("an infinite series is not expanded")

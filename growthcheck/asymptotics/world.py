@@ -64,7 +64,13 @@ class World:
 
     def signs(self, f: Formula) -> tuple[int, int]:
         """The least and the greatest sign that f may take for large n."""
-        if is_positive(f, _N_ONLY):
+        if is_positive(f, _N_ONLY) or (f.op == "binomial" and _is_stirling(self, f)):
+            return 1, 1
+        if (
+            f.op == "mul"
+            and any(g.op == "binomial" for g in f.args)
+            and all(self.signs(g) == (1, 1) for g in f.args)
+        ):
             return 1, 1
         return envelope.signs(self.field, self.germ(f))
 
@@ -77,8 +83,6 @@ class World:
                 return self.has_log(f.args[0])
             case "sum":
                 return self.has_log(self.summation(self, f))
-            case "binomial" if _is_stirling(self, f):
-                return True
         least, most = self.signs(f)
         return least >= 0 and most > 0
 

@@ -18,7 +18,9 @@ class Sentence:
 
 
 def say(*parts: "str | Formula | Condition | Sentence") -> Sentence:
-    return Sentence(tuple(p for part in parts for p in (part.parts if isinstance(part, Sentence) else (part,))))
+    return Sentence(
+        tuple(p for part in parts for p in (part.parts if isinstance(part, Sentence) else (part,)))
+    )
 
 
 @dataclass(frozen=True)

@@ -248,6 +248,15 @@ def substitute(f: Formula, values: Mapping[str, Formula]) -> Formula:
     return Formula("sum", (term, substitute(first, values), substitute(last, values)), index)
 
 
+def with_own_index(f: Formula) -> Formula:
+    """A sum whose index is not also the name of something in its ends."""
+    term, first, last = f.args
+    index = f.value
+    while index in f.names:
+        index += "_"
+    return Formula("sum", (substitute(term, {f.value: symbol(index)}), first, last), index)
+
+
 def transform(f: Formula, rule: Callable[[Formula], Formula]) -> Formula:
     """f with the rule applied to every node, leaves first."""
     return rule(rebuild(f, tuple([transform(arg, rule) for arg in f.args])))

@@ -38,13 +38,17 @@ def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
         raise InputError(
             "the approximation error must depend on m, as m^-2 does: otherwise there is nothing to balance"
         )
-    given = (*(g for g in inputs.given if g.name != "m"), Given("approx", "=", approx))
+    given = (*(g for g in inputs.given if g.name != "m"), _as_given(approx))
     inputs = replace(inputs, comparator=None)
     answer = by_cases(
         domain, partial(_balance, inputs, approx), partial(_unknown, inputs, approx), _summarised
     )
     answer = replace(answer, given=given, cases=tuple(replace(case, given=given) for case in answer.cases))
     return replace(answer, derive=partial(balance_derivation, answer))
+
+
+def _as_given(approx: Formula) -> Given:
+    return Given("approx", "<=", approx.args[0]) if approx.op == "at_most" else Given("approx", "=", approx)
 
 
 def _unknown(inputs: Inputs, approx: Formula, reason: Sentence) -> Balance:

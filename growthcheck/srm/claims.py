@@ -49,6 +49,8 @@ def _summarised(answer: Check, where: Where[Check]) -> Check:
     if len({case.explanation for case in answer.cases}) == 1 and answer.outcome != "depends":
         return answer
     holds = where(lambda case: case.outcome in ("right", "loose"))
+    if answer.outcome == "unknown":
+        return replace(answer, explanation=say("it could not be decided for all values of the parameters"))
     if answer.outcome != "depends":
         return replace(answer, explanation=say("so it is for all values of the parameters"))
     if holds == ALWAYS:

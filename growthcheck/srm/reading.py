@@ -6,7 +6,7 @@ from dataclasses import replace
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, substitute
 from growthcheck.language.lexer import Lexicon
 from growthcheck.language.names import Scope, refuse_infinity
 from growthcheck.language.pieces import brief
@@ -16,7 +16,7 @@ from growthcheck.language.subscripts import COMPARATOR, parts
 from growthcheck.srm.claim_reading import Claim, Subject, claim_as_typed
 from growthcheck.srm.inputs import Inputs
 
-__all__ = ["Claim", "read_beside", "read_claim", "read_inputs"]
+__all__ = ["Claim", "read_approximation_error", "read_beside", "read_claim", "read_inputs"]
 
 KINDS = ("K", "vc", "rademacher", "log_cover", "deviation")
 # For each input: the key by which formulas name it, the ends of its range, and its left sides.
@@ -212,6 +212,17 @@ def read_beside(
     return f, domain
 
 
+def read_approximation_error(inputs: Inputs, value: object) -> tuple[Formula, Domain]:
+    """The error of model m, which may be an upper bound, and the extended domain."""
+    name, scope = "the approximation error", _later_scope(inputs)
+    sides = split(value, name) if isinstance(value, str) else None
+    if not (isinstance(value, str) and sides and sides.relation == "<=" and not sides.left):
+        return read_beside(inputs, value, name, frozenset("nm"))
+    bound = read_text(value, name, scope.lexicon, sides.start)
+    refuse_infinity(bound, name)
+    return _resolved(inputs, scope, Formula("at_most", (bound, ZERO)), name, frozenset("nm"))
+
+
 def read_claim(inputs: Inputs, text: object) -> Claim:
     """A claim about the schedule, with its right side resolved."""
     scope = _later_scope(inputs)
@@ -219,7 +230,11 @@ def read_claim(inputs: Inputs, text: object) -> Claim:
     _check_subject(subject, inputs)
     if claim.right is None:
         return replace(claim, domain=inputs.domain)
-    right, domain = _resolved(inputs, scope, claim.right, "the claim", frozenset("n"))
+    right, domain = _resolved(
+        inputs, scope, claim.right, "the claim", frozenset("nm" if inputs.comparator else "n")
+    )
+    # Beside a comparator, that is the only model that a claim can mean.
+    right = substitute(right, {"m": inputs.comparator}) if inputs.comparator else right
     if claim.kind == "->" and ("n" in right.names or (right.is_free and claim.right.is_free)):
         raise InputError("the claim: a limit is a constant; for a rate write ~ or = Θ(…)")
     if claim.kind != "->" or right not in (INFINITY, -INFINITY):

@@ -114,6 +114,12 @@ class _Checks:
         why = "could not be checked" if verdict is Verdict.UNKNOWN else "is not so for all sequences allowed"
         self.remarks.append(say(f"It is assumed that {rule.title} is {rule.within}{rule.place}; that {why}."))
 
+    def entangled(self, a: Formula, b: Formula) -> None:
+        """Note a ≤ b as a premise if it holds M's or m's bounds, which clamping a or b would leave free."""
+        theirs = (explicit(f).names for f in (self.inputs.M, self.inputs.comparator) if f and f.is_free)
+        if not set(choices(a, b)).isdisjoint(name for names in theirs for name in names):
+            self.study.premises.append((a, b))
+
     def count(self, name: str, f: Formula) -> Formula:
         proved = self.holds(Rule(name, "at least 1"), is_at_most, ONE, _top(f), quiet=f.op == "at_least")
         return explicit(f) if proved else _clamped(f, ONE)
@@ -127,6 +133,8 @@ class _Checks:
             bound = written
             self.holds(Rule("delta", "above 0"), is_positive, _top(delta), quiet=varies(written))
         proved = self.holds(Rule("delta", "below 1"), is_less, bound, ONE, quiet=delta.op == "at_most")
+        if not proved:
+            self.entangled(written, ONE)
         return written if proved else call("min", written, 1)
 
     def weights(self, written: Formula, valid: Inputs) -> Formula:
@@ -154,6 +162,8 @@ class _Checks:
         own = {"log_cover": {"eps": 1 / FAST}, "deviation": {"eta": 1 / FAST}}.get(name, {})
         rule = Rule(name, f"at least {least.value}")
         proved = self.for_models(rule, is_at_most, least, substitute(_top(f), own), valid)
+        if not proved and (valid.comparator or "m" not in f.names):
+            self.entangled(least, substitute(explicit(f), {"m": valid.comparator or ONE, **own}))
         return explicit(f) if proved else _clamped(f, least)
 
     def for_models(self, rule: Rule, test: Test, least: Formula, f: Formula, valid: Inputs) -> bool:

@@ -191,3 +191,9 @@ def test_a_parameter_does_not_split_an_exponent_for_ever():
 
 def test_a_riemann_sum_that_separates():
     assert gc.order("sum(sqrt(k/n), (k, 1, n))/n").limit == Rational(2, 3)
+
+
+def test_one_decided_value_beside_an_unknown_is_no_dependence():
+    found = gc.order("n^(a - 1)/sin(n)^2", assume="a != 1")
+    assert {case.limit for case in found.cases} == {oo, "unknown"}
+    assert found.limit == "unknown"

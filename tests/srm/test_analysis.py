@@ -3,7 +3,7 @@
 import pickle
 
 import pytest
-from sympy import Rational, Symbol, log, simplify, sqrt
+from sympy import Rational, Symbol, log, simplify, sqrt, zeta
 
 import growthcheck as gc
 from growthcheck import n
@@ -184,3 +184,22 @@ def test_the_cover_of_a_ball():
 
 def test_a_fixed_number_of_models():
     assert analyze(M=200, K="binomial(200, m)").worst_model.value == 100
+
+
+def test_weights_with_parameters():
+    report = analyze(M=None, weights="a/m^b", m="n", assume="b > 1")
+    assert report.requires == (a * zeta(b) <= 1)
+
+
+@pytest.mark.parametrize("inputs", [{"M": "floor(n^a)", "assume": "a < 1"}, {"m": "k"}])
+def test_sauers_sum_with_a_parameter(inputs):
+    assert analyze(K="sum(binomial(n, k), (k, 0, m))", **inputs).vanishes
+
+
+def test_a_polynomial_delta_tends_to_zero():
+    assert gc.analyze(delta="1/poly(n)").delta.limit == 0
+
+
+def test_an_invalid_sequence_is_no_witness():
+    # K ≥ 1 forces M ≥ 2ⁿ.
+    assert analyze(M="<= 4^n", K="M/2^n").vanishes in ("no", "unknown")

@@ -72,3 +72,8 @@ def test_no_frontier_if_late_models_are_cheap_again():
 
 def test_an_o_term_fixes_no_comparator():
     assert balance("1/m", K="2^o(m)").comparator.relation == "unknown"
+
+
+def test_the_error_may_be_a_bound():
+    found = balance("<= 1/m", K="exp(2m)").excess_risk
+    assert (found.relation, found.leading) == ("O", 3 / n ** Rational(1, 3))

@@ -71,3 +71,9 @@ def test_no_numerator_without_K():
 )
 def test_a_class_other_than_O_and_o_has_a_sign(claim, outcome):
     assert EXACT.check(claim).outcome == outcome
+
+
+def test_beside_a_comparator_a_claim_may_name_m_and_K():
+    schedule = gc.Schedule(M="n", K="3^m", m="floor(sqrt(n))", delta="1/n")
+    assert schedule.check("numerator ~ log K").outcome == "right"
+    assert schedule.check("ratio = Theta(m/n)").outcome == "right"

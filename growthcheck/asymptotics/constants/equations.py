@@ -7,6 +7,8 @@ from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.ring import EMPTY, ZERO, Atom, Element, collect, term
 from growthcheck.asymptotics.work import Undecided, Undefined
 
+_INVERTIBLE = ("parameter", "exp", "base")
+
 
 def is_linear(form: Element) -> bool:
     return all(len(m) <= 1 and all(a.kind == "parameter" and k == 1 for a, k in m) for m in form.terms)
@@ -24,7 +26,7 @@ def _root(oracle: Oracle, form: Element, name: str) -> tuple[Atom, Element] | No
             if atom.kind == "parameter"
             else _root(oracle, atom.args[0] - atoms.exp(value), name)
         )
-    if len(groups) == 2 and all(a.positive for variable in variables for a, _ in variable):
+    if len(groups) == 2 and all(a.positive and a.kind in _INVERTIBLE for v in variables for a, _ in v):
         (x, p), (y, q) = groups.items()
         level = ranges.log(oracle, -q * ranges.power(oracle, p, -1))
         logs = atoms.positive_log(term(x)) - atoms.positive_log(term(y))

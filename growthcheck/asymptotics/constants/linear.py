@@ -11,7 +11,17 @@ from flint import fmpq
 
 from growthcheck.asymptotics.constants.atoms import evident_sign, log_rational, rational_power, sole_atom
 from growthcheck.asymptotics.constants.balls import ball
-from growthcheck.asymptotics.ring import EMPTY, Element, Monomial, Rational, signature, signum, term, times
+from growthcheck.asymptotics.ring import (
+    EMPTY,
+    Element,
+    Monomial,
+    Rational,
+    floor,
+    signature,
+    signum,
+    term,
+    times,
+)
 from growthcheck.asymptotics.work import spend
 from growthcheck.formula.precision import working_precision
 
@@ -29,7 +39,16 @@ class Fact:
 
 
 def _rows(fact: Fact) -> list[Row]:
-    return [((fact.form * s).terms, 0 not in fact.signs) for s in (1, -1) if -s not in fact.signs]
+    return [_rounded((fact.form * s).terms, 0 not in fact.signs) for s in (1, -1) if -s not in fact.signs]
+
+
+def _rounded(form: dict[Monomial, Rational], strict: bool) -> Row:
+    """A row, tightened if its variables are floors, which take whole values."""
+    floors = ((sole_atom(v), q) for v, q in form.items() if v)
+    if not all(atom is not None and atom.kind == "floor" and q.denominator == 1 for atom, q in floors):
+        return form, strict
+    level = form.get(EMPTY, 0)
+    return (Element(form) - level + (-floor(-level) - 1 if strict else floor(level))).terms, False
 
 
 def _known_of(variable: Monomial) -> list[Row]:

@@ -6,7 +6,7 @@ A bounded symbol, or *wobble*, is a sequence in [0, 1] about which nothing else 
 
 from collections import Counter
 from collections.abc import Callable
-from functools import cmp_to_key, reduce
+from functools import cmp_to_key, partial, reduce
 
 from flint import arb, fmpq
 
@@ -20,6 +20,7 @@ from growthcheck.asymptotics.ring import (
     ZERO,
     Atom,
     Element,
+    Monomial,
     Rational,
     collect,
     factors_of,
@@ -52,9 +53,9 @@ def _entangled(f: Element) -> Atom | None:
 
 
 def interval_extension(
-    f: Element, sign: Sign, bounds: Callable[[Atom, Rational], Interval], splits: int = MOST_SPLITS
+    f: Element, sign: Sign, bounds: Callable[[Monomial], list[Interval]], splits: int = MOST_SPLITS
 ) -> Interval:
-    """Steady bounds on f, from steady bounds on the powers of its unsteady atoms."""
+    """Steady bounds on f, from steady bounds on the factors of each unsteady monomial."""
     if splits and (theta := _entangled(f)):
         # What is linear in θ is extreme at θ = 0 or 1, and the other symbols keep their correlation.
         parts = collect(f, lambda atom: atom is theta)
@@ -71,7 +72,7 @@ def interval_extension(
     for monomial, factor in collect(f, lambda atom: atom.wobbles).items():
         low = high = ONE
         if monomial:
-            low, high = reduce(multiply, [bounds(atom, k) for atom, k in factors_of(monomial)])
+            low, high = reduce(multiply, bounds(monomial))
             if sign(factor) < 0:
                 low, high = high, low
         below.append(low * factor)
@@ -91,14 +92,20 @@ def power_interval(
     return (ZERO if straddles and k.numerator % 2 == 0 else low), high
 
 
-def atom_range(oracle: Oracle, atom: Atom, k: Rational) -> Interval:
+def factor_ranges(oracle: Oracle, monomial: Monomial) -> list[Interval]:
+    """Bounds on the factors of an unsteady coefficient. Exponentials are ranged as one, as they may cancel."""
+    ranges = [_atom_range(oracle, atom, k) for atom, k in factors_of(monomial) if atom.kind != "exp"]
+    if exponent := total(atom.args[0] * k for atom, k in monomial if atom.kind == "exp"):
+        low, high = span(oracle, exponent)
+        ranges.append((atoms.exp(low), atoms.exp(high)))
+    return ranges
+
+
+def _atom_range(oracle: Oracle, atom: Atom, k: Rational) -> Interval:
     """Bounds on a power of an unsteady atom of a coefficient."""
     match atom.kind:
         case "wobble":
             return ZERO, ONE
-        case "exp":
-            low, high = span(oracle, atom.args[0] * k)
-            return atoms.exp(low), atoms.exp(high)
         case "base" | "log":
             low, high = span(oracle, atom.args[0])
             if oracle.sign(low) <= 0:
@@ -119,7 +126,7 @@ def span(oracle: Oracle, c: Element) -> Interval:
     """Steady bounds on a coefficient."""
     if not c.wobbles:
         return c, c
-    low, high = interval_extension(c, oracle.sign, lambda atom, k: atom_range(oracle, atom, k))
+    low, high = interval_extension(c, oracle.sign, partial(factor_ranges, oracle))
     linear = all(len(m) <= 1 and all(a.kind == "wobble" and k == 1 for a, k in m) for m in c.terms)
     if linear or oracle.sign(low) > 0 or oracle.sign(high) < 0:
         return low, high

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable
 from functools import partial
 
-from growthcheck.asymptotics.constants.ranges import Interval, atom_range, hull, interval_extension, span
+from growthcheck.asymptotics.constants.ranges import Interval, factor_ranges, hull, interval_extension, span
 from growthcheck.asymptotics.germs import elementary
 from growthcheck.asymptotics.germs.field import TINY, Field, Rule, Term
-from growthcheck.asymptotics.germs.leading import lead, sign
-from growthcheck.asymptotics.ring import ZERO, Atom, Element, Rational, Role, term
+from growthcheck.asymptotics.germs.leading import anatomy, lead, sign
+from growthcheck.asymptotics.ring import ZERO, Element, Monomial, Rational, Role, factors_of, lift, term
 from growthcheck.asymptotics.work import Undefined, Unsteady
 
 MOST_UNSTEADY_TERMS = 4
@@ -49,13 +49,14 @@ def envelope(field: Field, f: Element) -> Interval:
     if f.scale is None:
         return span(field.oracle, f)
 
-    def bounds(atom: Atom, k: Rational) -> Interval:
-        if atom.role is Role.COEFFICIENT:
-            return atom_range(field.oracle, atom, k)
-        if atom.role is Role.POWER and atom.scale:
-            low, high = span(field.oracle, atom.args[0] * k)
-            return field.power(atom.scale, low), field.power(atom.scale, high)
-        return envelope(field, _truncated(field, atom**k))
+    def bounds(monomial: Monomial) -> list[Interval]:
+        coefficient, powers, _ = anatomy(monomial)
+        ranges = factor_ranges(field.oracle, coefficient)
+        for scale, exponent in sorted(field.exponents(powers).items(), key=lambda item: item[0].rank):
+            low, high = span(field.oracle, lift(exponent))
+            ranges.append((field.power(scale, low), field.power(scale, high)))
+        functions = factors_of(monomial - coefficient - powers)
+        return ranges + [envelope(field, _truncated(field, atom**k)) for atom, k in functions]
 
     try:
         f = _truncated(field, f)

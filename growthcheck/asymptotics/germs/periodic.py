@@ -135,7 +135,10 @@ def _floor_constant(field: Field, c: Element) -> Element:
             nearest = (value.mid() + 0.5).floor().unique_fmpz() if value.rad() < 0.25 else None
         if nearest is not None:
             return lift(int(nearest) - (field.sign(c - int(nearest)) < 0))
-    return atoms.constant("floor", c) ** 1
+    whole = atoms.constant("floor", c) ** 1
+    # A case in which this floor has a fixed value cannot be solved for a parameter, so it is looked up.
+    equations = (fact.form for oracle in field.oracle.lineage() for fact in oracle.path if fact.signs == {0})
+    return next((whole - form for form in equations if (whole - form).rational is not None), whole)
 
 
 def _floor(field: Field, x: Element) -> Element:

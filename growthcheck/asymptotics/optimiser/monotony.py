@@ -116,7 +116,7 @@ class Box:
                 return 1 if k.value % 2 else -1
             case "kink", (_, _, *branches):
                 return common(self.sign(g, depth) for g in branches)
-            case "sum", (summand, first, last):
+            case "sum", (summand, first, last) if f.value not in f.names:
                 return self._with(f.value, first, last).sign(summand, depth)
         return None
 
@@ -316,7 +316,7 @@ class Box:
                 return common([f.value, *(self.trend(g, x, depth) for g in branches)])
             case "rising", _:
                 return common(trends) if x not in f.args[0].names else None
-            case "sum", (summand, first, last) if x not in first.names:
+            case "sum", (summand, first, last) if x not in first.names and f.value not in f.names:
                 inside = self._with(f.value, first, last)
                 grows = _product([self.trend(last, x, depth), inside.sign(summand, depth)])
                 return common([grows, inside.trend(summand, x, depth)])
