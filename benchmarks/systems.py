@@ -122,7 +122,8 @@ _MAXIMA = _external(
 )
 _GIAC = _external(
     ["giac"],
-    't:=time(); v:=limit({}, n, +infinity); "@ "+string(v)+" @ "+string(time()-t)+" @";\n',
+    "v:=limit({0}, n, +infinity); t:=time(limit({0}, n, +infinity));"
+    '"@ "+string(v)+" @ "+string(t[1])+" @";\n',
     {"Min": "min", "log": "ln", "ceiling": "ceil", "binomial": "comb", "E": "e"},
     {"infinity": "oo", "ln": "log", "limit": "undecided"},
 )

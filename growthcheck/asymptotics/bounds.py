@@ -93,7 +93,7 @@ def attained(f: Formula) -> Formula:
 
 
 def corners(*formulas: Formula) -> Iterator[tuple[Formula, ...]]:
-    """The formulas under extreme choices, then two inner ones. The low end is positive, so that δ, say, stays valid."""
+    """The formulas under extreme choices, then two inner ones. None is 0, so that δ stays valid."""
     names, least = choices(*formulas), 1 / FAST
     if len(names) <= MOST_VARIED_CHOICES:
         settings = list(product((ONE, least), repeat=len(names)))

@@ -19,7 +19,7 @@ _ANY: Signs = frozenset((-1, 0, 1))
 def _meet(a: Cell, b: Cell, context: Cell) -> bool:
     """Whether two inhabited cells may share a point."""
     signs = {fact.form.key: fact.signs for fact in b}
-    if any(not fact.signs & signs.get(fact.form.key, _ANY) for fact in a):
+    if any(fact.signs.isdisjoint(signs.get(fact.form.key, _ANY)) for fact in a):
         return False
     news = [fact for fact in a if not signs.get(fact.form.key, _ANY) <= fact.signs]
     names = frozenset[str]().union(*(fact.form.parameters for fact in news))

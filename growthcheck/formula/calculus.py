@@ -93,7 +93,7 @@ def logarithmic_derivative(f: Formula, x: str) -> Formula:
 
 
 def smoothed(f: Formula, x: str) -> Formula:
-    """A likeness of f that has a derivative, good for guessing only: no floors, a sum's last term for the sum."""
+    """A likeness of f to differentiate, for guessing only: no floors, and a sum's last term for the sum."""
     if x not in f.names:
         return f
     args = tuple(smoothed(arg, x) for arg in f.args)

@@ -155,6 +155,11 @@ def sole_atom(monomial: Monomial) -> Atom | None:
     return next((atom for atom, k in monomial if k == 1), None) if len(monomial) == 1 else None
 
 
+def is_parameter(monomial: Monomial) -> bool:
+    atom = sole_atom(monomial)
+    return atom is not None and atom.kind == "parameter"
+
+
 def exp(c: Element) -> Element:
     """exp c, one factor for each term, so that products of exponentials need no rule of their own."""
     return product(_exp_term(monomial, q) for monomial, q in c)

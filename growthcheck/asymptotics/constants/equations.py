@@ -11,7 +11,7 @@ _INVERTIBLE = ("parameter", "exp", "base")
 
 
 def is_linear(form: Element) -> bool:
-    return all(len(m) <= 1 and all(a.kind == "parameter" and k == 1 for a, k in m) for m in form.terms)
+    return all(not monomial or atoms.is_parameter(monomial) for monomial in form.terms)
 
 
 def _root(oracle: Oracle, form: Element, name: str) -> tuple[Atom, Element] | None:

@@ -6,10 +6,17 @@ empty region for inhabited, but never the reverse.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from flint import fmpq
 
-from growthcheck.asymptotics.constants.atoms import evident_sign, log_rational, rational_power, sole_atom
+from growthcheck.asymptotics.constants.atoms import (
+    evident_sign,
+    is_parameter,
+    log_rational,
+    rational_power,
+    sole_atom,
+)
 from growthcheck.asymptotics.constants.balls import ball
 from growthcheck.asymptotics.ring import (
     EMPTY,
@@ -37,9 +44,10 @@ class Fact:
     form: Element
     signs: Signs
 
-
-def _rows(fact: Fact) -> list[Row]:
-    return [_rounded((fact.form * s).terms, 0 not in fact.signs) for s in (1, -1) if -s not in fact.signs]
+    @cached_property
+    def rows(self) -> list[Row]:
+        sides = (s for s in (1, -1) if -s not in self.signs)
+        return [_rounded((self.form * s).terms, 0 not in self.signs) for s in sides]
 
 
 def _rounded(form: dict[Monomial, Rational], strict: bool) -> Row:
@@ -54,6 +62,8 @@ def _rounded(form: dict[Monomial, Rational], strict: bool) -> Row:
 def _known_of(variable: Monomial) -> list[Row]:
     """What holds of a variable by its nature."""
     x = term(variable)
+    if is_parameter(variable):
+        return [(x.terms, True)] if evident_sign(x) else []
     if not x.parameters:
         with working_precision(128):
             value = ball(x)
@@ -88,7 +98,7 @@ def _images(fact: Fact, variables: set[Monomial]) -> Iterator[Fact]:
 def _system(facts: Iterable[Fact]) -> list[Row]:
     """The facts, with what follows from them for the products, powers and logarithms among the variables."""
     facts = list(facts)
-    rows = [row for fact in facts for row in _rows(fact)]
+    rows = [row for fact in facts for row in fact.rows]
     variables = {v for form, _ in rows for v in form} - {EMPTY}
     factors = {
         frozenset(((atom, 1),))
@@ -100,7 +110,8 @@ def _system(facts: Iterable[Fact]) -> list[Row]:
         for a in factors:
             if all(times(v, a)[0] in variables for v in form if v):
                 rows.append(((Element(form) * term(a)).terms, strict))
-    rows += [row for fact in facts for image in _images(fact, variables) for row in _rows(image)]
+    bent = {v for v in variables if len(v) == 1 and not is_parameter(v)}
+    rows += [row for fact in facts if bent for image in _images(fact, bent) for row in image.rows]
     return rows + [row for v in {v for form, _ in rows for v in form} - {EMPTY} for row in _known_of(v)]
 
 

@@ -93,7 +93,7 @@ def power_interval(
 
 
 def factor_ranges(oracle: Oracle, monomial: Monomial) -> list[Interval]:
-    """Bounds on the factors of an unsteady coefficient. Exponentials are ranged as one, as they may cancel."""
+    """Bounds on the factors of an unsteady coefficient. Exponentials may cancel, so count as one."""
     ranges = [_atom_range(oracle, atom, k) for atom, k in factors_of(monomial) if atom.kind != "exp"]
     if exponent := total(atom.args[0] * k for atom, k in monomial if atom.kind == "exp"):
         low, high = span(oracle, exponent)
