@@ -88,7 +88,13 @@ def _remainder(label: str, report: Report, *more: Part) -> Fact | None:
     if verdict.word == "vanishes when":
         return Fact(label, line(report.vanishing_region), verdict)
     if report.vanishes is Verdict.DEPENDS:
-        return Fact(label, line("it is proved to vanish for no value of the parameters"), verdict)
+        is_settled = report.vanishing_region is not None
+        why = (
+            "it is proved to vanish for no value of the parameters"
+            if is_settled
+            else "one case or more is unknown"
+        )
+        return Fact(label, line(why), verdict)
     return Fact(label, line(_remainder_rate(report), *more), verdict)
 
 

@@ -203,3 +203,11 @@ def test_a_polynomial_delta_tends_to_zero():
 def test_an_invalid_sequence_is_no_witness():
     # K ≥ 1 forces M ≥ 2ⁿ.
     assert analyze(M="<= 4^n", K="M/2^n").vanishes in ("no", "unknown")
+
+
+def test_no_condition_is_given_while_a_case_is_unknown():
+    # For b > 1 it turns on how near sin n comes to −1.
+    report = analyze(M="exp(n^a)", delta="(1 + max(0, min(1, n (b - 1))) sin(n))/3", assume="b != 1")
+    assert report.vanishes == "depends"
+    assert report.vanishes_when is None
+    assert "one case or more is unknown" in report.to_text()
