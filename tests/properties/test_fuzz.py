@@ -72,3 +72,7 @@ def test_formulas(f, g):
 def test_schedules(inputs, call, f):
     arguments = {"at": [1000], "sample_size": [0.5], "balance": ["1/m"], "check": [f"remainder ~ {f}"]}
     assert_presentable(lambda: getattr(gc.Schedule(**inputs), call)(*arguments.get(call, [])))
+
+
+def test_a_region_that_is_found_empty_late():
+    assert_presentable(lambda: gc.compare("n", "sum(1/(k + 0.05 - 9^9^9), (k, 0, 9^9^9 b - a))"))

@@ -29,7 +29,7 @@ from growthcheck.asymptotics.ring import (
     product,
     total,
 )
-from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady
+from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, spend
 from growthcheck.formula.precision import working_precision
 
 Interval = tuple[Element, Element]
@@ -126,6 +126,7 @@ def span(oracle: Oracle, c: Element) -> Interval:
     """Steady bounds on a coefficient."""
     if not c.wobbles:
         return c, c
+    spend(10)
     low, high = interval_extension(c, oracle.sign, partial(factor_ranges, oracle))
     linear = all(len(m) <= 1 and all(a.kind == "wobble" and k == 1 for a, k in m) for m in c.terms)
     if linear or oracle.sign(low) > 0 or oracle.sign(high) < 0:
@@ -193,6 +194,8 @@ def _positive_factors(oracle: Oracle, c: Element) -> tuple[int, list[tuple[Eleme
         factors = [(f * firm_sign(oracle, f), k) for f, k in [*parts, *sums]]
     except Unsteady:
         return sign, [(c * sign, 1)]
+    if not all(factor for factor, _ in factors):
+        raise Undecided("a factor of a coefficient that is not zero was found to be zero in this case")
     return sign, [(Element({frozenset(f for f in monomial if f[0].positive): magnitude(q)}), 1), *factors]
 
 
