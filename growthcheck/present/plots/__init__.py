@@ -4,5 +4,6 @@ try:
     import matplotlib  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "plots need Matplotlib; install it with: pip install matplotlib", name=error.name
+        "plots need Matplotlib, the extra growthcheck[plot]; install it with: pip install matplotlib",
+        name=error.name,
     ) from None
