@@ -4,6 +4,6 @@ try:
     import matplotlib  # noqa: F401
 except ModuleNotFoundError as error:
     raise ModuleNotFoundError(
-        "plots need Matplotlib, the extra growthcheck[plot]; install it with: pip install matplotlib",
+        "plots need Matplotlib: pip install matplotlib, or the extra growthcheck[plot]",
         name=error.name,
     ) from None
