@@ -21,7 +21,7 @@ from growthcheck.asymptotics.constants.equations import is_linear, solve
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
 from growthcheck.asymptotics.germs.field import Subsequence
 from growthcheck.asymptotics.germs.periodic import is_dense
-from growthcheck.asymptotics.properties import is_at_most
+from growthcheck.asymptotics.properties import is_at_most, sizes
 from growthcheck.asymptotics.spelling import spell, spell_constant
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance, spend
 from growthcheck.asymptotics.world import Summation, World
@@ -193,6 +193,10 @@ class Study:
                     answers |= set(along) - {True}
                 return Verdict.UNKNOWN, {answer for answer in answers if answer is not None}
         return Verdict.YES, {True}
+
+    def sizes(self, f: Formula) -> set[tuple[int, int] | None]:
+        """The `sizes` of f in the worlds: {(1, 1)} if it is large in all of them, {(−1, −1)} if small."""
+        return set(self.survey(lambda world: sizes(world, f)))
 
     def signs(self, f: Formula) -> tuple[int, int]:
         """The least and greatest sign that f may take for large n; (−1, 1) if it has none or is undefined."""

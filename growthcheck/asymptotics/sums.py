@@ -13,9 +13,8 @@ from growthcheck.asymptotics.bounds import SLOW, between, varies
 from growthcheck.asymptotics.closed_sums import closed_form, separated
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.germs.leading import lead
-from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import maximum
-from growthcheck.asymptotics.optimiser.problem import Range, whole_range
+from growthcheck.asymptotics.optimiser.problem import Range, box_over, whole_range
 from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.study import Study
@@ -101,28 +100,22 @@ def _by_parts(study: Study, h: Formula, k: Range) -> Formula | None:
     return add(*(c * (closed or _in_index_alone(study, part, k)) for c, part, closed in parts))
 
 
-def _sizes(study: Study, f: Formula) -> set[tuple[int, int] | None]:
-    return set(study.survey(lambda world: sizes(world, f)))
-
-
 def _by_mean_value(study: Study, h: Formula, k: Range) -> Formula | None:
     """Σ f·g is Σ f times a value of g, if f keeps its sign. That helps for a g that hardly varies."""
-    box = Box(study, {k.name: (k.low, k.high)}, frozenset([k.name]))
+    box = box_over(study, k)
     factors = h.args if h.op == "mul" else ()
     for i, g in enumerate(factors):
         if {"n", k.name} <= g.names and box.trend(g, k.name, 1):
             first, last = (substitute(g, {k.name: end}) for end in (k.low, k.high))
             f = mul(*factors[:i], *factors[i + 1 :])
-            if study.signs(first)[0] > 0 and _sizes(study, last / first - 1) == {(-1, -1)} and box.sign(f, 1):
+            if study.signs(first)[0] > 0 and study.sizes(last / first - 1) == {(-1, -1)} and box.sign(f, 1):
                 return between(first, last, (h, k)) * Formula("sum", (f, k.low, k.high), k.name)
     return None
 
 
 def _in_index_alone(study: Study, h: Formula, k: Range) -> Formula:
     from_afar = "n" in k.low.names
-    if any(
-        _sizes(study, end) != {(1, 1)} or study.sign(end) != 1 for end in (k.high, k.low)[: 1 + from_afar]
-    ):
+    if any(study.sizes(end) != {(1, 1)} or study.sign(end) != 1 for end in (k.high, k.low)[: 1 + from_afar]):
         return _by_largest_term(study, h, k)
     _check_terms(study, h, k)
     terms, error, converges = _antidifferences(next(study.worlds()), substitute(h, {k.name: N}))
@@ -154,7 +147,7 @@ def _check_terms(study: Study, h: Formula, k: Range) -> None:
     for head in (1, FIRST_TERMS):
         for j in range(head + 1):
             world.germ(substitute(h, {k.name: k.low + j}))
-        box = Box(study, {k.name: (k.low + head, k.high)}, frozenset([k.name]))
+        box = box_over(study, k._replace(low=k.low + head))
         if all(k.name not in g.names or box.sign(g, 1) for g in delicate):
             return
     raise Undecided("the terms of a sum could not all be shown to have a value")
@@ -205,11 +198,11 @@ def _antidifferences(world: World, h: Formula) -> tuple[list[Formula], Formula, 
 
 def _is_positive_throughout(study: Study, h: Formula, k: Range) -> bool:
     eventually = study.signs(substitute(h, {k.name: N}))[0] > 0
-    return eventually and Box(study, {k.name: (k.low, N)}, frozenset([k.name])).sign(h) == 1
+    return eventually and box_over(study, k._replace(high=N)).sign(h) == 1
 
 
 def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
-    box = Box(study, {k.name: (k.low, k.high)}, frozenset([k.name]))
+    box = box_over(study, k)
     for end, inward in ((k.low, 1), (k.high, -1)):
         if (
             study.signs(substitute(h, {k.name: end}))
@@ -226,7 +219,7 @@ def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
         if box.trend(logarithmic_derivative(h, k.name), k.name, 1) in (0, -1):
             last, before = (substitute(h, {k.name: k.high - j}) for j in (0, 1))
             ratio = exp(log(before) - log(last))
-            if _sizes(study, 1 - ratio) == {(0, 0)} and study.sign(1 - ratio) == 1:
+            if study.sizes(1 - ratio) == {(0, 0)} and study.sign(1 - ratio) == 1:
                 return side * last * between(1 + ratio, 1 / (1 - ratio), (h, k))
     count = k.high - k.low + 1
     if box.trend(h, k.name, 1):
@@ -236,6 +229,6 @@ def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
         )
         if all(study.signs(end) == (0, 0) for end in ends):
             return ZERO
-        if _sizes(study, middle / call("max", *ends)) == {(0, 0)}:
+        if study.sizes(middle / call("max", *ends)) == {(0, 0)}:
             return side * count * between(middle / 2, call("max", *ends), (h, k))
     return side * maximum(study, h, k).value * exp(between(ZERO, log(count), (h, k)))

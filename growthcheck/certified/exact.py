@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpz
 
 from growthcheck.certified.work import Unable, Work
-from growthcheck.formula.tree import Formula, number, substitute
+from growthcheck.formula.tree import Formula, height_bits, number, substitute
 
 MOST_BITS = 1 << 16
 MOST_TERMS = 256
@@ -44,18 +44,14 @@ class Product(NamedTuple):
         return value.numerator
 
 
-def _bits(x: Fraction) -> int:
-    return max(x.numerator.bit_length(), x.denominator.bit_length())
-
-
 def _whole_power(x: Fraction, k: int) -> Fraction:
-    if (abs(k) * (_bits(x) - 1) > MOST_BITS) or (k < 0 and not x):
+    if (abs(k) * (height_bits(x) - 1) > MOST_BITS) or (k < 0 and not x):
         raise Unable
     return x**k
 
 
 def _root(x: Fraction, degree: int) -> Fraction | None:
-    if degree > _bits(x):
+    if degree > height_bits(x):
         return x if x == 1 else None
     root = Fraction(int(fmpz(x.numerator).root(degree)), int(fmpz(x.denominator).root(degree)))
     return root if root**degree == x else None
@@ -106,12 +102,14 @@ def _log(x: Product) -> Product:
     base, exponent = _whole_power(x.coefficient, x.degree) * x.radicand, Fraction(1, x.degree)
     if base == 1 and dict(x.atoms).keys() <= {"e"}:
         return Product(dict(x.atoms).get("e", Fraction(0)))
-    if x.atoms or 4 * _bits(base) > MOST_BITS:
+    if x.atoms or 4 * height_bits(base) > MOST_BITS:
         raise Unable
     if base < 1:
         base, exponent = 1 / base, -exponent
     degree = 2
-    while degree <= _bits(base) and all(fmpz(part).is_perfect_power() for part in base.as_integer_ratio()):
+    while degree <= height_bits(base) and all(
+        fmpz(part).is_perfect_power() for part in base.as_integer_ratio()
+    ):
         if (root := _root(base, degree)) is None:
             degree += 1
         else:

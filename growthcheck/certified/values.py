@@ -222,14 +222,10 @@ def real_power(x: Value, y: Value) -> Value:
     if base.sign > 0:
         return exp(mul(y, log(x)))
     if base.lo >= NOUGHT and exponent.sign > 0:
+        if base.is_zero:
+            return ZERO
         top = range_of(x).hi
-        return (
-            ZERO
-            if base.is_zero
-            else UNIT * range_of(real_power(around(top), y))
-            if top.is_finite()
-            else range_of(x)
-        )
+        return UNIT * range_of(real_power(around(top), y)) if top.is_finite() else range_of(x)
     if isinstance(y, Interval) and base.sign < 0 and not y.ball.contains_integer():
         raise Undefined("it takes a root of a negative number")
     raise Undefined("it divides by zero") if base.is_zero and exponent.sign < 0 else Unable

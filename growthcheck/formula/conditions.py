@@ -13,6 +13,10 @@ class Comparison:
     relation: str
     right: Formula
 
+    @property
+    def names(self) -> frozenset[str]:
+        return self.left.names | self.right.names
+
 
 @dataclass(frozen=True)
 class Condition:

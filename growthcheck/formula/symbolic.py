@@ -15,7 +15,7 @@ from sympy.core.function import AppliedUndef
 from growthcheck.errors import InputError
 from growthcheck.formula import tree
 from growthcheck.formula.conditions import Comparison, Condition
-from growthcheck.formula.literals import from_decimal, from_float
+from growthcheck.formula.literals import LARGEST_GUESSED_DENOMINATOR, from_decimal, from_float
 from growthcheck.formula.notation import text
 from growthcheck.formula.opaque import LARGEST_BITS, Opaque, bits, is_oversized, is_oversized_power
 from growthcheck.formula.tree import Formula
@@ -81,8 +81,8 @@ def _relation(comparison: Comparison) -> Any:
 @lru_cache(maxsize=1024)
 def _expression(f: Formula) -> Any:
     if f.op == "number":
-        p, q = f.value.as_integer_ratio()
-        return sympy.Rational(p, q) if max(abs(p), q).bit_length() <= LARGEST_BITS else Opaque(f)
+        is_modest = tree.height_bits(f.value) <= LARGEST_BITS
+        return sympy.Rational(*f.value.as_integer_ratio()) if is_modest else Opaque(f)
     if f.op == "symbol":
         return _symbol(f.value)
     if f in _CONSTANTS:
@@ -205,7 +205,7 @@ def _atom(x: Any) -> Formula:
 def _long_float(x: Any) -> Formula:
     if 1e-4 < abs(x) < 1e15:
         exact = _atom(sympy.Rational(x)).value
-        guess = exact.limit_denominator(1000)
+        guess = exact.limit_denominator(LARGEST_GUESSED_DENOMINATOR)
         if abs(guess - exact) <= 2 * Fraction(2) ** (x._mpf_[2] + x._mpf_[3] - x._prec):
             return tree.number(guess)
     return from_decimal(Decimal(str(x)))

@@ -170,13 +170,17 @@ def add(*terms: Formula) -> Formula:
 def mul(*factors: Formula) -> Formula:
     """A flat product, with its rational factor first. `0·x` stays, since x may be undefined."""
     numbers, others = _operands("mul", factors)
-    while len(numbers) > 1 and _bits(numbers[-1].value) + _bits(numbers[-2].value) <= 4 * FOLDED_BITS:
+    while (
+        len(numbers) > 1
+        and height_bits(numbers[-1].value) + height_bits(numbers[-2].value) <= 4 * FOLDED_BITS
+    ):
         numbers.append(number(numbers.pop().value * numbers.pop().value))
     others[:0] = [factor for factor in numbers if factor.value != 1]
     return Formula("mul", tuple(others)) if len(others) > 1 else others[0] if others else ONE
 
 
-def _bits(value: Fraction) -> int:
+def height_bits(value: Fraction) -> int:
+    """The length of the numerator or of the denominator, whichever is longer."""
     return max(value.numerator.bit_length(), value.denominator.bit_length())
 
 
@@ -194,7 +198,7 @@ def power(base: Formula, exponent: Formula) -> Formula:
         k = exponent.value.numerator
         if k < 0 and not base.value:
             raise InputError("division by zero")
-        if k == -1 or abs(k) * _bits(base.value) <= FOLDED_BITS:
+        if k == -1 or abs(k) * height_bits(base.value) <= FOLDED_BITS:
             return number(base.value**k)
     return Formula("pow", (base, exponent))
 

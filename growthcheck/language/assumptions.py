@@ -28,7 +28,7 @@ def read_assumptions(assume: object) -> Assumptions:
     each = assume if isinstance(assume, list | tuple) else [assume]
     said = dict.fromkeys(comparison for assumption in each for comparison in _said(assumption))
     real = {name for comparison in said for name in _made_real(comparison)}
-    names = frozenset(name for c in said for name in c.left.names | c.right.names)
+    names = frozenset(name for c in said for name in c.names)
     alone = (side for c in said if not (c.left.names and c.right.names) for side in (c.left, c.right))
     subjects = frozenset(side.value for side in alone if side.op == "symbol")
     return Assumptions(tuple(c for c in said if c.relation != "real"), frozenset(real), names, subjects)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from growthcheck.errors import InputError
-from growthcheck.formula.tree import Formula, nodes
+from growthcheck.formula.tree import Formula, height_bits, nodes
 
 CHARACTERS = 50_000
 DIGITS = 20_000
@@ -29,7 +29,7 @@ def weight(f: Formula) -> int:
     """The size of f, in which a long number counts as many nodes."""
     check_size(f.size)
     rationals = (node.value for node in nodes(f) if node.op == "number")
-    return f.size + sum(max(abs(r.numerator), r.denominator).bit_length() // _BITS_A_NODE for r in rationals)
+    return f.size + sum(height_bits(r) // _BITS_A_NODE for r in rationals)
 
 
 def check_expansion(f: Formula, values: Mapping[str, Formula]) -> None:

@@ -76,12 +76,12 @@ def as_read(given: Given, *, of_schedule: bool = True) -> Line:
 def _ranges(domain: Domain) -> Line:
     ranges: list[Part] = []
     for name in domain.parameters:
-        own = [c for c in domain.assumptions if c.left.names | c.right.names == {name}]
+        own = [c for c in domain.assumptions if c.names == {name}]
         if name not in domain.real and not any(map(_bounds_below, own)):
             own.insert(0, Comparison(symbol(name), ">", ZERO))
         real = line(symbol(name), " real") if name in domain.real else None
         ranges.append(joined(" and ", (real, Condition((tuple(own),)) if own else None)))
-    ranges += [Condition(((c,),)) for c in domain.assumptions if len(c.left.names | c.right.names) > 1]
+    ranges += [Condition(((c,),)) for c in domain.assumptions if len(c.names) > 1]
     return joined(GAP, ranges)
 
 

@@ -67,7 +67,7 @@ def _report(inputs: Inputs, study: Study) -> Report:
         penalty=growths.get("penalty"),
         remainder=growths.get("remainder"),
     )
-    return replace(report, remarks=notes.remarks(report) + assumed)
+    return replace(report, remarks=(*notes.remarks(report), *assumed))
 
 
 def _worst_model(study: Study, found: Quantities) -> Formula | None:

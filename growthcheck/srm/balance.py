@@ -13,9 +13,8 @@ from growthcheck.asymptotics.bounds import FAST, attained, choices, explicit, va
 from growthcheck.asymptotics.cases import Where, by_cases
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
-from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import minimum
-from growthcheck.asymptotics.optimiser.problem import Optimum
+from growthcheck.asymptotics.optimiser.problem import Optimum, Range, box_over
 from growthcheck.asymptotics.questions import unknown_growth
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import STEPS_PER_CALL, STEPS_PER_QUESTION, Undecided, Undefined, allowance
@@ -26,7 +25,7 @@ from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, nodes, 
 from growthcheck.srm.answers import Balance
 from growthcheck.srm.derivation import balance_derivation
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.penalties import PENALTIES
+from growthcheck.srm.notes import penalty_used
 from growthcheck.srm.quantities import penalty, radii
 from growthcheck.srm.validity import models, validated
 
@@ -89,9 +88,6 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
         remarks += (
             say("The comparator and the frontier are those of the schedule with its bounds attained."),
         )
-    if inputs.kind != "K":
-        used = PENALTIES[inputs.kind or "K"]
-        remarks += (say(f"Penalty used: {used.title}. Hypotheses: {used.hypotheses}."),)
     return Balance(
         source=inputs,
         approx=approx,
@@ -99,7 +95,7 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
         excess_risk=growth(study, best.value),
         frontier=frontier,
         limited_by_M=limited,
-        remarks=remarks,
+        remarks=remarks + penalty_used(inputs),
     )
 
 
@@ -108,7 +104,7 @@ def _check_error(study: Study, error: Formula, valid: Inputs) -> None:
     values = [substitute(error, {"m": end}) for end in (over.low, over.high)]
     try:
         with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
-            if Box(study, {"m": (over.low, over.high)}, frozenset("m")).sign(error, 1) != 1:
+            if box_over(study, over).sign(error, 1) != 1:
                 values.append(minimum(study, error, over).value)
         negative = any(study.decide(properties.is_at_most, ZERO, value) is Verdict.NO for value in values)
     except InputError as cause:
@@ -151,10 +147,17 @@ def _comparator(study: Study, best: Optimum) -> Growth:
     return _order_only(found) if best.precision == "rough" else found
 
 
-def _rises_first(study: Study, b: Formula, point: Formula, slack: Formula, last: Formula) -> bool:
-    """Whether the penalty rises up to the point, and no model lies beyond its order."""
-    rising = Box(study, {"m": (ONE, point / slack)}, frozenset("m")).trend(b, "m") == 1
-    return rising and study.decide(properties.is_big_o, last, point) is Verdict.YES
+def _rises_to(study: Study, b: Formula, point: Formula, slack: Formula, valid: Inputs) -> bool:
+    """Whether the penalty rises over all models, or up to the point with no model beyond its order."""
+    near, radius = Range("m", ONE, point / slack, whole=True), radii(valid)
+    reach = call("max", near.high, models(valid).high if valid.M else 1)
+    box = box_over(study, near._replace(high=reach), radius)
+    if radius and box.trend(attained(valid.complexity or ONE), radius.name) not in (0, -1):
+        return False
+    return box.trend(b, "m") == 1 or (
+        box_over(study, near).trend(b, "m") == 1
+        and study.decide(properties.is_big_o, reach, point) is Verdict.YES
+    )
 
 
 def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, tuple[Sentence, ...]]:
@@ -175,30 +178,18 @@ def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, t
 
     if "m" not in b.names:
         return None, (say("There is no frontier: the penalty is the same for every model."),)
-    try:
-        with allowance(2 * STEPS_PER_QUESTION):
-            if side(study, ONE) == 1:
-                return None, (
-                    say("There is no frontier: the remainder does not vanish even for the first model."),
-                )
-            landmarks = [
-                g for g in nodes(b) if g.op in ("exp", "pow") and g.names <= {"n", *valid.domain.parameters}
-            ]
-            found = locate(study, side, landmarks, slack, order_only=True)
-            if found and not varies(found.point) and _is_definite(found.point):
-                reach = call("max", found.point / slack, models(valid).high if valid.M else 1)
-                box = Box(
-                    study,
-                    {"m": (ONE, reach)} | ({radius.name: radius[1:3]} if radius else {}),
-                    frozenset("m"),
-                )
-                shrinking = not radius or box.trend(attained(valid.complexity or ONE), radius.name) in (0, -1)
-                if shrinking and (
-                    box.trend(coarse, "m") == 1 or _rises_first(study, coarse, found.point, slack, reach)
-                ):
-                    return _order_only(growth(study, found.point)), ()
-    except Undecided:
-        pass
+    with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
+        if side(study, ONE) == 1:
+            return None, (
+                say("There is no frontier: the remainder does not vanish even for the first model."),
+            )
+        landmarks = [
+            g for g in nodes(b) if g.op in ("exp", "pow") and g.names <= {"n", *valid.domain.parameters}
+        ]
+        found = locate(study, side, landmarks, slack, order_only=True)
+        point = found.point if found and not varies(found.point) else None
+        if point and _is_definite(point) and _rises_to(study, coarse, point, slack, valid):
+            return _order_only(growth(study, point)), ()
     return None, (
         say("No frontier was found: no single order of m parts the vanishing remainders from the rest."),
     )

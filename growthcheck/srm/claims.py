@@ -48,11 +48,11 @@ def _steps(inputs: Inputs) -> tuple[Step, ...]:
 def _summarised(answer: Check, where: Where[Check]) -> Check:
     if len({case.explanation for case in answer.cases}) == 1 and answer.outcome != "depends":
         return answer
-    holds = where(lambda case: case.outcome in ("right", "loose"))
     if answer.outcome == "unknown":
         return replace(answer, explanation=say("it could not be decided for all values of the parameters"))
     if answer.outcome != "depends":
         return replace(answer, explanation=say("so it is for all values of the parameters"))
+    holds = where(lambda case: case.outcome in ("right", "loose"))
     if holds == ALWAYS:
         return replace(
             answer, explanation=say("it holds for all values of the parameters, but is sharp only for some")
@@ -78,9 +78,9 @@ def _check(inputs: Inputs, claim: Claim, study: Study) -> Check:
             "it could not be decided: ", found.obstacle or (study.stop.reason if study.stop else truth)
         ),
     }.get(outcome, truth)
-    slip = next(_slips(study, claim, valid, found), None) if outcome in ("wrong", "inconclusive") else None
-    if outcome == "inconclusive" and slip != _BOUND_SLIP:
-        slip = None
+    slip = _bound_slip(study, claim, valid, quantity) if outcome in ("wrong", "inconclusive") else None
+    if slip is None and outcome == "wrong":
+        slip = next(_slips(study, claim, valid, found), None)
     return Check(claim=claim.reading, outcome=outcome, explanation=explanation, likely_slip=slip)
 
 
@@ -94,22 +94,25 @@ def _truth(study: Study, claim: Claim, said: Statement, quantity: Formula) -> Se
     )
 
 
-_BOUND_SLIP = say("a bound was read as an equality: the claim holds if every bound is attained")
+def _fits(study: Study, claim: Claim, valid: Inputs, other: Formula) -> bool:
+    """Whether the claim would be right, and sharp, of another quantity."""
+    try:
+        said = statement(claim, other, valid)
+        return said.verdict(study) is Verdict.YES and not said.is_loose(study)
+    except InputError:
+        return False
+
+
+def _bound_slip(study: Study, claim: Claim, valid: Inputs, quantity: Formula) -> Sentence | None:
+    if choices(quantity) and _fits(study, claim, valid, attained(quantity)):
+        return say("a bound was read as an equality: the claim holds if every bound is attained")
+    return None
 
 
 def _slips(study: Study, claim: Claim, valid: Inputs, found: Quantities) -> Iterator[Sentence]:
-    """Descriptions of the mistakes that would make the claim come out right."""
-
-    def fits(other: Formula) -> bool:
-        try:
-            said = statement(claim, other, valid)
-            return said.verdict(study) is Verdict.YES and not said.is_loose(study)
-        except InputError:
-            return False
-
+    """Descriptions of the other mistakes that would make the claim come out right."""
+    fits = partial(_fits, study, claim, valid)
     name, quantity = claim.quantity, found.named(claim.quantity)
-    if choices(quantity) and fits(attained(quantity)):
-        yield _BOUND_SLIP
     if name in ("confidence", "delta"):
         if (
             found.penalty
@@ -129,7 +132,7 @@ def _slips(study: Study, claim: Claim, valid: Inputs, found: Quantities) -> Iter
         if fits(attained(quantities(study, changed).named(name))):
             yield say(f"{left_out} was left out of the numerator log(2MK/δ)")
     scale = statement(claim, quantity, valid).target
-    if scale is not None and claim.kind in ("~", "=") and INFINITY not in nodes(scale):
+    if claim.kind in ("~", "=") and INFINITY not in nodes(scale):
         excess = call("abs", attained(quantity) / scale)
         tests = ((properties.is_little_o, ONE, excess), (properties.is_big_o, log(excess), log(log(N))))
         with suppress(InputError):

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.study import Study
@@ -52,48 +54,43 @@ def drivers(study: Study, valid: Inputs, found: Quantities) -> tuple[str, ...]:
     )
 
 
-def remarks(report: Report) -> tuple[Sentence, ...]:
-    return tuple(say(*parts) for parts in _remarks(report))
+def penalty_used(inputs: Inputs) -> tuple[Sentence, ...]:
+    """The remark that names a penalty, if it is not the one for finite models."""
+    if inputs.kind is None or inputs.kind == "K":
+        return ()
+    penalty = PENALTIES[inputs.kind]
+    return (say(f"Penalty used: {penalty.title}. Hypotheses: {penalty.hypotheses}."),)
 
 
-def _remarks(report: Report) -> list[tuple[str | Sentence, ...]]:
-    found: list[tuple[str | Sentence, ...]] = []
-    inputs, vanishes = report.source, report.vanishes
-    if inputs.kind not in (None, "K"):
-        penalty = PENALTIES[inputs.kind or "K"]
-        found.append((f"Penalty used: {penalty.title}. Hypotheses: {penalty.hypotheses}.",))
+def _driven_by(inputs: tuple[str, ...]) -> Sentence:
+    *others, last = (_SYMBOLS[name] for name in inputs)
+    listed = f"{', '.join(others)} and {last}" if others else last
+    ending = ": counting the models alone would miss it." if inputs == ("K",) else "."
+    return say(f"The numerator is driven by {listed}", ending)
+
+
+def remarks(report: Report) -> Iterator[Sentence]:
+    yield from penalty_used(report.source)
     if report.drivers:
-        names = [_SYMBOLS[name] for name in report.drivers]
-        listed = " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
-        pitfall = report.drivers == ("K",)
-        found.append(
-            (
-                f"The numerator is driven by {listed}",
-                ": counting the models alone would miss it." if pitfall else ".",
-            )
-        )
+        yield _driven_by(report.drivers)
+    vanishes = report.vanishes
     if vanishes is Verdict.YES and report.confidence_tends_to_one is Verdict.NO:
-        found.append(
-            ("The remainder vanishes, but δ does not tend to 0: this is no high-probability guarantee.",)
-        )
+        yield say("The remainder vanishes, but δ does not tend to 0: this is no high-probability guarantee.")
     if vanishes is Verdict.YES:
-        found.append(("The risk is compared from above only: it need not converge to the comparator's.",))
+        yield say("The risk is compared from above only: it need not converge to the comparator's.")
     if vanishes is Verdict.NO:
-        found.append(
-            ("The no is about this bound: another procedure, or a sharper bound, may still succeed.",)
-        )
+        yield say("The no is about this bound: another procedure, or a sharper bound, may still succeed.")
     if vanishes is Verdict.INCONCLUSIVE:
-        found.append(
-            ("The remainder vanishes for some of the sequences that the bounds allow, and not for others.",)
+        yield say(
+            "The remainder vanishes for some of the sequences that the bounds allow, and not for others."
         )
     for verdict, quantity in ((vanishes, report.remainder), (report.confidence_tends_to_one, report.delta)):
         if verdict is Verdict.UNKNOWN and quantity and quantity.reason:
-            found.append(("Undecided: ", quantity.reason, "."))
-    return found
+            yield say("Undecided: ", quantity.reason, ".")
 
 
 def across_cases(report: Report) -> tuple[Sentence, ...]:
     """The remarks of all cases, each once. Who drives the numerator is said only if all agree."""
-    everywhere = set.intersection(*(set(case.remarks) for case in report.cases))
-    ordered = dict.fromkeys(remark for case in report.cases for remark in case.remarks)
-    return tuple(r for r in ordered if r in everywhere or not str(r.parts[0]).startswith("The numerator"))
+    found = {case.drivers for case in report.cases}
+    disputed = {_driven_by(names) for names in found if names} if len(found) > 1 else set()
+    return tuple(dict.fromkeys(r for case in report.cases for r in case.remarks if r not in disputed))

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics.bounds import FAST, attained, choices, explicit, is_from_below, varies
-from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import minimum
-from growthcheck.asymptotics.optimiser.problem import Range, whole_range
+from growthcheck.asymptotics.optimiser.problem import Range, box_over, whole_range
 from growthcheck.asymptotics.properties import is_at_most, is_less, is_positive
 from growthcheck.asymptotics.study import Study, Test
 from growthcheck.asymptotics.work import LONGEST_QUOTE, STEPS_PER_QUESTION, Undecided, Undefined, allowance
@@ -176,7 +175,7 @@ class _Checks:
         rule = rule._replace(place=" in every model")
         try:
             with allowance(STEPS_PER_QUESTION):
-                box = Box(self.study, {"m": (over.low, over.high)}, frozenset("m"))
+                box = box_over(self.study, over)
                 if test is is_at_most and box.sign(f, 0) == 1 and (least == ZERO or box.sign(log(f), 0) == 1):
                     return True
                 smallest = minimum(self.study, f, over).value

@@ -4,8 +4,7 @@ from contextlib import suppress
 
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics.bounds import FAST
-from growthcheck.asymptotics.optimiser.monotony import Box
-from growthcheck.asymptotics.optimiser.problem import Range
+from growthcheck.asymptotics.optimiser.problem import Range, box_over
 from growthcheck.asymptotics.properties import is_at_most
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
@@ -29,7 +28,7 @@ def sum_is_at_most_one(study: Study, w: Formula, models: Range) -> Verdict:
     head = Formula("sum", (w, ONE, call("min", HEAD, models.high)), "m")
     if study.decide(is_at_most, head, ONE) is Verdict.NO:
         return Verdict.NO
-    beyond = Box(study, {"m": (HEAD, FAST)}, frozenset("m"))
+    beyond = box_over(study, Range("m", HEAD, FAST, whole=True))
     for g, tail in _YARDSTICKS:
         with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
             if trend := beyond.trend(log(w / g), "m"):

@@ -187,7 +187,7 @@ def _correction(p: Problem, side: Side, centre: Formula, direction: int) -> Form
 
 
 def _is_large(study: Study, f: Formula) -> bool:
-    return all(found == (1, 1) for found in study.survey(lambda world: sizes(world, f)))
+    return study.sizes(f) == {(1, 1)}
 
 
 def _is_tight(study: Study, f: Formula) -> bool:
@@ -204,7 +204,7 @@ def _by_order(study: Study, values: list[Formula], side: int) -> Formula:
     """One of the values that are of least (side −1) or greatest order. Constants are not compared."""
 
     def better(a: Formula, b: Formula) -> Formula:
-        return b if all(found == (side, side) for found in study.survey(lambda w: sizes(w, b / a))) else a
+        return b if study.sizes(b / a) == {(side, side)} else a
 
     return reduce(better, values)
 
@@ -277,7 +277,7 @@ def _by_parts(p: Problem, core: Formula, sense: int) -> Optimum | None:
         return Optimum(ideal)
     points = [p.clamped(o.point, "ceil") for o in optima if o.point is not None]
     points += samples(p.over)
-    return Optimum(p.between(ideal, p.best(*map(p.at, points)))) if points else None
+    return Optimum(p.between(ideal, p.best(*map(p.at, points))))
 
 
 def _by_bounding_waves(p: Problem) -> Optimum | None:

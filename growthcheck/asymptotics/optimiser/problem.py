@@ -32,6 +32,12 @@ def whole_range(name: str, low: Formula, high: Formula) -> Range:
     return Range(name, first, last, whole=True)
 
 
+def box_over(study: Study, *ranges: Range | None) -> Box:
+    """The box of those ranges that are given, the outermost first."""
+    given = [r for r in ranges if r]
+    return Box(study, {r.name: (r.low, r.high) for r in given}, frozenset(r.name for r in given if r.whole))
+
+
 def samples(over: Range) -> list[Formula]:
     """A few points of a range: its ends, its middle, and a neighbour of each end."""
     _, low, high, whole = over
@@ -67,9 +73,7 @@ class Problem:
 
     @cached_property
     def box(self) -> Box:
-        ranges = [r for r in (self.over, self.inner) if r]
-        whole = frozenset(r.name for r in ranges if r.whole)
-        return Box(self.study, {r.name: (r.low, r.high) for r in ranges}, whole)
+        return box_over(self.study, self.over, self.inner)
 
     @cached_property
     def slack(self) -> Formula:

@@ -35,7 +35,7 @@ def phases(report: Report, ranges: Mapping[str, tuple[float, float]], ax: Axes |
     # The two axes are out of step, so that no row of points lies on a boundary such as a = b.
     x, y = np.meshgrid(np.linspace(*spans[0], _POINTS), np.linspace(*(*spans, (0, 1))[1], _POINTS + 1))
     grid = dict(zip(names, (x, y), strict=False))
-    drawable = tuple(c for c in report.domain.assumptions if _names(c) <= grid.keys())
+    drawable = tuple(c for c in report.domain.assumptions if c.names <= grid.keys())
     allowed = covered(Condition((drawable,)), grid) & _positive(report, grid)
 
     ax = axes(ax, height=5.6 if names[1:] else 2.6)
@@ -70,10 +70,6 @@ def phases(report: Report, ranges: Mapping[str, tuple[float, float]], ax: Axes |
     return figure_of(ax)
 
 
-def _names(comparison: Comparison) -> frozenset[str]:
-    return comparison.left.names | comparison.right.names
-
-
 def _comparisons(report: Report) -> list[Comparison]:
     return [c for case in report.cases for region in (case.region or ALWAYS).regions for c in region]
 
@@ -90,7 +86,7 @@ def _axis_names(report: Report, ranges: Mapping[str, object]) -> list[str]:
             raise InputError(f"ranges: {name} is no parameter; those are {', '.join(parameters)}")
         if not _is_span(span):
             raise InputError(f"ranges: {name} needs a lower and a higher number, such as (0, 2)")
-    deciding = sorted({name for c in _comparisons(report) for name in _names(c)})
+    deciding = sorted({name for c in _comparisons(report) for name in c.names})
     names = list(dict.fromkeys([*ranges, *deciding]))
     if len(names) > 2:
         raise InputError(
@@ -106,7 +102,7 @@ def _is_span(span: object) -> bool:
 
 def _span(report: Report, name: str) -> tuple[float, float]:
     """What is assumed of a parameter, or else twice as far as the largest constant that it meets."""
-    sides = (side for c in _comparisons(report) if name in _names(c) for side in (c.left, c.right))
+    sides = (side for c in _comparisons(report) if name in c.names for side in (c.left, c.right))
     reach = 2 * (max((abs(evaluated(side) or 0) for side in sides if not side.names), default=0) or 1)
     low, high = -reach if name in report.domain.real else 0, None
     for c in report.domain.assumptions:
