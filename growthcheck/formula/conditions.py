@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from growthcheck.formula.tree import Formula
+from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 
 
 @dataclass(frozen=True)
@@ -35,3 +36,4 @@ class Domain:
     parameters: tuple[str, ...] = ()
     real: frozenset[str] = frozenset()
     assumptions: tuple[Comparison, ...] = ()
+    variable: Variable = SAMPLE_SIZE
