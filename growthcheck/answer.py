@@ -17,10 +17,6 @@ if TYPE_CHECKING:
     import sympy
 
 
-ASIDE = {"aside": True}
-"""Marks a field that tells cases apart, but need not hold on a boundary that is merged into one."""
-
-
 class Verdict(StrEnum):
     """`yes` and `no` are proved for every sequence that the inputs allow. Only they have a truth value."""
 

@@ -16,11 +16,14 @@ from growthcheck.formula.tree import (
     HALF,
     INFINITY,
     ONE,
+    PER_INDEX,
+    ZERO,
     Formula,
     N,
     call,
     exp,
     log,
+    nodes,
     rebuild,
     substitute,
     symbol,
@@ -36,6 +39,11 @@ def between(low: Formula, high: Formula, identity: Hashable) -> Formula:
     return low if low == high else Formula("between", (low, high), identity)
 
 
+def where_zero(test: Formula, then: Formula, otherwise: Formula) -> Formula:
+    """A quantity that is always `otherwise`, and is known better, as `then`, once the test is plainly 0."""
+    return Formula("where_zero", (test, then, otherwise))
+
+
 def is_choice(name: str) -> bool:
     return name.startswith("θ#")
 
@@ -43,6 +51,11 @@ def is_choice(name: str) -> bool:
 def is_from_below(name: str) -> bool:
     """Whether a choice occurs as 1 − θ. Products of ranges are tight only if that is the bounded symbol."""
     return name.endswith(_FROM_BELOW)
+
+
+def is_per_index(name: str) -> bool:
+    """Whether a choice is made anew for each term of a sum."""
+    return is_choice(name) and PER_INDEX in name
 
 
 def is_hidden(name: str) -> bool:
@@ -56,6 +69,12 @@ def choices(*formulas: Formula) -> list[str]:
 def varies(f: Formula) -> bool:
     """Whether an explicit formula stands for more than one sequence."""
     return any(is_choice(name) or is_hidden(name) for name in f.names)
+
+
+def is_constant(f: Formula) -> bool:
+    """Whether f is the same at every n. A sequence without a formula does not show the letter n."""
+    is_nameless = any(g.op in ("iterate", "between", "germ") for g in nodes(f))
+    return not (is_nameless or N.value in f.names or choices(f))
 
 
 def explicit(f: Formula) -> Formula:
@@ -74,7 +93,8 @@ def explicit(f: Formula) -> Formula:
             return exp(theta * log(bound)) if least == ONE else theta * bound
         case "at_least", (bound, most):
             return bound + (1 - theta) * (FAST if most == INFINITY else most - bound)
-    scale = f.args[0] if is_positive(f.args[0], frozenset("nm")) else call("abs", f.args[0])
+    positive = frozenset("" if is_per_index(theta.value) else "nm")
+    scale = f.args[0] if is_positive(f.args[0], positive) else call("abs", f.args[0])
     if f.op in ("Omega", "omega"):
         return (C if f.op == "Omega" else SLOW) * scale + (1 - theta) * FAST
     factor = {
@@ -92,12 +112,16 @@ def attained(f: Formula) -> Formula:
     return substitute(f, dict.fromkeys(choices(f), ONE))
 
 
+def ends(names: list[str], least: Formula) -> Iterator[dict[str, Formula]]:
+    """Settings of the choices to 1 or to the least value: all, or for many choices the two uniform ones."""
+    if len(names) > MOST_VARIED_CHOICES:
+        return (dict.fromkeys(names, value) for value in (ONE, least))
+    return (dict(zip(names, values, strict=True)) for values in product((ONE, least), repeat=len(names)))
+
+
 def corners(*formulas: Formula) -> Iterator[tuple[Formula, ...]]:
-    """The formulas under extreme choices, then two inner ones. None is 0, so that δ stays valid."""
-    names, least = choices(*formulas), 1 / FAST
-    if len(names) <= MOST_VARIED_CHOICES:
-        settings = list(product((ONE, least), repeat=len(names)))
-    else:
-        settings = [(value,) * len(names) for value in (ONE, least)]
-    for values in [*settings, *((x,) * len(names) for x in (HALF, 1 - 1 / log(N)))] if names else ():
-        yield tuple(substitute(f, dict(zip(names, values, strict=True))) for f in formulas)
+    """The formulas under choices near their ends, at their ends, and inside. Not all need be valid."""
+    names = choices(*formulas)
+    inner = [dict.fromkeys(names, value) for value in (HALF, 1 - 1 / log(N))]
+    for values in [*ends(names, 1 / FAST), *list(ends(names, ZERO))[1:], *inner] if names else ():
+        yield tuple(substitute(f, values) for f in formulas)

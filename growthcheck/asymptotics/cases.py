@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from dataclasses import Field, dataclass, fields, replace
+from dataclasses import Field, dataclass, fields, is_dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from growthcheck.answer import ASIDE, Answer, Verdict
+from growthcheck.answer import Answer, Verdict
 from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
-from growthcheck.asymptotics.germs.leading import lead
+from growthcheck.asymptotics.germs.field import Subsequence
+from growthcheck.asymptotics.inhabited import is_inhabited
+from growthcheck.asymptotics.properties import is_equivalent
 from growthcheck.asymptotics.regions import Cell, condition, described
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.sums import summation
@@ -36,6 +38,7 @@ MOST_REGIONS = 500
 MOST_CASES = 64
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _CONTRADICTION = InputError("the assumptions cannot all hold (a parameter is positive unless assumed real)")
+_NO_POINT = say("no such values of the parameters were found, nor was it shown that there are none")
 _ASK_FOR_ASSUME = "narrow the parameters with `assume`, or give some of them values with `let`"
 
 
@@ -43,6 +46,10 @@ _ASK_FOR_ASSUME = "narrow the parameters with `assume`, or give some of them val
 class Leaf(Generic[A]):
     study: Study
     answer: A | InputError
+
+
+def _study(oracle: Oracle, domain: Domain) -> Study:
+    return Study(oracle, domain.real, summation, Subsequence(1 if domain.variable.is_whole else 0))
 
 
 def _is_assumed(study: Study, domain: Domain) -> bool:
@@ -63,7 +70,7 @@ def _leaves(domain: Domain, compute: Callable[[Study], A], context: Cell) -> Ite
     for oracle in root.queue:
         if len(root.queue) > MOST_REGIONS:
             raise Undecided(f"the parameters fall into more than {MOST_REGIONS} regions; {_ASK_FOR_ASSUME}")
-        study = Study(oracle, domain.real, summation)
+        study = _study(oracle, domain)
         try:
             excluded = bool(domain.parameters) and not _is_assumed(study, domain)
         except (Impossible, Undefined):
@@ -80,6 +87,31 @@ def _leaves(domain: Domain, compute: Callable[[Study], A], context: Cell) -> Ite
             yield Leaf(study, error)
         except Impossible:
             continue
+
+
+def _witnessed(leaves: list[Leaf[A]], give_up: Callable[[Sentence], A]) -> list[tuple[A, list[Leaf[A]]]]:
+    """The leaves by answer. To list a case is to say that it occurs, so it needs a point, or is unknown."""
+    groups = _grouped(leaves)
+    if len(groups) == 1:
+        return groups
+    found: list[tuple[A, list[Leaf[A]]]] = []
+    doubtful: list[Leaf[A]] = []
+    for answer, group in groups:
+        if any(is_inhabited(next(leaf.study.under(leaf.study.oracle).worlds())) for leaf in group):
+            found.append((answer, group))
+        else:
+            doubtful += group
+    first = groups[0][0]
+    shared = (
+        f.name
+        for f in _compared(first)
+        if all(getattr(a, f.name) == getattr(first, f.name) for a, _ in groups)
+    )
+    unknown = replace(
+        give_up(_NO_POINT),
+        **{name: value for name in shared if (value := getattr(first, name)) is not None and value != ()},
+    )
+    return found + [(unknown, doubtful)] * bool(doubtful)
 
 
 def by_cases(
@@ -102,6 +134,8 @@ def by_cases(
         if not domain.parameters:
             assert not isinstance(valid[0].answer, InputError)
             return valid[0].answer
+        with allowance(STEPS_PER_CALL):
+            groups = _witnessed(valid, give_up)
         with allowance(2 * STEPS_PER_QUESTION):
             cells = described([leaf.study.oracle.path for leaf in leaves], context)
 
@@ -111,7 +145,6 @@ def by_cases(
                 others = [cell for leaf, cell in zip(leaves, cells, strict=True) if id(leaf) not in ids]
                 return condition(ours, others, context)
 
-            groups = _grouped(valid)
             cases = tuple(replace(answer, region=where(group), domain=domain) for answer, group in groups)
             merged = replace(
                 _agreed(cases), cases=cases, region=None, valid_region=where(valid), domain=domain
@@ -143,27 +176,31 @@ def _grouped(leaves: list[Leaf[A]]) -> list[tuple[A, list[Leaf[A]]]]:
     return list(groups.items())
 
 
-def _compared(answer: Answer) -> list[Field[Any]]:
+def _compared(answer: Any) -> list[Field[Any]]:
     return [f for f in fields(answer) if f.compare and f.name not in ("cases", "region", "valid_region")]
 
 
-def _same(study: Study, a: Any, b: Any) -> bool:
-    if a == b:
-        return True
-    if isinstance(a, Answer) and isinstance(b, Answer):
-        pairs = [(getattr(a, f.name), getattr(b, f.name)) for f in _compared(a) if f.metadata != ASIDE]
-        return all(
-            _same(study, x, y) for x, y in sorted(pairs, key=lambda pair: not isinstance(pair[0], str))
-        )
-    if isinstance(a, Sentence) and isinstance(b, Sentence) and len(a.parts) == len(b.parts):
-        return all(_same(study, x, y) for x, y in zip(a.parts, b.parts, strict=True))
-    if isinstance(a, Formula) and isinstance(b, Formula) and INFINITY not in (*nodes(a), *nodes(b)):
-        world = next(study.worlds())
-        with suppress(Undefined, Undecided):
-            first, second = (lead(world.field, world.germ(f)) for f in (a, b))
-            if first and second and not world.field.compare(first.monomial, second.monomial):
-                return world.field.sign(first.coefficient - second.coefficient) == 0
-            return not first and not second
+def _same(study: Study, a: Any, b: Any, *, to_leading_term: bool = False) -> bool:
+    """Whether two answers, or parts of them, say the same in a study's region."""
+    if a == b or type(a) is not type(b):
+        return bool(a == b)
+    if isinstance(a, Formula):
+        return _same_formula(study, a, b, to_leading_term=to_leading_term)
+    if isinstance(a, tuple):
+        return len(a) == len(b) and all(_same(study, x, y) for x, y in zip(a, b, strict=True))
+    pairs = [(getattr(a, f.name), getattr(b, f.name)) for f in _compared(a)] if is_dataclass(a) else []
+    words_first = sorted(pairs, key=lambda pair: not isinstance(pair[0], str))
+    return bool(pairs) and all(
+        _same(study, *pair, to_leading_term=isinstance(a, Growth)) for pair in words_first
+    )
+
+
+def _same_formula(study: Study, a: Formula, b: Formula, *, to_leading_term: bool) -> bool:
+    if INFINITY in (*nodes(a), *nodes(b)):
+        return False
+    world = next(study.worlds())
+    with suppress(Undecided):
+        return bool(is_equivalent(world, a, b)) if to_leading_term else world.signs(a - b) == (0, 0)
     return False
 
 
@@ -201,4 +238,4 @@ def sole_study(domain: Domain) -> Study:
     """A study that leaves undecided whatever would depend on a parameter."""
     oracle = Oracle(lambda _: True)
     oracle.closed = True
-    return Study(oracle, domain.real, summation)
+    return _study(oracle, domain)

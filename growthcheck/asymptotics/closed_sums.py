@@ -1,14 +1,16 @@
 """The sums that have a closed form: powers, geometric terms, waves, binomials, rational functions."""
 
+from dataclasses import replace
 from itertools import product
 from math import comb, prod
 
 from flint import fmpq, fmpq_poly
 
-from growthcheck.asymptotics.optimiser.problem import Range, whole_range
+from growthcheck.asymptotics.bounds import is_constant
+from growthcheck.asymptotics.indices import Indices
 from growthcheck.asymptotics.spelling import rational
 from growthcheck.asymptotics.study import Study
-from growthcheck.formula.calculus import NotSmooth, derivative, is_positive
+from growthcheck.formula.calculus import NotSmooth, derivative, is_positive, whole_ends
 from growthcheck.formula.tree import (
     HALF,
     ONE,
@@ -65,39 +67,47 @@ def _slope(f: Formula, x: str) -> Formula | None:
     return None if x in slope.names else slope
 
 
-def closed_form(study: Study, h: Formula, k: Range) -> Formula | None:
+def closed_form(study: Study, h: Formula, k: Indices) -> Formula | None:
     x = k.name
     if x not in h.names:
-        return h * (k.high - k.low + 1)
+        return h * k.count
     if h.op in ("sin", "cos") and (slope := _slope(h.args[0], x)):
         return _wave_sum(study, h, slope, k)
     if h.op == "log" and _slope(h.args[0], x) == ONE:
         after, first = (substitute(h.args[0], {x: end}) for end in (k.high + 1, k.low))
         return call("loggamma", after) - call("loggamma", first)
-    scale, ratio, degree, tops = ONE, ONE, ZERO, []
+    first, ratio, degree, tops = ONE, ONE, ZERO, []
     for factor in h.args if h.op == "mul" else (h,):
         base, exponent = _as_power(factor)
-        if base == symbol(x) and exponent.names.isdisjoint((x, "n")):
+        if base == symbol(x) and _is_fixed(exponent, k):
             degree += exponent
         elif x not in base.names and (slope := _slope(exponent, x)):
-            scale, ratio = scale * substitute(factor, {x: ZERO}), ratio * base**slope
+            first, ratio = first * k.at(factor, k.low), ratio * base**slope
         elif factor == call("binomial", k.high, symbol(x)) and k.low in (ZERO, ONE):
             tops.append(k.high)
         else:
             return _rational_sum(study, h, k)
     if tops:
-        return scale * ((1 + ratio) ** k.high - k.low) if len(tops) == 1 and degree == ZERO else None
+        row = ((1 + ratio) ** k.high - k.low) * (1 if k.low == ZERO else 1 / ratio)
+        return first * row if len(tops) == 1 and degree == ZERO else None
     least, most = study.signs(ratio - 1)
     if least == most == 0:
-        return _power_sum(study, degree, ZERO, k, scale)
+        return _power_sum(study, degree, ZERO, k, first)
     if least == most and is_whole(degree) and 0 <= degree.value <= HIGHEST_DEGREE:
-        return scale * _geometric_sum(int(degree.value), ratio, k)
+        return first * _geometric_sum(int(degree.value), ratio, k)
     if ratio == -ONE:
         # An alternating sum is twice that of the even terms, less that of all.
-        even = _power_sum(study, degree, ZERO, whole_range(x, k.low / 2, k.high / 2), 2 * 2**degree)
-        every = _power_sum(study, degree, ZERO, k)
-        return even and every and scale * (even - every)
+        halves = Indices(x, *whole_ends(k.low / 2, k.high / 2, study.whole), fewest=k.fewest // 2)
+        even, every = (
+            _power_sum(study, degree, ZERO, halves, 2 * 2**degree),
+            _power_sum(study, degree, ZERO, k),
+        )
+        return even and every and first * ratio**k.low * (even - every)
     return None
+
+
+def _is_fixed(f: Formula, k: Indices) -> bool:
+    return k.name not in f.names and is_constant(f)
 
 
 def _as_power(f: Formula) -> tuple[Formula, Formula]:
@@ -105,16 +115,18 @@ def _as_power(f: Formula) -> tuple[Formula, Formula]:
 
 
 def _power_sum(
-    study: Study, degree: Formula, shift: Formula, k: Range, scale: Formula = ONE
+    study: Study, degree: Formula, shift: Formula, k: Indices, scale: Formula = ONE
 ) -> Formula | None:
     """Σ (k + shift)^degree."""
     low, high = k.low + shift, k.high + shift
     if is_whole(degree) and 0 <= degree.value <= MOST_PARTS:
         return scale * (_faulhaber(int(degree.value), high + 1) - _faulhaber(int(degree.value), low))
-    if study.signs(low) == (0, 0) and study.signs(degree)[0] > 0:
+    if k.fewest and study.signs(low) == (0, 0) and study.signs(degree)[0] > 0:
         low = ONE
     if study.signs(low)[0] <= 0:
         return None
+    if study.signs(degree + 1) == (0, 0):
+        return scale * (call("polygamma", 0, high + 1) - call("polygamma", 0, low))
     return scale * (call("zeta", -degree, low) - call("zeta", -degree, high + 1))
 
 
@@ -124,24 +136,25 @@ def _faulhaber(degree: int, x: Formula) -> Formula:
     return add(*(rational(c / (degree + 1)) * x**j for j, c in enumerate(coefficients) if c and j))
 
 
-def _geometric_sum(degree: int, r: Formula, k: Range) -> Formula:
-    """Σ k^degree·r^k, from the polynomial P with r·P(k + 1) − P(k) = k^degree."""
+def _geometric_sum(degree: int, r: Formula, k: Indices) -> Formula:
+    """Σ k^degree·r^(k − low), from the polynomial P with r·P(k + 1) − P(k) = k^degree."""
     p: dict[int, Formula] = {}
     for j in range(degree, -1, -1):
         p[j] = (int(j == degree) - r * add(*(comb(i, j) * c for i, c in p.items()))) / (r - 1)
 
-    def antidifference(x: Formula) -> Formula:
-        return add(*(c * x**j if j else c for j, c in p.items())) * r**x
+    def antidifference(x: Formula, steps: Formula) -> Formula:
+        return add(*(c * x**j if j else c for j, c in p.items())) * r**steps
 
-    return antidifference(k.high + 1) - antidifference(k.low)
+    return antidifference(k.high + 1, k.count) - antidifference(k.low, ZERO)
 
 
-def _wave_sum(study: Study, h: Formula, slope: Formula, k: Range) -> Formula | None:
+def _wave_sum(study: Study, h: Formula, slope: Formula, k: Indices) -> Formula | None:
     """Σ sin(a·k + b) telescopes when multiplied by 2·sin(a/2)."""
-    if "n" in slope.names and study.sign(call("sin", slope / 2)) is None:
+    least, most = study.signs(call("sin", slope / 2))
+    if least != most:
         return None
-    if study.signs(call("sin", slope / 2)) == (0, 0):
-        return substitute(h, {k.name: ZERO}) * (k.high - k.low + 1)
+    if not least:
+        return k.at(h, ZERO) * k.count
     after, before = (
         call(h.op, substitute(h.args[0], {k.name: x}) - PI / 2) for x in (k.high + HALF, k.low - HALF)
     )
@@ -169,14 +182,10 @@ def _quotient(f: Formula, x: str) -> tuple[fmpq_poly, fmpq_poly] | None:
     return top, bottom
 
 
-def _rational_sum(study: Study, h: Formula, k: Range) -> Formula | None:
+def _rational_sum(study: Study, h: Formula, k: Indices) -> Formula | None:
     """By partial fractions, when all poles are rational and lie left of the range."""
-    if (
-        h.op == "pow"
-        and h.args[1].names.isdisjoint((k.name, "n"))
-        and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE)
-    ):
-        steps = k if slope == ONE else k._replace(low=-k.high, high=-k.low)
+    if h.op == "pow" and _is_fixed(h.args[1], k) and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE):
+        steps = k if slope == ONE else replace(k, low=-k.high, high=-k.low)
         return _power_sum(study, h.args[1], substitute(h.args[0], {k.name: ZERO}), steps)
     quotient = _quotient(h, k.name)
     if quotient is None or not quotient[1]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import chain
@@ -12,21 +13,21 @@ from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.bounds import attained, choices, is_hidden, varies
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.germs.field import Field, Subsequence, Term
-from growthcheck.asymptotics.properties import sizes
+from growthcheck.asymptotics.properties import sizes, vanishes
 from growthcheck.asymptotics.ring import Atom, Role, term
 from growthcheck.asymptotics.spelling import FAR, spell, spell_constant
-from growthcheck.asymptotics.study import WHOLE, Study
+from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import (
     LONGEST_QUOTE,
     STEPS_PER_QUESTION,
     Undecided,
-    Undefined,
     Unsteady,
     allowance,
 )
 from growthcheck.asymptotics.world import World, is_quotable
+from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import INFINITY, MINUS_ONE, ZERO, Formula, log, nodes, number
+from growthcheck.formula.tree import INFINITY, MINUS_ONE, ZERO, Formula, N, log, nodes, number
 
 MINUS_INFINITY = -INFINITY
 _ROUGH = ("sin", "cos", "floor", "ceil", "sum")
@@ -91,8 +92,25 @@ def _shape(f: Formula, world: World) -> Shape:
     return Shape(first, first if high is low else _end(world.field, high), erratic)
 
 
-def _shape_if(is_valid: Callable[[World], bool], f: Formula, world: World) -> Shape | None:
-    return _shape(f, world) if is_valid(world) else None
+def _witnessed_shape(
+    is_witness: Callable[[World], bool], f: Formula, world: World
+) -> tuple[Shape, bool] | None:
+    """The shape of f if the world holds an allowed sequence, and whether its limit varies in that world."""
+    shape = _shape(f, world)
+    if not is_witness(world):
+        return None
+    limit = shape.low.limit
+    hidden = filter(is_hidden, limit.names) if limit == shape.high.limit else ()
+    return shape, any(_moves_with(world, limit, name) for name in hidden)
+
+
+def _moves_with(world: World, limit: Formula, name: str) -> bool:
+    with suppress(NotSmooth, Undecided), world.field.oracle.closing():
+        is_free = all(
+            fact.signs != {0} or name not in fact.form.parameters for fact in world.field.oracle.path
+        )
+        return is_free and world.signs(derivative(limit, name)) in ((1, 1), (-1, -1))
+    return False
 
 
 def _extreme(study: Study, bounds: list[End], side: int) -> tuple[Formula, bool] | None:
@@ -138,15 +156,24 @@ def _merged(study: Study, found: list[Shape | None]) -> Growth:
     one_sign = all(shape.low.sign == shape.high.sign != 0 for shape in shapes)
     lower = _extreme(study, [s.low if s.low.sign > 0 else s.high for s in shapes], -1) if one_sign else None
     if upper and lower and not upper[1] and not lower[1] and _is_level(study, upper[0], lower[0]):
-        constant = _limit(study, [end.coefficient for end in both])
-        if isinstance(constant, Formula):
-            return Growth(relation="~", scale=upper[0], term=constant * upper[0], tends_to=limit)
+        if not any(end.tilt or varies(end.coefficient) for end in both) and all(
+            _is_equivalent(study, end, first) for end in both[1:]
+        ):
+            return Growth(
+                relation="~", scale=first.scale, term=first.coefficient * first.scale, tends_to=limit
+            )
         return Growth(relation="Theta", scale=upper[0], tends_to=limit)
     if upper:
         return Growth(relation="o" if upper[1] else "O", scale=upper[0], tends_to=limit)
     if lower:
         return Growth(relation="omega" if lower[1] else "Omega", scale=lower[0], tends_to=limit)
     return Growth(relation="unknown", tends_to=limit)
+
+
+def _is_equivalent(study: Study, a: End, b: End) -> bool:
+    """Scales of one order may differ by a constant factor, so equal coefficients do not suffice."""
+    ratio = a.coefficient * a.scale / (b.coefficient * b.scale)
+    return all(study.survey(lambda world: vanishes(world, ratio - 1)))
 
 
 def _is_level(study: Study, a: Formula, b: Formula) -> bool:
@@ -162,16 +189,17 @@ def _enclosure(study: Study, f: Formula) -> tuple[Growth, bool]:
     if found.relation not in ("~", "zero"):
         classes, complete = study.classes(question)
         finer = list(chain(*classes.values()))
-        if complete and WHOLE not in classes and all(finer):
+        if complete and study.everywhere not in classes and all(finer):
             found, shapes = _merged(study, finer), finer
     return found, any(shape and shape.erratic for shape in shapes)
 
 
 def _describe(along: Subsequence) -> Sentence:
-    residue = f"n ≡ {along.residue} (mod {along.modulus})" if 1 < along.modulus < 10**6 else "a residue class"
+    residue = say(N, f" ≡ {along.residue} (mod {along.modulus})")
+    residue = residue if 1 < along.modulus < 10**6 else say("a residue class")
     if along.phase is None:
-        return say(residue)
-    within = f"{residue} with " if along.modulus > 1 else "the n with "
+        return residue
+    within = say(residue, " with ") if along.modulus > 1 else say("the points with ")
     return say(within, "the fractional part of ", along.phase, " near ", number(along.angle))
 
 
@@ -207,45 +235,38 @@ def _without_limit(study: Study, f: Formula, found: Growth) -> Growth:
     witnesses = ((_describe(s), x.low.limit, x.high.limit) for s, (x, *others) in along if x and not others)
     if pair := _parted(study, witnesses):
         return replace(found, tends_to="none", reason=say(_behaviour(pair[0]), ", and ", _behaviour(pair[1])))
-    if varies(f):
-        shapes = [
-            shape
-            for (g,), is_valid in study.instances(f)
-            for shape in _unless_undefined(study, partial(_shape_if, is_valid, g))
-            if shape
-        ]
-        limits = [(say(), s.low.limit, s.high.limit) for s in shapes]
-        if any(low == high and varies(low) for _, low, high in limits) or (
-            any(low == high for _, low, high in limits) and _parted(study, limits)
-        ):
-            return replace(found, tends_to="inconclusive")
+    instances = study.instances(f) if varies(f) else ()
+    witnessed = [
+        shape
+        for (g,), is_witness in instances
+        for shape in study.survey(partial(_witnessed_shape, is_witness, g))
+        if shape
+    ]
+    limits = [(say(), s.low.limit, s.high.limit) for s, _ in witnessed]
+    if any(moves for _, moves in witnessed) or (
+        any(low == high for _, low, high in limits) and _parted(study, limits)
+    ):
+        return replace(found, tends_to="inconclusive")
     return found
 
 
-def _unless_undefined(study: Study, question: Callable[[World], Shape | None]) -> list[Shape | None]:
-    try:
-        return study.survey(question)
-    except Undefined:
-        return []
-
-
 def _of_logarithm(study: Study, f: Formula, found: Growth) -> Growth:
-    if not all(study.survey(lambda world: world.has_log(f))):
+    if not all(study.survey(lambda world: world.is_positive(f))):
         return found
-    inner = _merged(study, _unless_undefined(study, partial(_shape, log(f))) or [None])
+    inner = _merged(study, study.survey(partial(_shape, log(f))))
     if inner.relation != "~" or inner.tends_to not in (INFINITY, MINUS_INFINITY):
         return found
     return replace(inner, relation="log~", tends_to=INFINITY if inner.tends_to == INFINITY else ZERO)
 
 
 def _with_bounds_attained(study: Study, f: Formula, found: Growth) -> Growth:
-    top = _merged(study, _unless_undefined(study, partial(_shape, attained(f))) or [None])
+    top = _merged(study, study.survey(partial(_shape, attained(f))))
     same = top.relation == "~" and top.scale and found.scale and _is_level(study, top.scale, found.scale)
     return replace(found, term=top.term) if same else found
 
 
 def growth(study: Study, f: Formula) -> Growth:
-    """How an explicit formula grows. Raises `Undefined` if it provably has no value infinitely often."""
+    """How an explicit formula grows."""
     found, study.stop = Growth(relation="unknown"), None
     try:
         with allowance(STEPS_PER_QUESTION):

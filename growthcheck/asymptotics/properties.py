@@ -47,7 +47,7 @@ def _gap(world: World, f: Formula, g: Formula) -> tuple[int, int]:
     if world.has_log(f) and world.has_log(g):
         try:
             least, most = signs(world.field, world.germ(log(f)) - world.germ(log(g)))
-            if least >= 0 or most <= 0:
+            if (least >= 0 or most <= 0) and (world.is_positive(f) or world.is_positive(g)):
                 return least, most
         except Unsteady:
             pass
@@ -68,9 +68,8 @@ def is_less(world: World, f: Formula, g: Formula) -> bool | None:
 
 
 def is_positive(world: World, f: Formula) -> bool | None:
-    if f.op in ("mul", "pow") and world.has_log(f):
-        parts = f.args if f.op == "mul" else f.args[:1]
-        return all(is_positive(world, part) for part in parts) or None
+    if world.has_log(f):
+        return world.is_positive(f) or None
     least, most = world.signs(f)
     return _below((-most, -least), 0)
 

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, pairwise
@@ -27,8 +28,13 @@ def unknown_growth(reason: Sentence) -> Growth:
     return Growth(relation="unknown", reason=reason)
 
 
+def _own_growth(f: Formula, study: Study) -> Growth:
+    study.admit(f)
+    return growth(study, f)
+
+
 def order(f: Formula, domain: Domain) -> Growth:
-    found = by_cases(domain, partial(growth, f=explicit(f)), unknown_growth)
+    found = by_cases(domain, partial(_own_growth, explicit(f)), unknown_growth)
     return replace(found, derive=partial(growth_steps, f, domain, found))
 
 
@@ -47,6 +53,7 @@ def relation(study: Study, f: Formula, g: Formula) -> str:
 
 
 def _defined(study: Study, formulas: Sequence[Formula]) -> None:
+    study.admit(*formulas)
     for f in formulas:
         question = partial(World.germ, f=f)
         study.survey(question)
@@ -63,7 +70,7 @@ def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
         if word == "unknown":
             return Relation(relation=word, reason=obstacle(study, f, g))
         try:
-            quotient = growth(study, f / g)
+            quotient = _own_growth(f / g, study.under(study.oracle))
         except InputError:
             return Relation(relation=word, quotient="none")
         word = "~" if quotient.tends_to == ONE else word
@@ -76,10 +83,10 @@ def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
 
 
 def _quotient_steps(f: Formula, g: Formula, domain: Domain) -> tuple[Step, ...]:
-    try:
-        return order(f / g, domain).steps
-    except InputError:
-        return order(g / f, domain).steps if g != ZERO != f else ()
+    for quotient in (f / g, g / f):
+        with suppress(InputError):
+            return order(quotient, domain).steps
+    return ()
 
 
 def rank(formulas: Sequence[Formula], labels: Sequence[Formula], domain: Domain) -> Ranking:

@@ -1,13 +1,18 @@
 """From many small regions of the parameters to a condition that a person can read."""
 
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 
 from flint import fmpq
 
 from growthcheck.asymptotics.constants.linear import Fact, Signs, feasible, related
+from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
 from growthcheck.asymptotics.ring import Element, ordered
 from growthcheck.asymptotics.spelling import spell
+from growthcheck.asymptotics.work import Undecided
 from growthcheck.formula.conditions import Comparison, Condition
+from growthcheck.formula.tree import ZERO
 
 Cell = list[Fact]
 Wall = tuple[Hashable, int]
@@ -41,6 +46,37 @@ def _wall(fact: Fact) -> Wall:
     return fact.form.key, max(fact.signs) or min(fact.signs) or 1
 
 
+def _delicate(form: Element) -> Iterator[Element]:
+    """The parts of a form on whose sign it depends whether the form has a value."""
+    for monomial in form.terms:
+        for atom, k in monomial:
+            if not atom.parameters:
+                continue
+            if atom.kind in ("log", "base", "loggamma", "digamma", "zeta"):
+                yield atom.args[-1]
+            if atom.kind == "zeta":
+                yield atom.args[0] - 1
+            if k < 0 and not atom.positive:
+                yield atom**1
+            for arg in atom.args:
+                yield from _delicate(arg)
+
+
+def _sign_in(cell: Cell, c: Element) -> int:
+    """The sign that c is shown to keep throughout a cell, or 0."""
+    oracle = Oracle(lambda _: True)
+    oracle.closed, oracle.facts = True, cell
+    with suppress(Undecided, Impossible):
+        return oracle.sign(c)
+    return 0
+
+
+def _keeps_values(wider: Cell, cell: Cell, context: Cell) -> bool:
+    """Whether the walls that are left have values throughout the wider cell, as they do in the cell."""
+    parts = (part for fact in wider for part in _delicate(fact.form))
+    return all(_sign_in(wider + context, part) == _sign_in(cell + context, part) != 0 for part in parts)
+
+
 def _widened(cell: Cell, shared: set[Wall], foreign: list[Cell], context: Cell) -> Cell:
     """The cell with as many of its walls removed, or closed, as keeps it clear of the foreign cells."""
 
@@ -50,12 +86,16 @@ def _widened(cell: Cell, shared: set[Wall], foreign: list[Cell], context: Cell) 
     # The walls that all the region's cells share, and among those the plain ones, are tried last.
     for fact in sorted(cell, key=lambda f: (_wall(f) in shared, -len(f.form.parameters))):
         rest = [other for other in cell if other is not fact]
-        if is_clear(rest):
+        if is_clear(rest) and _keeps_values(rest, cell, context):
             cell = rest
     for i, fact in enumerate(cell):
         for sign in (-1, 1) if 0 in fact.signs else (0,):
             wider = [*cell[:i], Fact(fact.form, fact.signs | {sign}), *cell[i + 1 :]]
-            if is_clear(wider) and not _lies_within(wider, cell, context):
+            if (
+                is_clear(wider)
+                and not _lies_within(wider, cell, context)
+                and _keeps_values(wider, cell, context)
+            ):
                 cell = wider
                 break
     return cell
@@ -87,7 +127,19 @@ def condition(cells: list[Cell], foreign: list[Cell], context: Cell) -> Conditio
         if not any(_lies_within(cell, wide, context) for wide in cover):
             wide = _widened(cell, shared, foreign, context)
             cover = [*(old for old in cover if not _lies_within(old, wide, context)), wide]
-    return Condition(tuple(tuple(sorted(map(comparison, cell), key=repr)) for cell in cover))
+    return Condition(
+        tuple(tuple(sorted((_guarded(f, cell, context) for f in cell), key=repr)) for cell in cover)
+    )
+
+
+def _guarded(fact: Fact, cell: Cell, context: Cell) -> Comparison:
+    """The fact as a comparison, with the signs that give it a value, where those are not assumed anyway."""
+    parts = {part.key: part for part in _delicate(fact.form) if not _sign_in(context, part)}
+    relations = {1: ">", -1: "<", 0: "!="}
+    guards = (
+        Comparison(spell(part), relations[_sign_in(cell + context, part)], ZERO) for part in parts.values()
+    )
+    return replace(comparison(fact), guards=tuple(sorted(guards, key=repr)))
 
 
 def comparison(fact: Fact) -> Comparison:

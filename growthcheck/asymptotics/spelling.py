@@ -23,7 +23,7 @@ from growthcheck.asymptotics.ring import (
     term,
     total,
 )
-from growthcheck.asymptotics.work import Undecided
+from growthcheck.asymptotics.work import Undecided, Unsteady
 from growthcheck.formula import tree
 from growthcheck.formula.tree import Formula
 
@@ -56,7 +56,7 @@ def iterate(rank: int) -> Formula:
 
 
 def spell(f: Element) -> Formula:
-    """A formula with the value of f. A bounded symbol comes out as some sequence between 0 and 1."""
+    """A formula with the value of a steady f. A bounded symbol has no meaning outside its field."""
     q = f.rational
     if q is not None:
         return rational(q)
@@ -178,7 +178,7 @@ def _atom(atom: Atom) -> Formula:
         case "formula":
             return atom.value  # type: ignore[no-any-return]
         case "wobble":
-            return Formula("between", (tree.ZERO, tree.ONE), atom.label)
+            raise Unsteady
         case "base":
             return spell(atom.args[0])
         case "digamma":

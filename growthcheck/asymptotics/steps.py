@@ -7,7 +7,7 @@ from growthcheck.asymptotics.bounds import explicit
 from growthcheck.asymptotics.cases import sole_study
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.growth import growth
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, add, call, log
@@ -23,7 +23,7 @@ def expanded(
     `down_to_constants` stops at O(1) or o(1), which is all that matters of a logarithm.
     """
     study, terms = sole_study(domain), list[Formula]()
-    with suppress(Undecided, Undefined), allowance(STEPS_PER_QUESTION):
+    with suppress(Undecided), allowance(STEPS_PER_QUESTION):
         rest = growth(study, f)
         used = next(study.worlds()).field.rules
         rules = say("; ".join(rule.value for rule in Rule if rule in used))

@@ -11,9 +11,9 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from math import lcm
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics.bounds import corners, is_hidden, varies
@@ -21,36 +21,72 @@ from growthcheck.asymptotics.constants.equations import is_linear, solve
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
 from growthcheck.asymptotics.germs.field import Subsequence
 from growthcheck.asymptotics.germs.periodic import is_dense
-from growthcheck.asymptotics.properties import is_at_most, sizes
+from growthcheck.asymptotics.inhabited import is_inhabited
+from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.spelling import spell, spell_constant
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance, spend
 from growthcheck.asymptotics.world import Summation, World
-from growthcheck.formula.tree import Formula
+from growthcheck.errors import InputError
+from growthcheck.formula.tree import Formula, nodes
 
 T = TypeVar("T")
 Test = Callable[..., bool | None]
 """(world, *formulas) → True if a statement holds there, False if it fails on every subsequence."""
 
-WHOLE = Subsequence()
 LARGEST_MODULUS = 420
 MOST_PHASES = 4
 ANGLES = tuple(map(Fraction, ("1/4", "3/4", "0", "1/2", "1", "1/8", "1/24")))
 
 
+class Premise(NamedTuple):
+    """Something that a sequence must satisfy to count as a witness."""
+
+    test: Test
+    formulas: tuple[Formula, ...]
+
+
 class Study:
     """The worlds within one region of the user's parameters.
 
-    `stop` is the last reason to give up. A sequence is a witness only if a ≤ b for each of the `premises`.
+    `stop` is the last reason to give up. `everywhere` is the subsequence that leaves out no n. `hidden`
+    tells the names on which the worlds are split.
     """
 
-    def __init__(self, oracle: Oracle, real: frozenset[str], summation: Summation) -> None:
+    def __init__(
+        self,
+        oracle: Oracle,
+        real: frozenset[str],
+        summation: Summation,
+        everywhere: Subsequence,
+        hidden: Callable[[str], bool] = is_hidden,
+    ) -> None:
         self.oracle, self.real, self.summation = oracle, real, summation
+        self.everywhere, self.hidden = everywhere, hidden
         self.stop: Undecided | None = None
-        self.premises: list[tuple[Formula, Formula]] = []
+        self.premises: list[Premise] = []
+        self._written: list[Formula] = []
         self._families: dict[Subsequence, tuple[list[Oracle], list[World | None]]] = {}
 
+    @staticmethod
+    def inside(world: World) -> Study:
+        """A study of one world's region, which leaves all case splits to that world."""
+        everywhere = Subsequence(1 if world.whole else 0)
+        return Study(world.field.oracle, world.real, world.summation, everywhere, lambda _: False)
+
+    @property
+    def whole(self) -> frozenset[str]:
+        """The names that take whole values."""
+        return next(self.worlds()).whole
+
     def under(self, oracle: Oracle, real: frozenset[str] = frozenset()) -> Study:
-        return Study(oracle, self.real | real, self.summation)
+        return Study(oracle, self.real | real, self.summation, self.everywhere, self.hidden)
+
+    def admit(self, *formulas: Formula) -> None:
+        """Take these as the user's own. Only their parts, by having no value, can cause a refusal."""
+        self._written += formulas
+
+    def _is_written(self, error: Undefined) -> bool:
+        return any(g in error.affected for f in self._written for g in nodes(f))
 
     @contextmanager
     def tentative(self) -> Iterator[Study]:
@@ -58,9 +94,9 @@ class Study:
         with self.oracle.closing():
             yield self.under(self.oracle)
 
-    def enter(self, oracle: Oracle, along: Subsequence = WHOLE) -> World:
+    def enter(self, oracle: Oracle, along: Subsequence | None = None) -> World:
         """A world for a queued oracle. If that was queued on an equation, a parameter is eliminated."""
-        world = World(oracle, along, self.real, self.summation)
+        world = World(oracle, along or self.everywhere, self.real, self.summation)
         on_boundary = oracle.path and oracle.path[-1].signs == ONLY[0]
         if on_boundary and (solution := solve(oracle, oracle.path[-1].form)):
             unknown, value = solution
@@ -73,10 +109,11 @@ class Study:
                 oracle.restrict(value, ONLY[1])
         return world
 
-    def worlds(self, along: Subsequence = WHOLE) -> Iterator[World]:
+    def worlds(self, along: Subsequence | None = None) -> Iterator[World]:
         """One world for each region of the hidden constants. Work in one may split off more."""
+        along = along or self.everywhere
         if along not in self._families:
-            self._families[along] = Oracle(is_hidden, self.oracle).queue, []
+            self._families[along] = Oracle(self.hidden, self.oracle).queue, []
         oracles, worlds = self._families[along]
         for i, oracle in enumerate(oracles):
             if i == len(worlds):
@@ -88,8 +125,12 @@ class Study:
             if world := worlds[i]:
                 yield world
 
-    def survey(self, question: Callable[[World], T], along: Subsequence = WHOLE) -> list[T | None]:
-        """The answer in each world, or None. Hidden constants that leave it undefined are not meant."""
+    def survey(self, question: Callable[[World], T], along: Subsequence | None = None) -> list[T | None]:
+        """The answer in each world, or None.
+
+        Hidden constants that leave the user's formulas without a value are not meant, and if all do so
+        the formulas are refused.
+        """
         answers: list[T | None] = []
         failure: Exception = Impossible()
         for world in self.worlds(along):
@@ -97,18 +138,21 @@ class Study:
                 answers.append(question(world))
             except Exhausted:
                 raise
+            except Impossible:
+                continue
             except Undecided as stop:
-                self.stop = stop if along.phase is None else self.stop
+                if isinstance(stop, Undefined) and self._is_written(stop):
+                    failure = InputError(stop.cause)
+                    continue
+                self.stop = stop if world.field.along.phase is None else self.stop
                 answers.append(None)
-            except (Undefined, Impossible) as error:
-                failure = error
         if not answers:
             raise failure
         return answers
 
     def classes(self, question: Callable[[World], T]) -> tuple[dict[Subsequence, list[T | None]], bool]:
         """The answers on the residue classes that settle all periodic terms, and whether those cover n."""
-        found, pending, complete = {}, [WHOLE], True
+        found, pending, complete = {}, [self.everywhere], True
         while pending:
             along = pending.pop()
             answers = self.survey(question, along)
@@ -140,7 +184,7 @@ class Study:
                     yield pinned, self.survey(question, pinned)
 
     def check_defined(self, question: Callable[[World], object]) -> None:
-        """Raise `Undefined` if a term was assumed to have a value, and on some subsequence has none."""
+        """Refuse a term that was assumed to have a value, and on some subsequence has none."""
         if any(world.field.assumed for world in self.worlds()):
             with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
                 deque(self.subsequences(question), maxlen=0)
@@ -154,26 +198,26 @@ class Study:
             return Verdict.UNKNOWN
 
     def _decide(self, test: Test, formulas: tuple[Formula, ...]) -> Verdict:
-        verdict, seen = self._outcomes(test, formulas)
-        if verdict is not Verdict.UNKNOWN:
+        verdict, _ = self._outcomes(test, formulas)
+        if verdict is not Verdict.UNKNOWN or not any(map(varies, formulas)):
             return verdict
-        seen = set() if self.premises else seen
-        for instance, is_valid in self.instances(*formulas):
+        seen: set[bool] = set()
+        for instance, is_witness in self.instances(*formulas):
+            seen |= self._outcomes(partial(_where_witnessed, test, is_witness), instance)[1]
             if len(seen) == 2:
-                break
-            with suppress(Undefined):
-                seen |= self._outcomes(partial(_where_valid, test, is_valid), instance)[1]
-        return Verdict.INCONCLUSIVE if len(seen) == 2 else Verdict.UNKNOWN
+                return Verdict.INCONCLUSIVE
+        return Verdict.UNKNOWN
 
     def instances(self, *formulas: Formula) -> Iterator[tuple[tuple[Formula, ...], Callable[[World], bool]]]:
-        """The formulas under particular choices, each with a test of whether the premises then hold."""
-        together = (*formulas, *chain(*self.premises))
-        for pinned in (together, *corners(*together)):
-            bounds = pinned[len(formulas) :]
-            yield (
-                pinned[: len(formulas)],
-                partial(_in_order, list(zip(bounds[::2], bounds[1::2], strict=True))),
-            )
+        """The formulas under particular choices, each with a test of whether a world holds such a sequence.
+
+        Every claim that some allowed sequence exists has to pass that test.
+        """
+        together = (*formulas, *chain(*(premise.formulas for premise in self.premises)))
+        for pinned in chain([together], corners(*together)):
+            rest = iter(pinned[len(formulas) :])
+            premises = [Premise(test, tuple(islice(rest, len(own)))) for test, own in self.premises]
+            yield pinned[: len(formulas)], partial(_is_witness, premises)
 
     def _outcomes(self, test: Test, formulas: tuple[Formula, ...]) -> tuple[Verdict, set[bool]]:
         """Yes, no or unknown for all the sequences allowed; and the truth values that some of them have."""
@@ -204,13 +248,10 @@ class Study:
         def question(world: World) -> tuple[int, int]:
             return world.signs(f)
 
-        try:
-            found = _widest(self.survey(question))
-            if found == (-1, 1):
-                classes, complete = self.classes(question)
-                return _widest(list(chain(*classes.values()))) if complete else found
-        except Undefined:
-            return -1, 1
+        found = _widest(self.survey(question))
+        if found == (-1, 1):
+            classes, complete = self.classes(question)
+            return _widest(list(chain(*classes.values()))) if complete else found
         return found
 
     def sign(self, f: Formula) -> int | None:
@@ -219,14 +260,17 @@ class Study:
         return most if least >= 0 else least if most <= 0 else None
 
 
-def _in_order(pairs: list[tuple[Formula, Formula]], world: World) -> bool:
-    return all(is_at_most(world, a, b) for a, b in pairs)
+def _is_witness(premises: list[Premise], world: World) -> bool:
+    is_valid = all(test(world, *formulas) for test, formulas in premises)
+    return is_valid and (not world.field.oracle.path or is_inhabited(world))
 
 
-def _where_valid(
-    test: Test, is_valid: Callable[[World], bool], world: World, *formulas: Formula
+def _where_witnessed(
+    test: Test, is_witness: Callable[[World], bool], world: World, *formulas: Formula
 ) -> bool | None:
-    return test(world, *formulas) if is_valid(world) else None
+    # The test comes first, since it may narrow the world.
+    outcome = test(world, *formulas)
+    return outcome if outcome is not None and is_witness(world) else None
 
 
 def _widest(signs: list[tuple[int, int] | None]) -> tuple[int, int]:

@@ -8,20 +8,22 @@ What is left lies between its largest term and that term times the number of ter
 from __future__ import annotations
 
 from contextlib import suppress
+from dataclasses import replace
 
-from growthcheck.asymptotics.bounds import SLOW, between, varies
+from growthcheck.asymptotics.bounds import SLOW, between, choices, is_constant, is_per_index
 from growthcheck.asymptotics.closed_sums import closed_form, separated
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.germs.leading import lead
+from growthcheck.asymptotics.indices import Indices, checked
+from growthcheck.asymptotics.optimiser.crossing import slack_beside
 from growthcheck.asymptotics.optimiser.optimum import maximum
-from growthcheck.asymptotics.optimiser.problem import Range, box_over, whole_range
+from growthcheck.asymptotics.optimiser.problem import Range
 from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import Exhausted, Undecided, spend
+from growthcheck.asymptotics.work import Exhausted, Undecided, derived, spend
 from growthcheck.asymptotics.world import World
-from growthcheck.errors import InputError
-from growthcheck.formula.calculus import NotSmooth, is_integer, logarithmic_derivative
+from growthcheck.formula.calculus import NotSmooth, logarithmic_derivative, whole_ends
 from growthcheck.formula.tree import (
     INFINITY,
     ONE,
@@ -32,7 +34,6 @@ from growthcheck.formula.tree import (
     add,
     call,
     exp,
-    is_whole,
     log,
     mul,
     nodes,
@@ -42,7 +43,6 @@ from growthcheck.formula.tree import (
 )
 
 MOST_WRITTEN_TERMS = 1000
-FIRST_TERMS = 32
 TERMS_OF_EXPANSION = 3
 MOST_RESCALINGS = 6
 
@@ -60,52 +60,68 @@ def summation(world: World, f: Formula) -> Formula:
 
 def _summed(world: World, f: Formula) -> Formula:
     f = with_own_index(f)
-    summand, k = f.args[0], whole_range(f.value, *f.args[1:])
-    if k.high == call("floor", INFINITY):
+    h, name = f.args[0], f.value
+    if f.args[2] == INFINITY:
         raise Undecided("an infinite series is not expanded")
-    for factor in summand.args if summand.op == "mul" else (summand,):
-        if (
-            factor.op == "binomial"
-            and factor.args[1] == symbol(k.name)
-            and k.name not in factor.args[0].names
-        ):
-            top = factor.args[0]
-            if is_integer(top) and world.signs(top)[0] >= 0 and world.signs(k.high - top)[1] > 0:
-                k = k._replace(high=top if world.signs(k.high - top)[0] >= 0 else call("min", k.high, top))
-    count = world.germ(k.high - k.low + 1).rational
+    low, high = whole_ends(f.args[1], f.args[2], world.whole)
+    count = world.germ(high - low + 1).rational
     if count is not None and count <= MOST_WRITTEN_TERMS:
-        spend(max(int(count), 0) * summand.size)
-        return add(*(substitute(summand, {k.name: k.low + j}) for j in range(int(count))))
-    least, most = world.signs(k.high - k.low + 1)
-    if most <= 0:
+        spend(max(int(count), 0) * h.size)
+        terms = [_term(h, name, low + j) for j in range(int(count))]
+        for term in terms:
+            world.germ(term)
+        return add(*terms)
+    if world.signs(high - low)[1] < 0:
         return ZERO
-    if least < 0:
-        k = k._replace(high=call("max", k.high, k.low - 1))
-    if varies(summand):
+    if choices(h):
         raise Undecided("a sum of terms that are only bounded is not expanded")
-    study = Study(world.field.oracle, world.real, summation)
-    return (
-        _by_parts(study, summand, k)
-        or _by_mean_value(study, summand, k)
-        or _by_largest_term(study, summand, k)
-    )
+    study = Study.inside(world)
+    k = checked(world, study, h, name, low, high)
+    if (last := _last_in_row(world, h, k)) is not None:
+        return Formula("sum", (h, low, last), name)
+    with derived():
+        return _by_parts(study, h, k) or _by_mean_value(study, h, k) or _by_largest_term(study, h, k)
 
 
-def _by_parts(study: Study, h: Formula, k: Range) -> Formula | None:
+def _term(h: Formula, name: str, index: Formula) -> Formula:
+    """One term, with sequences of its own for the O-terms that were written under the sum."""
+    own = [choice for choice in choices(h) if is_per_index(choice)]
+    if any(g.op == "sum" and not g.names.isdisjoint(own) for g in nodes(h)):
+        raise Undecided("nested sums of terms that are only bounded are not expanded")
+    if own:
+        # The choices in all terms are hidden from the search for witnesses, which would make them equal.
+        h = substitute(h, {choice: between(ZERO, ONE, (choice, index)) for choice in own})
+    return substitute(h, {name: index})
+
+
+def _last_in_row(world: World, h: Formula, k: Indices) -> Formula | None:
+    """The last index at which a binomial factor of h is not zero, if the range may go past it."""
+    for factor in h.args if h.op == "mul" else (h,):
+        if factor.op == "binomial" and factor.args[1] == symbol(k.name):
+            top = factor.args[0]
+            if k.name in top.names or not world.is_integer(top) or world.signs(top)[0] < 0:
+                continue
+            least, most = world.signs(k.high - top)
+            if most > 0 and not (k.high.op == "min" and top in k.high.args):
+                return top if least >= 0 else call("min", k.high, top)
+    return None
+
+
+def _by_parts(study: Study, h: Formula, k: Indices) -> Formula | None:
     """The sum, if h falls into parts that have closed forms or are in the index alone."""
-    positive = frozenset(("n", k.name) if study.signs(k.low)[0] > 0 else "n")
+    positive = N.names | {k.name} if study.signs(k.low)[0] > 0 else N.names
     parts = [(c, part, closed_form(study, part, k)) for c, part in separated(h, k.name, positive)]
-    if any(closed is None and "n" in part.names for _, part, closed in parts):
+    if any(closed is None and not is_constant(part) for _, part, closed in parts):
         return None
     return add(*(c * (closed or _in_index_alone(study, part, k)) for c, part, closed in parts))
 
 
-def _by_mean_value(study: Study, h: Formula, k: Range) -> Formula | None:
+def _by_mean_value(study: Study, h: Formula, k: Indices) -> Formula | None:
     """Σ f·g is Σ f times a value of g, if f keeps its sign. That helps for a g that hardly varies."""
-    box = box_over(study, k)
+    box = k.box(study)
     factors = h.args if h.op == "mul" else ()
     for i, g in enumerate(factors):
-        if {"n", k.name} <= g.names and box.trend(g, k.name, 1):
+        if k.name in g.names and not is_constant(g) and box.trend(g, k.name, 1):
             first, last = (substitute(g, {k.name: end}) for end in (k.low, k.high))
             f = mul(*factors[:i], *factors[i + 1 :])
             if study.signs(first)[0] > 0 and study.sizes(last / first - 1) == {(-1, -1)} and box.sign(f, 1):
@@ -113,17 +129,20 @@ def _by_mean_value(study: Study, h: Formula, k: Range) -> Formula | None:
     return None
 
 
-def _in_index_alone(study: Study, h: Formula, k: Range) -> Formula:
-    from_afar = "n" in k.low.names
-    if any(study.sizes(end) != {(1, 1)} or study.sign(end) != 1 for end in (k.high, k.low)[: 1 + from_afar]):
+def _in_index_alone(study: Study, h: Formula, k: Indices) -> Formula:
+    start = k.low if is_constant(k.low) else None
+    moving_ends = [k.high] if start else [k.low, k.high]
+    if any(study.sizes(end) != {(1, 1)} or study.sign(end) != 1 for end in moving_ends):
         return _by_largest_term(study, h, k)
-    _check_terms(study, h, k)
-    terms, error, converges = _antidifferences(next(study.worlds()), substitute(h, {k.name: N}))
+    terms, converges = _antidifferences(next(study.worlds()), k.at(h, N))
+    error = terms[-1] / slack_beside(k.low, k.high)
 
     def up_to(end: Formula) -> Formula:
-        return substitute(add(*terms, between(-error, error, (h, end))), {"n": end})
+        # An error that does not tend to zero holds the first terms too, and so depends on the start.
+        identity = h, None if converges else start, end
+        return substitute(add(*terms, between(-error, error, identity)), {"n": end})
 
-    if from_afar:
+    if start is None:
         return up_to(k.high) - up_to(k.low - 1)
     if not converges:
         return up_to(k.high)
@@ -133,24 +152,6 @@ def _in_index_alone(study: Study, h: Formula, k: Range) -> Formula:
     if terms[1:]:
         return up_to(k.high) + between(-SLOW, SLOW, whole)
     return up_to(k.high) + Formula("series", (whole,), _is_positive_throughout(study, h, k))
-
-
-def _check_terms(study: Study, h: Formula, k: Range) -> None:
-    """The expansion looks at late terms only, so the others are shown here to have a value."""
-    world = next(study.worlds())
-    delicate = [
-        g.args[0]
-        for g in nodes(h)
-        if k.name in g.names and g.op in ("log", "pow", "gamma", "loggamma", "factorial")
-        if not (g.op == "pow" and is_whole(g.args[1]) and g.args[1].value >= 0)
-    ]
-    for head in (1, FIRST_TERMS):
-        for j in range(head + 1):
-            world.germ(substitute(h, {k.name: k.low + j}))
-        box = box_over(study, k._replace(low=k.low + head))
-        if all(k.name not in g.names or box.sign(g, 1) for g in delicate):
-            return
-    raise Undecided("the terms of a sum could not all be shown to have a value")
 
 
 def _leading_term(world: World, f: Formula) -> Formula:
@@ -178,8 +179,8 @@ def _antidifference(world: World, h: Formula) -> Formula:
     raise Undecided("no antidifference was found for the terms of a sum")
 
 
-def _antidifferences(world: World, h: Formula) -> tuple[list[Formula], Formula, bool]:
-    """Terms T₁ ≫ T₂ ≫ … whose differences expand h, a bound on the rest, and whether the last vanishes.
+def _antidifferences(world: World, h: Formula) -> tuple[list[Formula], bool]:
+    """Terms T₁ ≫ T₂ ≫ … whose differences expand h, and whether the last vanishes.
 
     If h ~ ΔT, then the sum of h up to n is ~ T where T diverges, and else a constant + T·(1 + o(1)).
     """
@@ -193,17 +194,19 @@ def _antidifferences(world: World, h: Formula) -> tuple[list[Formula], Formula, 
                 raise
             break
         h = h - _difference(terms[-1])
-    return terms, terms[-1] / SLOW, sizes(world, terms[-1])[1] < 0
+    return terms, sizes(world, terms[-1])[1] < 0
 
 
-def _is_positive_throughout(study: Study, h: Formula, k: Range) -> bool:
+def _is_positive_throughout(study: Study, h: Formula, k: Indices) -> bool:
     eventually = study.signs(substitute(h, {k.name: N}))[0] > 0
-    return eventually and box_over(study, k._replace(high=N)).sign(h) == 1
+    return eventually and replace(k, high=N).box(study).sign(h) == 1
 
 
-def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
-    box = box_over(study, k)
-    for end, inward in ((k.low, 1), (k.high, -1)):
+def _by_largest_term(study: Study, h: Formula, k: Indices) -> Formula:
+    box = k.box(study)
+    if box.sign(h, 0) == 0:
+        return ZERO
+    for end, inward in ((k.low, 1), (k.high, -1)) if k.fewest > 1 else ():
         if (
             study.signs(substitute(h, {k.name: end}))
             == (0, 0)
@@ -214,14 +217,14 @@ def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
     if not side:
         raise Undecided("the terms of a sum have no settled sign")
     h = h * side
-    with suppress(NotSmooth, InputError):
+    with suppress(NotSmooth):
         # Terms whose logarithm is concave fall away from the last at least as fast as they start to.
-        if box.trend(logarithmic_derivative(h, k.name), k.name, 1) in (0, -1):
+        if k.fewest > 1 and box.real.trend(logarithmic_derivative(h, k.name), k.name, 1) in (0, -1):
             last, before = (substitute(h, {k.name: k.high - j}) for j in (0, 1))
             ratio = exp(log(before) - log(last))
             if study.sizes(1 - ratio) == {(0, 0)} and study.sign(1 - ratio) == 1:
                 return side * last * between(1 + ratio, 1 / (1 - ratio), (h, k))
-    count = k.high - k.low + 1
+    count = k.count
     if box.trend(h, k.name, 1):
         # The better half of monotone terms are each at least the middle one.
         middle, *ends = (
@@ -231,4 +234,8 @@ def _by_largest_term(study: Study, h: Formula, k: Range) -> Formula:
             return ZERO
         if study.sizes(middle / call("max", *ends)) == {(0, 0)}:
             return side * count * between(middle / 2, call("max", *ends), (h, k))
-    return side * maximum(study, h, k).value * exp(between(ZERO, log(count), (h, k)))
+    return (
+        side
+        * maximum(study, h, Range(k.name, k.low, k.high, whole=True)).value
+        * exp(between(ZERO, log(count), (h, k)))
+    )

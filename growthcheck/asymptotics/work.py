@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import Formula
 
@@ -16,7 +15,7 @@ LONGEST_QUOTE = 60
 class Undecided(Exception):
     """The engine is unable to go on. `place` is the innermost formula that it was working on."""
 
-    def __init__(self, *why: str | Formula) -> None:
+    def __init__(self, *why: str | Formula | Sentence) -> None:
         self.why = say(*why)
         self.place: Formula | None = None
 
@@ -46,15 +45,28 @@ class Exhausted(Undecided):
         super().__init__("the work limit was reached")
 
 
-class Undefined(InputError):
-    """A formula provably has no real value for infinitely many n."""
+class Undefined(Undecided):
+    """A formula provably has no real value for infinitely many n.
 
-    place: Formula | None = None
+    The engine makes formulas of its own, so this is no more than a failure, unless a formula that the user
+    wrote is among those `affected`. Only a `Study` can tell, and only it turns this into a refusal.
+    """
 
-    def __str__(self) -> str:
-        cause = super().__str__()
-        quoted = self.place is not None and self.place.size <= LONGEST_QUOTE
-        return f"{cause} in {say(self.place)}" if self.place and quoted else cause
+    affected: tuple[Formula, ...] = ()
+
+    @property
+    def cause(self) -> str:
+        is_short = self.place is not None and self.place.size <= LONGEST_QUOTE
+        return str(say(self.why, " in ", self.place) if self.place and is_short else self.why)
+
+
+@contextmanager
+def derived() -> Iterator[None]:
+    """For a formula that stands in for another, and may lack a value where that one has it."""
+    try:
+        yield
+    except Undefined as error:
+        raise Undecided("a closed form does not apply, because of ", error.why) from None
 
 
 _LEFT: ContextVar[list[int] | None] = ContextVar("steps left", default=None)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import reduce
 from math import factorial
+from typing import TypeVar
 
 from flint import fmpq
 
@@ -12,10 +13,10 @@ from growthcheck.asymptotics.bounds import is_choice, is_from_below
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.germs import elementary, envelope, periodic, special
-from growthcheck.asymptotics.germs.field import TINY, Field, N, Subsequence, iterate
+from growthcheck.asymptotics.germs.field import Field, N, Subsequence, iterate
 from growthcheck.asymptotics.germs.leading import lead
 from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, total
-from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, spend
+from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, derived, spend
 from growthcheck.formula import tree
 from growthcheck.formula.calculus import is_integer, is_positive
 from growthcheck.formula.tree import Formula
@@ -23,11 +24,12 @@ from growthcheck.formula.tree import Formula
 LONGEST_PRODUCT = 32
 PLACEHOLDER = tree.symbol("·")
 
+T = TypeVar("T")
 Summation = Callable[["World", Formula], Formula]
 
 
 def rising(function: Formula, argument: Formula) -> Formula:
-    """A function of `PLACEHOLDER` that is known not to decrease on [0, ∞), at a non-negative argument."""
+    """A function of `PLACEHOLDER` that rises from 0 on [0, ∞), at a non-negative argument."""
     return Formula("rising", (function, argument))
 
 
@@ -46,6 +48,7 @@ class World:
     ) -> None:
         self.field = Field(oracle, along)
         self.real, self.summation = real, summation
+        self.whole = tree.N.names if along.modulus else frozenset()
         self._germs: dict[Formula, Element] = {tree.N: N}
 
     def germ(self, f: Formula) -> Element:
@@ -54,10 +57,36 @@ class World:
             spend(2)
             try:
                 found = self._germs[f] = _RULES.get(f.op, _outside)(self, f)
-            except (Undecided, Undefined) as stop:
+            except Undecided as stop:
                 stop.place = stop.place or (f if is_quotable(f) else None)
+                if isinstance(stop, Undefined):
+                    stop.affected += (f,)
                 raise
         return found
+
+    def is_integer(self, f: Formula) -> bool:
+        return is_integer(f, self.whole)
+
+    def is_positive(self, f: Formula) -> bool:
+        """Whether f is above zero for all large n; found without expanding a product."""
+        match f.op:
+            case "mul" | "min":
+                return all(map(self.is_positive, f.args))
+            case "pow" | "factorial" | "gamma" if self.is_positive(f.args[0]):
+                return True
+            case "sum":
+                return self.of_sum(self.is_positive, f)
+        return self.signs(f)[0] > 0
+
+    def of_sum(self, question: Callable[[Formula], T], f: Formula) -> T:
+        """The answer for a sum, from the formula that replaces it."""
+        try:
+            replacement = self.summation(self, f)
+        except Undefined as error:
+            error.affected += (f,)
+            raise
+        with derived():
+            return question(replacement)
 
     def log(self, f: Formula) -> Element:
         return self.germ(tree.log(f))
@@ -82,7 +111,7 @@ class World:
             case "pow" | "factorial" | "gamma":
                 return self.has_log(f.args[0])
             case "sum":
-                return self.has_log(self.summation(self, f))
+                return self.of_sum(self.has_log, f)
         least, most = self.signs(f)
         return least >= 0 and most > 0
 
@@ -92,7 +121,7 @@ _N_ONLY = frozenset("n")
 
 def is_quotable(f: Formula) -> bool:
     """Whether f is all in the user's language."""
-    own = ("iterate", "between", "rising", "kink", "germ")
+    own = ("iterate", "between", "rising", "kink", "germ", "where_zero")
     return not any("#" in name for name in f.names) and not any(g.op in own for g in tree.nodes(f))
 
 
@@ -117,12 +146,15 @@ def _power(w: World, f: Formula) -> Element:
     k = w.germ(exponent)
     if k.rational is not None:
         return envelope.power(w.field, w.germ(base), k.rational)
-    least, most = (0, 1) if w.has_log(base) else w.signs(base)
-    if least >= 0 and most > 0:
+    least, most = (1, 1) if w.is_positive(base) else (0, 1) if w.has_log(base) else w.signs(base)
+    # Under a negative exponent, a base that gives the power a value is not zero.
+    if least > 0 or ((least, most) == (0, 1) and w.signs(exponent)[1] < 0):
         return envelope.exp(w.field, k * w.log(base))
     if least == most == 0:
         return _power_of_zero(w.signs(exponent))
-    whole = is_integer(exponent) or periodic.is_whole(w.field, k)
+    if least == 0:
+        return _power_from_zero(w, base, exponent)
+    whole = w.is_integer(exponent) or periodic.is_whole(w.field, k)
     if whole is False and most < 0:
         raise Undefined("a fractional power of a negative number is not real")
     if not whole:
@@ -131,6 +163,22 @@ def _power(w: World, f: Formula) -> Element:
     if most > 0:
         return envelope.between(w.field, f, -size, size)
     return _alternating(w, exponent) * size
+
+
+def _power_from_zero(w: World, base: Formula, exponent: Formula) -> Element:
+    """A power whose base may be exactly zero, and so has no logarithm."""
+    if w.signs(exponent) == (0, 0):
+        return ONE
+    if not w.is_positive(exponent):
+        raise Unsteady
+    k = w.germ(exponent)
+
+    def at(x: Element) -> Element:
+        if not envelope.has_firm_lead(w.field, x):
+            raise Unsteady
+        return special.real_power(w.field, x, k) if lead(w.field, x) else ZERO
+
+    return envelope.monotone(w.field, ("power", k.key), at, w.germ(base), ZERO)
 
 
 def _power_of_zero(exponent: tuple[int, int]) -> Element:
@@ -143,9 +191,9 @@ def _power_of_zero(exponent: tuple[int, int]) -> Element:
 
 def _alternating(w: World, k: Formula) -> Element:
     """(−1)^k. The parity of ⌊x⌋ is that of the half of the unit interval in which x/2 lies."""
-    if k.op == "pow" and tree.is_whole(k.args[0]) and is_integer(k):
+    if k.op == "pow" and tree.is_whole(k.args[0]) and w.is_integer(k):
         return lift(1 - 2 * int(k.args[0].value % 2))
-    if k.op == "factorial" and is_integer(k) and w.signs(k.args[0] - 2)[0] >= 0:
+    if k.op == "factorial" and w.is_integer(k) and w.signs(k.args[0] - 2)[0] >= 0:
         return ONE
     if k.op in ("floor", "ceil") and periodic.is_dense(w.field, w.germ(k.args[0] / 2)):
         x = k.args[0] if k.op == "floor" else -k.args[0]
@@ -171,7 +219,7 @@ def _log(w: World, f: Formula) -> Element:
         case "binomial", _ if _is_stirling(w, x):
             return _log_binomial(w, *map(w.germ, x.args))
         case "sum", _:
-            return w.log(w.summation(w, x))
+            return w.of_sum(w.log, x)
     return envelope.log(w.field, w.germ(x))
 
 
@@ -187,7 +235,11 @@ def _log_binomial(w: World, top: Element, k: Element) -> Element:
         whole, chosen, left = (special.loggamma(w.field, u + 1) for u in (top, j, top - j))
         return whole - chosen - left
 
-    return envelope.monotone(w.field, ("binomial", top.key), at, k) if rises else at(k)
+    found = envelope.monotone(w.field, ("binomial", top.key), at, k) if rises else at(k)
+    if found.parameters and not (found.scale or found.wobbles) and min(map(w.field.sign, (k, top - k))) >= 0:
+        # No linear reasoning on the three logarithms would show that a binomial is at least 1.
+        w.field.oracle.owner(found).restrict(found, frozenset((0, 1)))
+    return found
 
 
 def _short_side(w: World, f: Formula) -> int | None:
@@ -215,11 +267,11 @@ def _binomial(w: World, f: Formula) -> Element:
         return special.falling_binomial(w.germ(top), j)
     if _is_stirling(w, f):
         return envelope.exp(w.field, w.log(f))
-    if is_integer(f) and w.signs(top)[0] >= 0:
+    if w.is_integer(f) and w.signs(top)[0] >= 0:
         if w.signs(k)[1] < 0 or w.signs(top - k)[1] < 0:
             return ZERO
         return envelope.between(w.field, f, ZERO, w.germ(2**top))
-    if is_integer(k) and w.signs(k)[0] >= 0 and w.signs(top - k + 1)[1] <= 0 and w.signs(top)[1] < 0:
+    if w.is_integer(k) and w.signs(k)[0] >= 0 and w.signs(top - k + 1)[1] <= 0 and w.signs(top)[1] < 0:
         return w.germ((-1) ** k * tree.call("binomial", k - top - 1, k))
     if w.signs(top - k + 1)[1] < 0 < w.signs(top + 1)[0]:
         if w.germ(top).scale:
@@ -245,7 +297,7 @@ def _floor(w: World, f: Formula) -> Element:
     (x,) = f.args
     side = 1 if f.op == "floor" else -1
     terms = x.args if x.op == "add" else (x,)
-    rest = total([w.germ(t) for t in terms if not is_integer(t)])
+    rest = total([w.germ(t) for t in terms if not w.is_integer(t)])
     return w.germ(x) - rest + periodic.floor_of(w.field, rest * side) * side if rest else w.germ(x)
 
 
@@ -271,6 +323,12 @@ def _polygamma(w: World, f: Formula) -> Element:
     )
 
 
+def _zeta(w: World, f: Formula) -> Element:
+    if w.signs(f.args[0] - 1) == (0, 0):
+        raise Undefined("the pole of zeta")
+    return special.zeta(w.field, w.germ(f.args[0]), _positive_argument(w, f.args[1]))
+
+
 def _kink(w: World, f: Formula) -> Element:
     a, b, then, otherwise = f.args
     least, most = w.signs(a - b)
@@ -285,7 +343,7 @@ def _rising(w: World, f: Formula) -> Element:
     def at(x: Element) -> Element:
         if not envelope.has_firm_lead(w.field, x):
             raise Unsteady
-        return w.germ(tree.substitute(function, {"·": Formula("germ", (), x if lead(w.field, x) else TINY)}))
+        return w.germ(tree.substitute(function, {"·": Formula("germ", (), x)})) if lead(w.field, x) else ZERO
 
     return envelope.monotone(w.field, function, at, w.germ(argument), ZERO)
 
@@ -313,13 +371,14 @@ _RULES: dict[str, Callable[[World, Formula], Element]] = {
     "binomial": _binomial,
     "harmonic": lambda w, f: atoms.EULER - special.zeta(w.field, ONE, _positive_argument(w, f.args[0] + 1)),
     "polygamma": _polygamma,
-    "zeta": lambda w, f: special.zeta(w.field, w.germ(f.args[0]), _positive_argument(w, f.args[1])),
-    "sum": lambda w, f: w.germ(w.summation(w, f)),
+    "zeta": _zeta,
+    "sum": lambda w, f: w.of_sum(w.germ, f),
     # The rest are the engine's own; no user can write them.
     "series": lambda w, f: atoms.constant("formula", value=f.args[0], positive=f.value) ** 1,
     "between": lambda w, f: envelope.between(w.field, f, *map(w.germ, f.args)),
     "iterate": lambda w, f: iterate(f.value).atom ** 1,
     "germ": lambda w, f: f.value,
     "kink": _kink,
+    "where_zero": lambda w, f: w.germ(f.args[2] if w.germ(f.args[0]) else f.args[1]),
     "rising": _rising,
 }

@@ -118,7 +118,7 @@ def is_positive(f: Formula, names: frozenset[str]) -> bool:
     return False
 
 
-def is_integer(f: Formula, names: frozenset[str] = frozenset("n")) -> bool:
+def is_integer(f: Formula, names: frozenset[str]) -> bool:
     """Whether the shape of f shows it to be an integer when these names are positive integers."""
     match f.op:
         case "symbol":
@@ -130,3 +130,9 @@ def is_integer(f: Formula, names: frozenset[str] = frozenset("n")) -> bool:
         case "add" | "mul" | "min" | "max" | "abs" | "factorial" | "binomial":
             return all(is_integer(arg, names) for arg in f.args)
     return is_whole(f)
+
+
+def whole_ends(low: Formula, high: Formula, names: frozenset[str]) -> tuple[Formula, Formula]:
+    """The first and the last integer from low to high, when these names are positive integers."""
+    first, last = (x if is_integer(x, names) else call(op, x) for op, x in (("ceil", low), ("floor", high)))
+    return first, last

@@ -8,11 +8,21 @@ from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 
 @dataclass(frozen=True)
 class Comparison:
-    """`left relation right`, the relation being one of <, <=, =, !=, >=, >."""
+    """`left relation right`, the relation being one of <, <=, =, !=, >=, >.
+
+    The sides have values where the `guards` hold, which the rest of the region implies. A program that
+    evaluates every comparison of a condition needs them; a reader does not.
+    """
 
     left: Formula
     relation: str
     right: Formula
+    guards: tuple["Comparison", ...] = ()
+
+    @property
+    def failing_gap(self) -> int:
+        """A value of left − right at which the comparison is false."""
+        return {"!=": 0, ">": -1, ">=": -1}.get(self.relation, 1)
 
     @property
     def names(self) -> frozenset[str]:

@@ -75,6 +75,9 @@ def to_sympy(x: Formula | Condition) -> Any:
 
 
 def _relation(comparison: Comparison) -> Any:
+    if comparison.guards:
+        gap = _expression(comparison.left - comparison.right), sympy.And(*map(_relation, comparison.guards))
+        return _RELATIONS[comparison.relation](sympy.Piecewise(gap, (comparison.failing_gap, True)), 0)  # type: ignore[no-untyped-call]
     return _RELATIONS[comparison.relation](_expression(comparison.left), _expression(comparison.right))
 
 

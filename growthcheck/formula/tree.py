@@ -35,11 +35,11 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
 
-from growthcheck.errors import InputError
-
 FOLDED_BITS = 4096
 CLASSES = frozenset({"O", "o", "Theta", "Omega", "omega", "signed_O", "signed_o"})
 FREE = CLASSES | {"at_most", "at_least", "fixed"}
+PER_INDEX = "Σ"
+"""In a tag: the sequence was written under a sum, and may differ from term to term."""
 _NO_NAMES: frozenset[str] = frozenset()
 
 Operand: TypeAlias = "Formula | Fraction | int"
@@ -194,10 +194,8 @@ def power(base: Formula, exponent: Formula) -> Formula:
         return base
     if base == E:
         return exp(exponent)
-    if base.op == "number" and is_whole(exponent):
+    if base.op == "number" and is_whole(exponent) and (base.value or exponent.value >= 0):
         k = exponent.value.numerator
-        if k < 0 and not base.value:
-            raise InputError("division by zero")
         if k == -1 or abs(k) * height_bits(base.value) <= FOLDED_BITS:
             return number(base.value**k)
     return Formula("pow", (base, exponent))
@@ -252,11 +250,11 @@ def substitute(f: Formula, values: Mapping[str, Formula]) -> Formula:
     return Formula("sum", (term, substitute(first, values), substitute(last, values)), index)
 
 
-def with_own_index(f: Formula) -> Formula:
-    """A sum whose index is not also the name of something in its ends."""
+def with_own_index(f: Formula, taken: frozenset[str] = _NO_NAMES) -> Formula:
+    """A sum whose index is neither n, nor a name in its ends, nor `taken`."""
     term, first, last = f.args
     index = f.value
-    while index in f.names:
+    while index in f.names | N.names | taken or index in term.names - {f.value}:
         index += "_"
     return Formula("sum", (substitute(term, {f.value: symbol(index)}), first, last), index)
 

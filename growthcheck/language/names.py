@@ -7,7 +7,7 @@ from itertools import count
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import FREE, MINUS_ONE, Formula, nodes, substitute, symbol, transform
+from growthcheck.formula.tree import FREE, MINUS_ONE, PER_INDEX, Formula, nodes, substitute, symbol, transform
 from growthcheck.language import limits
 from growthcheck.language.assumptions import Assumptions, read_assumptions
 from growthcheck.language.lexer import Lexicon
@@ -24,9 +24,14 @@ def tagged(f: Formula, source: str) -> Formula:
     serial = count(1)
     tags: dict[object, str] = {}
 
+    def per_index(node: Formula) -> Formula:
+        return Formula(node.op, node.args, node.value + PER_INDEX) if node.op in FREE else node
+
     def tag(node: Formula) -> Formula:
         if node.op == "mul" and len(node.args) == 2 and node.args[0] == MINUS_ONE:
             return node.args[1] if node.args[1].op.startswith("signed_") else node
+        if node.op == "sum":
+            return Formula("sum", (transform(node.args[0], per_index), *node.args[1:]), node.value)
         if node.op not in FREE:
             return node
         fresh = f"{source}#{next(serial)}"

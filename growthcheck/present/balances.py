@@ -56,4 +56,13 @@ def _frontier(answer: Balance) -> Fact | None:
     if answer.frontier is None or answer.frontier.scale is None:
         return None
     below, above = (math(MODEL, "=", call(op, answer.frontier.scale)) for op in ("o", "omega"))
-    return Fact("Frontier", line("the remainder vanishes for ", below, ", and not for ", above))
+    return Fact(
+        "Frontier",
+        line(
+            "among the models 1..M, " * any(c.frontier_ends_at_M for c in answer.cases or (answer,)),
+            "the remainder vanishes for ",
+            below,
+            ", and not for ",
+            above,
+        ),
+    )

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics.answers import Growth
+from growthcheck.formula.conditions import ALWAYS
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, Formula, symbol
 from growthcheck.present.document import (
@@ -150,8 +151,12 @@ def _numerator(report: Report) -> Fact | None:
 
 
 def _worst(report: Report) -> Line:
-    model = report.worst_model
-    return () if model is None else line(math(MODEL, "=" if report.worst_is_exact else "~", model))
+    place = report.worst_model
+    if place is None:
+        return ()
+    return line(
+        math(MODEL, place.precision.value, place.point), " if the bounds are attained" * place.at_bounds
+    )
 
 
 def _worst_model(report: Report) -> Fact | None:
@@ -165,7 +170,10 @@ def _worst_model(report: Report) -> Fact | None:
 def _all_models(report: Report) -> Fact | None:
     if (uniform := report.uniform) is None:
         return None
-    return _remainder("All models", uniform, line(", at ", worst) if (worst := _worst(uniform)) else None)
+    fact = _remainder("All models", uniform, line(", at ", worst) if (worst := _worst(uniform)) else None)
+    if fact is None or uniform.valid_region in (report.valid_region, ALWAYS):
+        return fact
+    return replace(fact, detail=line(fact.detail, "; all models are valid only when ", uniform.valid_region))
 
 
 def _cases(cases: tuple[Report, ...]) -> Table:

@@ -11,9 +11,10 @@ from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.bounds import attained
 from growthcheck.asymptotics.cases import Where, by_cases, sole_study
 from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.optimiser.problem import Place
 from growthcheck.asymptotics.questions import unknown_growth
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, Undefined, allowance, steps_left
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, steps_left
 from growthcheck.asymptotics.world import is_quotable
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
@@ -30,38 +31,40 @@ STEPS_FOR_DELTA = 10_000
 
 
 def analyze(inputs: Inputs) -> Report:
-    report = by_cases(inputs.domain, partial(_report, inputs), partial(_unknown, inputs), _summarised)
-    uniform = partial(_uniform, inputs) if inputs.comparator and inputs.kind else None
+    report = _analysed(inputs, "comparator" if inputs.comparator else "uniform")
+    return replace(
+        report, find_uniform=partial(_uniform, inputs) if inputs.comparator and inputs.kind else None
+    )
+
+
+def _analysed(inputs: Inputs, scope: str) -> Report:
+    report = by_cases(
+        inputs.domain, partial(_report, inputs, scope), partial(_unknown, inputs, scope), _summarised
+    )
     cases = tuple(replace(case, given=inputs.given) for case in report.cases)
-    report = replace(report, given=inputs.given, cases=cases, find_uniform=uniform)
+    report = replace(report, given=inputs.given, cases=cases)
     return replace(report, derive=partial(derivation, report))
 
 
-def _scope(inputs: Inputs) -> str:
-    return "comparator" if inputs.comparator else "uniform"
-
-
-def _report(inputs: Inputs, study: Study) -> Report:
+def _report(inputs: Inputs, scope: str, study: Study) -> Report:
     # δ is judged last, and should be even if the penalty uses up all the work that it is given.
     with allowance(steps_left() - STEPS_FOR_DELTA):
-        valid, assumed = validated(study, inputs)
+        valid, assumed, _ = validated(
+            study, inputs, all_models=scope == "uniform" and bool(inputs.comparator)
+        )
         found = quantities(study, valid)
-        try:
-            growths = _growths(study, found)
-            subject = found.named("ratio") if found.numerator else found.penalty
-            vanishes = study.decide(properties.vanishes, subject) if subject else None
-        except Undefined as error:
-            raise InputError(f"the penalty has no value: {error}") from None
+        growths = _growths(study, found)
+        subject = found.named("ratio") if found.numerator else found.penalty
+        vanishes = study.decide(properties.vanishes, subject) if subject else None
     report = Report(
         source=inputs,
-        scope=_scope(inputs),
+        scope=scope,
         vanishes=vanishes,
         confidence_tends_to_one=study.decide(properties.vanishes, found.delta),
         delta_summable=study.decide(properties.is_summable, found.delta),
         delta=growth(study, found.delta),
         drivers=notes.drivers(study, valid, found),
         worst_model=_worst_model(study, found),
-        worst_is_exact=not found.model or found.model.precision == "exact",
         numerator=growths.get("numerator"),
         ratio=growths.get("ratio"),
         penalty=growths.get("penalty"),
@@ -70,12 +73,12 @@ def _report(inputs: Inputs, study: Study) -> Report:
     return replace(report, remarks=(*notes.remarks(report), *assumed))
 
 
-def _worst_model(study: Study, found: Quantities) -> Formula | None:
-    point = found.model.point if found.model and not found.model.at_bounds else None
-    if point is not None and point.op == "max":
-        constant = growth(study, point)
-        point = constant.term if constant.scale == ONE else point
-    return point if point is not None and is_quotable(point) else None
+def _worst_model(study: Study, found: Quantities) -> Place | None:
+    place = found.model and found.model.place
+    if place and place.point.op == "max" and (constant := growth(study, place.point)).scale == ONE:
+        is_exact = constant.term and study.signs(place.point - constant.term) == (0, 0)
+        place = replace(place, point=constant.term) if is_exact and constant.term else place
+    return place if place and is_quotable(place.point) else None
 
 
 def _growths(study: Study, found: Quantities) -> dict[str, Growth]:
@@ -100,12 +103,12 @@ def _growths(study: Study, found: Quantities) -> dict[str, Growth]:
     )
 
 
-def _unknown(inputs: Inputs, reason: Sentence) -> Report:
+def _unknown(inputs: Inputs, scope: str, reason: Sentence) -> Report:
     unknown = unknown_growth(reason)
     numerator, penalty = unknown if inputs.kind == "K" else None, unknown if inputs.kind else None
     return Report(
         source=inputs,
-        scope=_scope(inputs),
+        scope=scope,
         vanishes=Verdict.UNKNOWN if inputs.kind else None,
         confidence_tends_to_one=Verdict.UNKNOWN,
         delta_summable=Verdict.UNKNOWN,
@@ -123,9 +126,8 @@ def _summarised(report: Report, where: Where[Report]) -> Report:
     settled = all(case.vanishes not in (None, Verdict.UNKNOWN) for case in report.cases)
     return replace(
         report,
-        worst_is_exact=all(case.worst_is_exact for case in report.cases),
         vanishing_region=where(lambda case: case.vanishes is Verdict.YES) if settled else None,
-        remarks=notes.across_cases(report),
+        remarks=notes.across_cases(report, where),
     )
 
 
@@ -135,7 +137,7 @@ def _uniform(inputs: Inputs) -> Report | Sentence:
     given = tuple(g for g in inputs.given if g.name != "m")
     try:
         with allowance(2 * STEPS_PER_QUESTION):
-            return analyze(replace(inputs, comparator=None, given=given))
+            return _analysed(replace(inputs, given=given), "uniform")
     except InputError as error:
         return say(
             f"There is no worst model to report, since the inputs are not valid on all of 1..M: {error}."

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from growthcheck.answer import ASIDE, Answer, Verdict, symbolic
+from growthcheck.answer import Answer, Verdict, symbolic
 from growthcheck.asymptotics.answers import Growth
+from growthcheck.asymptotics.optimiser.problem import Place
 from growthcheck.formula.conditions import Condition
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import Formula
@@ -21,7 +22,7 @@ class Report(Answer):
 
     When δ is given alone, `vanishes`, `penalty` and `remainder` are None. `drivers` names the inputs
     that carry the numerator's leading order. `worst_model` is where a uniform analysis found the largest
-    penalty; it is exact if `worst_is_exact`, and otherwise right up to a factor that tends to one.
+    penalty.
     """
 
     source: Inputs = field(compare=False)
@@ -35,10 +36,9 @@ class Report(Answer):
     penalty: Growth | None = None
     remainder: Growth | None = None
     vanishing_region: Condition | None = None
-    drivers: tuple[str, ...] = field(default=(), metadata=ASIDE)
-    worst_model: Formula | None = None
-    worst_is_exact: bool = True
-    remarks: tuple[Sentence, ...] = field(default=(), metadata=ASIDE)
+    drivers: tuple[str, ...] = ()
+    worst_model: Place | None = None
+    remarks: tuple[Sentence, ...] = ()
     find_uniform: Callable[[], Report | Sentence] | None = field(default=None, compare=False)
 
     @cached_property
@@ -81,7 +81,8 @@ class Balance(Answer):
     excess_risk: Growth
     frontier: Growth | None
     limited_by_M: bool | None
-    remarks: tuple[Sentence, ...] = field(default=(), metadata=ASIDE)
+    frontier_ends_at_M: bool = False
+    remarks: tuple[Sentence, ...] = ()
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -89,7 +90,9 @@ class Balance(Answer):
 
     @property
     def is_unknown(self) -> bool:
-        return any(case.excess_risk.relation == "unknown" for case in self.cases or (self,))
+        return any(
+            "unknown" in (c.excess_risk.relation, c.comparator.relation) for c in self.cases or (self,)
+        )
 
     def fields(self) -> dict[str, Any]:
         names = ("inputs", "comparator", "excess_risk", "frontier", "limited_by_M", "notes")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics import properties
@@ -13,21 +14,35 @@ from growthcheck.asymptotics.bounds import FAST, attained, choices, explicit, va
 from growthcheck.asymptotics.cases import Where, by_cases
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
+from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import minimum
-from growthcheck.asymptotics.optimiser.problem import Optimum, Range, box_over
+from growthcheck.asymptotics.optimiser.problem import Optimum, Precision, Range, box_over
 from growthcheck.asymptotics.questions import unknown_growth
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import STEPS_PER_CALL, STEPS_PER_QUESTION, Undecided, Undefined, allowance
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given, Sentence, say
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, nodes, substitute
+from growthcheck.formula.tree import (
+    HALF,
+    INFINITY,
+    MODEL,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    call,
+    log,
+    nodes,
+    substitute,
+)
 from growthcheck.srm.answers import Balance
 from growthcheck.srm.derivation import balance_derivation
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.notes import penalty_used
-from growthcheck.srm.quantities import penalty, radii
+from growthcheck.srm.notes import across_cases, penalty_used
+from growthcheck.srm.quantities import at_model, penalty, radii
 from growthcheck.srm.validity import models, validated
+from growthcheck.srm.weights import fit_any_count
 
 
 def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
@@ -64,26 +79,29 @@ def _unknown(inputs: Inputs, approx: Formula, reason: Sentence) -> Balance:
     )
 
 
-def _summarised(answer: Balance, _: Where[Balance]) -> Balance:
-    first, *others = (case.remarks for case in answer.cases)
-    return replace(answer, remarks=tuple(r for r in first if all(r in remarks for remarks in others)))
+def _summarised(answer: Balance, where: Where[Balance]) -> Balance:
+    return replace(answer, remarks=across_cases(answer, where))
 
 
 def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
-    valid, remarks = validated(study, inputs)
-    error, over, b = explicit(approx), models(valid), penalty(valid)
+    valid, remarks, (approx_as_valid,) = validated(study, inputs, [approx])
+    error, over, b = explicit(approx_as_valid), models(valid), penalty(valid)
     _check_error(study, error, valid)
-    frontier, why_none = _frontier(study, attained(b), valid)
-    remarks += why_none
+    frontier = _frontier(study, attained(b), valid)
+    remarks += frontier.remarks
     try:
         with allowance(STEPS_PER_CALL):
             best = minimum(study, error + 2 * b, over, radii(valid))
     except Undecided as stop:
         unknown = _unknown(inputs, approx, stop.reason)
-        return replace(unknown, frontier=frontier, remarks=unknown.remarks + remarks)
-    limited = _is_limited(study, best, error, valid)
+        remarks = unknown.remarks + remarks
+        return replace(
+            unknown, frontier=frontier.order, frontier_ends_at_M=frontier.ends_at_M, remarks=remarks
+        )
+    pivot = frontier.order and frontier.order.scale
+    limited = _is_limited(study, attained(best.value), attained(error), pivot or N, valid)
     if limited:
-        remarks = (say("M limits the rate: the best comparator is the last model."), *remarks)
+        remarks = (say("M limits the rate: more models would give a better one."), *remarks)
     if choices(error, b):
         remarks += (
             say("The comparator and the frontier are those of the schedule with its bounds attained."),
@@ -93,7 +111,8 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
         approx=approx,
         comparator=_comparator(study, best),
         excess_risk=growth(study, best.value),
-        frontier=frontier,
+        frontier=frontier.order,
+        frontier_ends_at_M=frontier.ends_at_M,
         limited_by_M=limited,
         remarks=remarks + penalty_used(inputs),
     )
@@ -102,6 +121,7 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
 def _check_error(study: Study, error: Formula, valid: Inputs) -> None:
     over = models(valid)
     values = [substitute(error, {"m": end}) for end in (over.low, over.high)]
+    study.admit(*values)
     try:
         with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
             if box_over(study, over).sign(error, 1) != 1:
@@ -113,17 +133,74 @@ def _check_error(study: Study, error: Formula, valid: Inputs) -> None:
         raise InputError("the approximation error is negative for some models, which a gap in risk cannot be")
 
 
-def _is_limited(study: Study, best: Optimum, error: Formula, valid: Inputs) -> bool | None:
-    """Whether more models would give a better rate: the last is the best, and its error is what is left."""
-    last = models(valid).high
-    if best.point is None:
-        return None
-    if best.point != last:
-        test = properties.is_little_o if best.precision == "rough" else properties.is_less
-        return False if study.decide(test, best.point, last) is Verdict.YES else None
-    at_last, beyond = (attained(substitute(error, {"m": model})) for model in (last, FAST))
-    rest = attained(best.value) - at_last + beyond
-    return {Verdict.YES: True, Verdict.NO: False}.get(study.decide(properties.is_little_o, rest, at_last))
+def _is_limited(study: Study, least: Formula, error: Formula, pivot: Formula, valid: Inputs) -> bool | None:
+    """Whether more models would give a better rate than this least value.
+
+    A further model m is at its best in a collection that ends with it, since a longer one costs more.
+    """
+    if valid.M is None:
+        return False
+    with study.tentative() as study, suppress(Undecided), allowance(STEPS_PER_QUESTION):
+        further = Range("m", attained(models(valid).high), FAST, whole=True)
+        if _ends_at(study, further.low, valid):
+            return False
+        if not _pays_for_search(study, further, valid):
+            return None
+        b, radius = attained(penalty(replace(valid, M=MODEL))), radii(valid)
+        box = box_over(study, further, radius)
+
+        def is_better(value: Formula) -> Verdict:
+            return study.decide(properties.is_little_o, value, least)
+
+        def is_no_better(value: Formula) -> bool:
+            return study.decide(properties.is_big_o, least, value) is Verdict.YES
+
+        # Up to a model, the error is at least its own; from there on, the penalty is.
+        is_monotone = box.sign(error, 1) in (0, 1) and box.trend(b, "m") == 1
+        if is_monotone and is_no_better(at_model(study, b, further.low, valid)):
+            return False
+        middle = call("max", further.low, call("ceil", pivot))
+        if (
+            is_monotone
+            and box.trend(error, "m") == -1
+            and all(is_no_better(at_model(study, part, middle, valid)) for part in (error, b))
+        ):
+            return False
+        if not _is_valid_on(box, valid):
+            return None
+        if (
+            is_better(at_model(study, error + 2 * b, call("ceil", further.low * slack_beside(b)), valid))
+            is Verdict.YES
+        ):
+            return True
+        relaxed = minimum(study, error + 2 * b, further, radius).value
+        return True if is_better(relaxed) is Verdict.YES else False if is_no_better(relaxed) else None
+    return None
+
+
+def _ends_at(study: Study, last: Formula, valid: Inputs) -> bool:
+    """Whether the model after the last would have no predictor."""
+    following = substitute(attained(valid.complexity or ONE), {"m": last + 1})
+    return valid.kind == "K" and study.decide(properties.is_less, following, ONE) is Verdict.YES
+
+
+def _pays_for_search(study: Study, over: Range, valid: Inputs) -> bool:
+    """Whether the penalty does not fall as a model's share of δ does."""
+    if valid.kind != "deviation" or valid.complexity is None:
+        return True
+    shares = Range("eta", 1 / FAST, ONE, whole=False)
+    return box_over(study, over, shares).trend(attained(valid.complexity), "eta") in (0, -1)
+
+
+def _is_valid_on(box: Box, valid: Inputs) -> bool:
+    """Whether the formulas of the schedule still describe models throughout a box of m."""
+    complexity = attained(substitute(valid.complexity or ONE, {"eta": valid.delta / MODEL}))
+    is_counted = box.sign(log(complexity) if valid.kind == "K" else complexity) in (0, 1)
+    return (
+        is_counted
+        and box.is_defined(complexity)
+        and (not valid.weights or fit_any_count(attained(valid.weights)))
+    )
 
 
 def _order_only(found: Growth) -> Growth:
@@ -139,57 +216,71 @@ def _is_definite(point: Formula) -> bool:
 
 
 def _comparator(study: Study, best: Optimum) -> Growth:
-    if best.point is None:
-        return unknown_growth(say("several models are about equally good"))
-    if not _is_definite(best.point):
+    if best.place is None:
+        return unknown_growth(say("the least value was enclosed, but not the model that takes it"))
+    if not _is_definite(best.place.point):
         return unknown_growth(say("it depends on which sequence an o-term or a lower bound stands for"))
-    found = growth(study, best.point)
-    return _order_only(found) if best.precision == "rough" else found
+    found = growth(study, attained(best.place.point))
+    return _order_only(found) if best.place.precision is Precision.ROUGH else found
 
 
-def _rises_to(study: Study, b: Formula, point: Formula, slack: Formula, valid: Inputs) -> bool:
-    """Whether the penalty rises over all models, or up to the point with no model beyond its order."""
-    near, radius = Range("m", ONE, point / slack, whole=True), radii(valid)
-    reach = call("max", near.high, models(valid).high if valid.M else 1)
-    box = box_over(study, near._replace(high=reach), radius)
-    if radius and box.trend(attained(valid.complexity or ONE), radius.name) not in (0, -1):
-        return False
-    return box.trend(b, "m") == 1 or (
-        box_over(study, near).trend(b, "m") == 1
-        and study.decide(properties.is_big_o, reach, point) is Verdict.YES
-    )
+class _Frontier(NamedTuple):
+    """The order at which the penalty stops vanishing, or remarks on why none is reported."""
+
+    order: Growth | None
+    ends_at_M: bool = False
+    remarks: tuple[Sentence, ...] = ()
 
 
-def _frontier(study: Study, b: Formula, valid: Inputs) -> tuple[Growth | None, tuple[Sentence, ...]]:
-    """The order at which the penalty stops vanishing, or a remark on why none is reported."""
-
+def _frontier(study: Study, b: Formula, valid: Inputs) -> _Frontier:
     # Covers grow as the radius shrinks, so if any radius makes the penalty vanish, a slow enough one does.
     radius, slack = radii(valid), slack_beside(b)
     coarse = substitute(b, {radius.name: 1 / slack_beside(slack)}) if radius else b
 
+    def vanishes(inner: Study, point: Formula) -> Verdict:
+        return inner.decide(properties.vanishes, substitute(coarse, {"m": call("ceil", point)}))
+
     def side(inner: Study, point: Formula) -> int | None:
+        """For guessing, a model without a penalty counts as too large."""
         if inner.signs(point - 1)[1] < 0:
             return -1
-        try:
-            verdict = inner.decide(properties.vanishes, substitute(coarse, {"m": call("ceil", point)}))
-        except Undefined:
-            return 1
-        return {Verdict.YES: -1, Verdict.NO: 1}.get(verdict)
+        inner.stop = None
+        found = {Verdict.YES: -1, Verdict.NO: 1}.get(vanishes(inner, point))
+        return 1 if found is None and isinstance(inner.stop, Undefined) else found
+
+    def rises(low: Formula, high: Formula) -> bool:
+        box = box_over(study, Range("m", low, high, whole=True), radius)
+        is_cover = not radius or box.trend(attained(valid.complexity or ONE), radius.name) in (0, -1)
+        return is_cover and box.trend(coarse, "m") == 1
 
     if "m" not in b.names:
-        return None, (say("There is no frontier: the penalty is the same for every model."),)
+        return _Frontier(
+            None, remarks=(say("There is no frontier: the penalty is the same for every model."),)
+        )
     with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
-        if side(study, ONE) == 1:
-            return None, (
-                say("There is no frontier: the remainder does not vanish even for the first model."),
+        last = attained(models(valid).high)
+        if vanishes(study, ONE) is Verdict.NO and rises(ONE, last):
+            return _Frontier(
+                None, remarks=(say("There is no frontier: the remainder vanishes for no model."),)
             )
         landmarks = [
             g for g in nodes(b) if g.op in ("exp", "pow") and g.names <= {"n", *valid.domain.parameters}
         ]
         found = locate(study, side, landmarks, slack, order_only=True)
-        point = found.point if found and not varies(found.point) else None
-        if point and _is_definite(point) and _rises_to(study, coarse, point, slack, valid):
-            return _order_only(growth(study, point)), ()
-    return None, (
-        say("No frontier was found: no single order of m parts the vanishing remainders from the rest."),
+        point = found.point if found and not varies(found.point) and _is_definite(found.point) else None
+        if point is not None:
+            order = _order_only(growth(study, point))
+            if rises(ONE, FAST) and vanishes(study, point * slack) is Verdict.NO:
+                return _Frontier(order)
+            # Otherwise some model must show that the remainder does stop vanishing.
+            beyond_all = study.decide(properties.is_big_o, last, point) is Verdict.YES
+            if rises(ONE, point / slack if beyond_all else last) and (
+                any(vanishes(study, last * share) is Verdict.NO for share in (HALF, ONE))
+                and (beyond_all or vanishes(study, point * slack) is Verdict.NO)
+            ):
+                remark = say("The frontier holds among the models 1..M; larger ones were not followed.")
+                return _Frontier(order, ends_at_M=True, remarks=(remark,))
+    unfound = say(
+        "No frontier was found: no order of m was shown to part the vanishing remainders from the rest."
     )
+    return _Frontier(None, remarks=(unfound,))

@@ -2,16 +2,21 @@
 
 import re
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import NamedTuple
 
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import ONE, ZERO, Formula, call
+from growthcheck.formula.tree import ONE, ZERO, Formula, call, substitute
 from growthcheck.language.lexer import Lexicon
 from growthcheck.language.pieces import brief
 from growthcheck.language.reader import prepared, read, read_text
 from growthcheck.language.sides import Sides, skeleton, split
+from growthcheck.srm.rounding import decimal
+
+PRINTED = {"L": "numerator", "t": "penalty"}
+"""The letters of a report, which a claim may use unless the schedule has them for something else."""
 
 _NAME = "the claim"
 _FORMS = (
@@ -43,7 +48,9 @@ _VERB = re.compile(
 )
 _AS_N_GROWS = re.compile(r"\bas\s+n\s*(?:->|→|\\to)\s*(?:∞|oo|inf|infinity|\\infty)[\s.]*$")
 _UNIFORMLY = re.compile(r"\s+uniformly(?:\s+over\s+(?:the|all)\s+models)?$")
-_DECIMAL = re.compile(r"(?:\\\(\s*)?-?[0-9]*\.([0-9]+)(?:[eE]([-+]?[0-9]{1,3}))?\s?(\\?%)?(?:\s*\\\))?")
+_DECIMAL = re.compile(
+    r"(?<![\w.])([0-9]*\.[0-9]+(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?)(?![0-9_]|\\,[0-9])(\s?\\?%)?"
+)
 _NUMERALS = {"zero": ZERO, "one": ONE}
 
 
@@ -51,14 +58,12 @@ _NUMERALS = {"zero": ZERO, "one": ONE}
 class Claim:
     """`quantity kind right`, the kind being "vanishes", "does not vanish", "->", "~" or "=".
 
-    `decimals` counts the places to which a limit is given, if it is written with a decimal point.
-    `reading` is the claim as it was read.
+    After -> and ~, the right side keeps its decimals apart. `reading` is the claim as it was read.
     """
 
     quantity: str
     kind: str
     right: Formula | None
-    decimals: int | None
     reading: Sentence
     domain: Domain = field(default_factory=Domain)
 
@@ -93,7 +98,7 @@ def claim_as_typed(text: object, lexicon: Lexicon) -> tuple[Claim, Subject]:
         at_comparator=bool(re.search("[tbk]nmn", spelled)),
     )
     if kind in ("vanishes", "does not vanish"):
-        return Claim(quantity, kind, None, None, say(f"{quantity} {kind}")), subject
+        return Claim(quantity, kind, None, say(f"{quantity} {kind}")), subject
     return _related(quantity, kind, source, start, lexicon), subject
 
 
@@ -111,19 +116,24 @@ def _related(quantity: str, kind: str, source: str, start: int, lexicon: Lexicon
         kind = "="
     if kind not in ("->", "~", "="):
         raise InputError(f"{_NAME}: {kind} cannot be checked; {_FORMS}")
-    decimals = _decimals(written) if kind == "->" else None
-    shown = right if decimals is None else re.sub(r"\\[()]?", "", written).strip()
-    return Claim(quantity, kind, right, decimals, say(f"{quantity} {'→' if kind == '->' else kind} ", shown))
+    is_decimal = kind == "->" and right.op == "number" and _DECIMAL.search(written)
+    shown = re.sub(r"\\[()]?", "", written).strip() if is_decimal else right
+    if kind != "=" and _DECIMAL.search(written):
+        right = _with_decimals(written, lexicon)
+    return Claim(quantity, kind, right, say(f"{quantity} {'→' if kind == '->' else kind} ", shown))
 
 
-def _decimals(written: str) -> int | None:
-    """The places to which a decimal is given: 3 for each of 0.354, 35.4% and 3.54e-1."""
-    if not (decimal := _DECIMAL.fullmatch(written)):
-        return None
-    places = len(decimal[1]) - int(decimal[2] or 0) + 2 * bool(decimal[3])
-    if places < 0:
-        raise InputError(f"{_NAME}: a limit can be rounded to units at most; write {written} out in full")
-    return places
+def _with_decimals(written: str, lexicon: Lexicon) -> Formula:
+    """The formula with each decimal as a node of its own, which arithmetic does not fold away."""
+    found: dict[str, Formula] = {}
+
+    def named(match: re.Match[str]) -> str:
+        name = f"decimal{len(found)}"
+        found[name] = decimal(Decimal(match[1]).scaleb(-2) if match[2] else Decimal(match[1]))
+        return f"{{{name}}}"
+
+    text = _DECIMAL.sub(named, written)
+    return substitute(read_text(text, _NAME, lexicon._replace(known=lexicon.known | found.keys())), found)
 
 
 def _sides(source: str) -> Sides:

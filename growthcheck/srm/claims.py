@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -14,14 +13,16 @@ from growthcheck.asymptotics.cases import Where, by_cases
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.study import Study
 from growthcheck.errors import InputError
+from growthcheck.formula.calculus import is_integer, is_positive
 from growthcheck.formula.conditions import ALWAYS
 from growthcheck.formula.prose import Sentence, Step, say
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, N, call, log, nodes
+from growthcheck.formula.tree import ONE, ZERO, Formula, N, call, log, mul, substitute
 from growthcheck.srm.analysis import analyze
 from growthcheck.srm.answers import Check
-from growthcheck.srm.claim_reading import Claim
+from growthcheck.srm.claim_reading import PRINTED, Claim
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import Quantities, quantities
+from growthcheck.srm.rounding import exactly
 from growthcheck.srm.statements import Statement, stated, statement
 from growthcheck.srm.validity import validated
 
@@ -62,11 +63,18 @@ def _summarised(answer: Check, where: Where[Check]) -> Check:
 
 
 def _check(inputs: Inputs, claim: Claim, study: Study) -> Check:
-    valid, _ = validated(study, inputs)
+    valid, _, beside = validated(study, inputs, [claim.right] if claim.right else [])
     found = quantities(study, valid)
     quantity = found.named(claim.quantity)
+    if beside:
+        study.admit(*_plain_parts(beside[0]))
+        printed = {
+            name: found.named(PRINTED[name])
+            for name in beside[0].names & PRINTED.keys() - set(claim.domain.parameters)
+        }
+        claim = replace(claim, right=substitute(beside[0], printed))
     said = statement(claim, quantity, inputs)
-    outcome = _OUTCOMES[said.verdict(study)]
+    outcome = _OUTCOMES[_verdict(study, said, claim.quantity, quantity, valid)]
     if outcome == "right" and said.is_loose(study):
         outcome = "loose"
     truth = _truth(study, claim, said, quantity)
@@ -82,6 +90,36 @@ def _check(inputs: Inputs, claim: Claim, study: Study) -> Check:
     if slip is None and outcome == "wrong":
         slip = next(_slips(study, claim, valid, found), None)
     return Check(claim=claim.reading, outcome=outcome, explanation=explanation, likely_slip=slip)
+
+
+def _plain_parts(right: Formula) -> list[Formula]:
+    """The largest parts of a right side that stand in a statement just as they were written."""
+    if right.is_free:
+        return [part for arg in right.args for part in _plain_parts(arg)]
+    return [exactly(right)]
+
+
+def _verdict(study: Study, said: Statement, name: str, quantity: Formula, valid: Inputs) -> Verdict:
+    """When M is only bounded, the worst binomial is too, and a cruder bound may follow M more closely."""
+    verdict = said.verdict(study)
+    is_upper_bound = said.relation in ("O", "o") and said.subject == quantity
+    if verdict is Verdict.UNKNOWN and is_upper_bound and valid.kind == "K" and valid.complexity:
+        cruder = quantities(study, replace(valid, complexity=_majorant(valid.complexity))).named(name)
+        if cruder != quantity and replace(said, subject=cruder).verdict(study) is Verdict.YES:
+            return Verdict.YES
+    return verdict
+
+
+def _majorant(K: Formula) -> Formula:
+    """A count that is at least K, with (a + 1)^k for each factor binomial(a, k) of natural numbers."""
+    natural = frozenset("nm")
+    factors = K.args if K.op == "mul" else (K,)
+    is_count = (
+        g.op == "binomial" and is_integer(g, natural) and is_positive(g.args[0], natural) for g in factors
+    )
+    return mul(
+        *((g.args[0] + 1) ** g.args[1] if crude else g for g, crude in zip(factors, is_count, strict=True))
+    )
 
 
 def _truth(study: Study, claim: Claim, said: Statement, quantity: Formula) -> Sentence:
@@ -116,7 +154,9 @@ def _slips(study: Study, claim: Claim, valid: Inputs, found: Quantities) -> Iter
     if name in ("confidence", "delta"):
         if (
             found.penalty
+            and claim.kind != "="
             and study.decide(properties.vanishes, found.penalty) is Verdict.YES
+            and study.decide(properties.vanishes, found.delta) is Verdict.NO
             and fits(ONE if name == "confidence" else ZERO)
         ):
             yield say("a vanishing penalty was taken for high probability, which needs δ → 0 as well")
@@ -131,10 +171,9 @@ def _slips(study: Study, claim: Claim, valid: Inputs, found: Quantities) -> Iter
     for left_out, changed in without.items():
         if fits(attained(quantities(study, changed).named(name))):
             yield say(f"{left_out} was left out of the numerator log(2MK/δ)")
-    scale = statement(claim, quantity, valid).target
-    if claim.kind in ("~", "=") and INFINITY not in nodes(scale):
-        excess = call("abs", attained(quantity) / scale)
+    said = statement(claim, quantity, valid)
+    if said.relation in ("~", "Theta", "O") and said.subject == quantity:
+        excess = call("abs", attained(quantity) / said.target)
         tests = ((properties.is_little_o, ONE, excess), (properties.is_big_o, log(excess), log(log(N))))
-        with suppress(InputError):
-            if all(study.decide(*test) is Verdict.YES for test in tests):
-                yield say("a logarithmic factor was dropped")
+        if all(study.decide(*test) is Verdict.YES for test in tests):
+            yield say("a logarithmic factor was dropped")

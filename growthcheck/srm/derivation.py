@@ -42,7 +42,15 @@ _CONFIDENCE = {
 
 def derivation(report: Report) -> tuple[Step, ...]:
     inputs = report.source
-    steps = list(_substitution(inputs)) if inputs.kind else []
+    steps = (
+        list(
+            _substitution(
+                inputs, inputs.comparator if inputs.comparator and report.scope == "comparator" else MODEL
+            )
+        )
+        if inputs.kind
+        else []
+    )
     if len(report.cases) > 1:
         for case in report.cases:
             when = say("When ", case.region or "")
@@ -71,9 +79,9 @@ def _at_bounds(f: Formula) -> Formula:
     return transform(f, rule)
 
 
-def _substitution(inputs: Inputs) -> Iterator[Step]:
+def _substitution(inputs: Inputs, model: Formula) -> Iterator[Step]:
     numerator = penalties.numerator(inputs)
-    f = substitute(numerator or penalties.penalty(inputs), {"m": inputs.comparator or MODEL})
+    f = substitute(numerator or penalties.penalty(inputs), {"m": model})
     title = (
         "Substitute, bounds attained"
         if any(g.op in ("at_most", "at_least") for g in nodes(f))
@@ -90,17 +98,18 @@ def _substitution(inputs: Inputs) -> Iterator[Step]:
 
 
 def _worst_model(report: Report) -> Iterator[Step]:
-    if report.worst_model is not None:
-        yield Step(
-            say("Find the worst model"), (MODEL, "=" if report.worst_is_exact else "~", report.worst_model)
-        )
+    if place := report.worst_model:
+        title = say("Find the worst model", ", bounds attained" * place.at_bounds)
+        yield Step(title, (MODEL, place.precision.value, place.point))
 
 
 def _expansion(report: Report) -> Iterator[Step]:
     inputs = report.source
     study = sole_study(inputs.domain)
     with suppress(Undecided), allowance(STEPS_PER_CALL):
-        valid = validated(study, inputs)[0]
+        valid = validated(
+            study, inputs, all_models=report.scope == "uniform" and bool(inputs.comparator)
+        ).inputs
         found = quantities(study, valid)
         whole, growth = (
             (found.numerator, report.numerator) if found.numerator else (found.penalty, report.penalty)
@@ -109,14 +118,8 @@ def _expansion(report: Report) -> Iterator[Step]:
             return
         pinned = growth.relation != "~" and growth.term is not None and bool(choices(whole))
         suffix = ", bounds attained" if pinned else ""
-        model = found.model.point if found.model else valid.comparator or MODEL
-        exact = (
-            found.numerator
-            and model
-            and report.worst_is_exact
-            and not (found.model and found.model.at_bounds)
-        )
-        for name, share in notes.shares(valid, model).items() if exact and model else ():
+        model = found.at(valid.comparator or MODEL) if found.numerator else None
+        for name, share in notes.shares(valid, model).items() if model else ():
             if result := expanded(attained(share) if pinned else share, inputs.domain):
                 yield Step(
                     titled("Expand" + suffix * bool(choices(share)), result[1]),
@@ -125,7 +128,7 @@ def _expansion(report: Report) -> Iterator[Step]:
         if result := expanded(
             attained(whole) if pinned else whole, inputs.domain, down_to_constants=bool(found.numerator)
         ):
-            title = say("Add up" + suffix) if exact else titled("Expand" + suffix, result[1])
+            title = say("Add up" + suffix) if model else titled("Expand" + suffix, result[1])
             yield Step(title, (L if found.numerator else T, "=", result[0]))
 
 
@@ -150,9 +153,8 @@ def balance_derivation(answer: Balance) -> tuple[Step, ...]:
     ]
     for case in answer.cases or (answer,):
         when = say(" when ", case.region) if case.region and len(answer.cases) > 1 else say()
-        how = "The last model is the best" if case.limited_by_M else "Minimise over m"
         steps += [
-            Step(say(how, bounded, when), chain(MODEL, case.comparator)),
+            Step(say("Minimise over m", bounded, when), chain(MODEL, case.comparator)),
             Step(say("The least value", when), chain(risk, case.excess_risk)),
         ]
     return tuple(step for step in steps if step.chain[1:])

@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 from growthcheck.answer import Verdict
+from growthcheck.asymptotics.cases import Where
 from growthcheck.asymptotics.germs.envelope import ends
+from growthcheck.asymptotics.optimiser.problem import Place, Precision
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import Undecided, Undefined
+from growthcheck.asymptotics.work import Undecided
 from growthcheck.asymptotics.world import World
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import ONE, Formula, log, substitute
-from growthcheck.srm.answers import Report
+from growthcheck.srm.answers import Balance, Report
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import PENALTIES
 from growthcheck.srm.quantities import Quantities
@@ -28,10 +31,10 @@ def shares(valid: Inputs, model: Formula) -> dict[str, Formula]:
 
 def drivers(study: Study, valid: Inputs, found: Quantities) -> tuple[str, ...]:
     """The inputs whose share of an unbounded numerator can be of its whole order."""
-    model = found.model.point if found.model else valid.comparator or ONE
-    if found.numerator is None or model is None or found.obstacle:
+    place = found.model.place if found.model else Place(valid.comparator or ONE)
+    if found.numerator is None or place is None or place.precision is Precision.ROUGH or found.obstacle:
         return ()
-    numerator, parts = found.numerator, shares(valid, model)
+    numerator, parts = found.numerator, shares(valid, place.point)
 
     def in_world(world: World) -> list[str]:
         whole, *tops = (ends(world.field, world.germ(f))[1] for f in (numerator, *parts.values()))
@@ -45,7 +48,7 @@ def drivers(study: Study, valid: Inputs, found: Quantities) -> tuple[str, ...]:
 
     try:
         lists = study.survey(in_world)
-    except (Undecided, Undefined):
+    except Undecided:
         return ()
     return (
         ()
@@ -89,8 +92,14 @@ def remarks(report: Report) -> Iterator[Sentence]:
             yield say("Undecided: ", quantity.reason, ".")
 
 
-def across_cases(report: Report) -> tuple[Sentence, ...]:
-    """The remarks of all cases, each once. Who drives the numerator is said only if all agree."""
-    found = {case.drivers for case in report.cases}
-    disputed = {_driven_by(names) for names in found if names} if len(found) > 1 else set()
-    return tuple(dict.fromkeys(r for case in report.cases for r in case.remarks if r not in disputed))
+def across_cases(answer: Report | Balance, where: Where[Any]) -> tuple[Sentence, ...]:
+    """The remarks of all cases, each once, and with its condition unless all have it."""
+
+    def qualified(remark: Sentence) -> Sentence:
+        if all(remark in case.remarks for case in answer.cases):
+            return remark
+        first, *rest = remark.parts
+        opening = first[0].lower() + first[1:] if isinstance(first, str) and first[1:2].islower() else first
+        return say("When ", where(lambda case: remark in case.remarks), ": ", opening, *rest)
+
+    return tuple(map(qualified, dict.fromkeys(r for case in answer.cases for r in case.remarks)))

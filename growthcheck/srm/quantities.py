@@ -15,9 +15,7 @@ from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import ONE, ZERO, Formula, N, call, substitute
 from growthcheck.srm import penalties
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.validity import models
-
-RADII = Range("eps", 1 / FAST, ONE, whole=False)
+from growthcheck.srm.validity import RADII, models
 
 
 @dataclass(frozen=True)
@@ -29,6 +27,12 @@ class Quantities:
     penalty: Formula | None = None
     model: Optimum | None = None
     obstacle: Sentence | None = None
+
+    def at(self, comparator: Formula) -> Formula | None:
+        """The model that the quantities are about, if it is known exactly."""
+        if self.model is None:
+            return comparator
+        return self.model.place.point if self.model.place and self.model.place.is_certain else None
 
     def named(self, name: str) -> Formula:
         match name:

@@ -13,7 +13,7 @@ from growthcheck.language.pieces import brief
 from growthcheck.language.reader import read, read_text
 from growthcheck.language.sides import skeleton, split
 from growthcheck.language.subscripts import COMPARATOR, parts
-from growthcheck.srm.claim_reading import Claim, Subject, claim_as_typed
+from growthcheck.srm.claim_reading import PRINTED, Claim, Subject, claim_as_typed
 from growthcheck.srm.inputs import Inputs
 
 __all__ = ["Claim", "read_approximation_error", "read_beside", "read_claim", "read_inputs"]
@@ -233,9 +233,11 @@ def read_claim(inputs: Inputs, text: object) -> Claim:
     right, domain = _resolved(
         inputs, scope, claim.right, "the claim", frozenset("nm" if inputs.comparator else "n")
     )
+    printed = PRINTED.keys() - set(inputs.domain.parameters)
+    domain = replace(domain, parameters=tuple(name for name in domain.parameters if name not in printed))
     # Beside a comparator, that is the only model that a claim can mean.
     right = substitute(right, {"m": inputs.comparator}) if inputs.comparator else right
-    if claim.kind == "->" and ("n" in right.names or (right.is_free and claim.right.is_free)):
+    if claim.kind == "->" and (right.names & {"n", *printed} or (right.is_free and claim.right.is_free)):
         raise InputError("the claim: a limit is a constant; for a rate write ~ or = Θ(…)")
     if claim.kind != "->" or right not in (INFINITY, -INFINITY):
         refuse_infinity(right, "the claim")

@@ -1,19 +1,12 @@
 """What the inputs must satisfy at an n for the bound to mean anything there."""
 
-from contextlib import suppress
 from typing import NamedTuple
 
-from flint import arb
-
 from growthcheck.certified.bounds import BOUNDS, ends
-from growthcheck.certified.box import Box
-from growthcheck.certified.intervals import INF, Interval
-from growthcheck.certified.values import range_of
-from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.errors import InputError
-from growthcheck.formula.precision import working_precision
 from growthcheck.formula.tree import CLASSES, INFINITY, ONE, ZERO, Formula, call, nodes, substitute
 from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.weights import fit_any_count
 
 
 class Requirement(NamedTuple):
@@ -57,9 +50,9 @@ def _on_complexity(inputs: Inputs, penalty: Formula) -> Requirement:
 
 
 def _on_weights(w: Formula, M: Formula | None) -> list[Requirement]:
-    """The asymptotic analysis checks the sum for large n. That covers every n if the sum only grows."""
+    """The analysis checks the sum for large n, which covers every n only if the sum never changes."""
     positive = Requirement("weights", "above 0", ZERO, w, strict=True)
-    if "n" not in w.names and (M is None or not _is_bounded(M)):
+    if "n" not in w.names and (M is None or "n" not in M.names or fit_any_count(w)):
         return [positive]
     if M is None:
         raise InputError("weights: they change with n, so give M, for their sum to be checked at each n")
@@ -69,14 +62,6 @@ def _on_weights(w: Formula, M: Formula | None) -> list[Requirement]:
         positive,
         Requirement("weights", "at most 1 in sum", w, 1 / (M if w == 1 / M else call("floor", M))),
     ]
-
-
-def _is_bounded(M: Formula) -> bool:
-    """Whether M changes with n and yet is seen to stay bounded."""
-    with suppress(Unable, *LIMITS), working_precision(64):
-        tail = Box.over(Interval(arb(2**32), INF), Work(10_000))
-        return "n" in M.names and range_of(tail(M)).hi.is_finite()
-    return False
 
 
 def refuse_symbolic(inputs: Inputs) -> None:

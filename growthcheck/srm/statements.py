@@ -3,20 +3,20 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from fractions import Fraction
 
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics import properties
 from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import corners, explicit, is_choice
-from growthcheck.asymptotics.growth import MINUS_INFINITY, growth
+from growthcheck.asymptotics.bounds import choices, explicit
+from growthcheck.asymptotics.growth import MINUS_INFINITY
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.world import World, is_quotable
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import CLASSES, INFINITY, ONE, ZERO, Formula, add, call, log, mul, nodes, number
+from growthcheck.formula.tree import CLASSES, INFINITY, ONE, ZERO, Formula, add, call, log, mul, nodes
 from growthcheck.srm.claim_reading import Claim
 from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.rounding import exactly, up_to_rounding
 
 _NEGATION = {Verdict.YES: Verdict.NO, Verdict.NO: Verdict.YES}
 _TESTS = {
@@ -25,6 +25,7 @@ _TESTS = {
     "~": properties.is_equivalent,
     "Theta": properties.is_of_order,
 }
+_JUMPS = ("floor", "ceil", "sum")
 _MIRRORED = {"Omega": "O", "omega": "o"}
 
 
@@ -32,20 +33,26 @@ _MIRRORED = {"Omega": "O", "omega": "o"}
 class Statement:
     """`subject relation target`: a relation of growth, or one of ->, =, and stays (does not vanish).
 
-    A limit may be off by the `tolerance`. In an expansion, `subtracted` is what the subject has lost.
+    The target is `as_written` but for its decimals, which may be rounded. In an expansion,
+    `subtracted` is what the subject has lost.
     A class that is not `signed` holds no negative sequences.
     """
 
     subject: Formula
     relation: str
     target: Formula
-    tolerance: Formula | None = None
+    as_written: Formula | None = None
     subtracted: Formula | None = None
     signed: bool = True
 
     def verdict(self, study: Study) -> Verdict:
         found = self._proved(study)
+        if self.as_written is not None:
+            found = up_to_rounding(study, self.as_written, self._gap, found)
         return Verdict.INCONCLUSIVE if found is Verdict.UNKNOWN and self._lies_between(study) else found
+
+    def _gap(self, right: Formula) -> Formula:
+        return self.subject - right if self.relation == "->" else self.subject / right - 1
 
     def _proved(self, study: Study) -> Verdict:
         f, g = self.subject, self.target
@@ -59,8 +66,6 @@ class Statement:
                 return Verdict.NO if study.sign(f) in (0, 1) else Verdict.UNKNOWN
             case "->" if g == INFINITY:
                 return study.decide(properties.is_little_o, ONE, f)
-            case "->" if self.tolerance:
-                return self._rounds(study, self.tolerance)
             case "->":
                 return study.decide(properties.vanishes, f - g)
         return study.decide(self._test, f, g)
@@ -73,27 +78,19 @@ class Statement:
         found += [] if self.signed else [properties.is_at_most(world, ZERO, f)]
         return False if False in found else None if None in found else True
 
-    def _rounds(self, study: Study, tolerance: Formula) -> Verdict:
-        limit = growth(study, self.subject).tends_to
-        if limit in ("none", INFINITY):
-            return Verdict.NO
-        value = self.subject if isinstance(limit, str) else limit
-        near = study.decide(properties.is_at_most, call("abs", value - self.target), tolerance)
-        return Verdict(limit) if isinstance(limit, str) and near is Verdict.YES else near
-
     def _lies_between(self, study: Study) -> bool:
         """Whether some sequence allowed fails, while another meets the target exactly, by continuity."""
-        jumps = any(g.op in ("floor", "ceil") and any(map(is_choice, g.names)) for g in nodes(self.subject))
-        if (
-            jumps
-            or study.premises
-            or self.relation not in ("~", "Theta", "->", "=")
-            or INFINITY in nodes(self.target)
-        ):
+        jumps = any(g.op in _JUMPS and choices(g) for f in (self.subject, self.target) for g in nodes(f))
+        if jumps or self.relation not in ("~", "Theta", "->", "=") or INFINITY in nodes(self.target):
             return False
-        extremes = [replace(self, subject=f, target=g) for f, g in corners(self.subject, self.target)]
-        sides = {study.sign(s.subject - s.target) for s in extremes}
-        return {-1, 1} <= sides and any(s._proved(study) is Verdict.NO for s in extremes)
+        sides, fails = set(), False
+        for (f, g), is_witness in study.instances(self.subject, self.target):
+            if not choices(f, g) and all(study.survey(is_witness)):
+                sides.add(study.sign(f - g))
+                fails = fails or replace(self, subject=f, target=g)._proved(study) is Verdict.NO
+        # Between two valid sequences there may be invalid ones, unless each premise bounds one choice.
+        is_connected = all(len(choices(*premise.formulas)) <= 1 for premise in study.premises)
+        return {-1, 1} <= sides and fails and is_connected
 
     def is_loose(self, study: Study) -> bool:
         """Whether a true O or Ω could be o or ω."""
@@ -103,17 +100,14 @@ class Statement:
 
 
 def statement(claim: Claim, quantity: Formula, inputs: Inputs) -> Statement:
-    right = claim.right
-    if right is None:
+    if claim.right is None:
         return Statement(quantity, "->" if claim.kind == "vanishes" else "stays", ZERO)
-    if claim.kind == "->":
-        rounded = claim.decimals is not None and right not in (ZERO, ONE)
-        tolerance = number(Fraction(1, 2 * 10 ** (claim.decimals or 0))) if rounded else None
-        return Statement(quantity, "->", explicit(right), tolerance)
-    theirs = {g for _, meaning in inputs.meanings for g in nodes(meaning)}
-    own = frozenset(g for g in nodes(right) if g.op in CLASSES and g not in theirs)
-    if not own:
-        return Statement(quantity, claim.kind, explicit(right))
+    right = exactly(claim.right)
+    theirs = {g.value for _, meaning in inputs.meanings for g in nodes(meaning) if g.op in CLASSES}
+    own = frozenset(g for g in nodes(right) if g.op in CLASSES and g.value not in theirs)
+    if not own or claim.kind == "->":
+        as_written = explicit(claim.right) if right != claim.right else None
+        return Statement(quantity, claim.kind, explicit(right), as_written)
     found = _isolated(quantity, right, own)
     return found if right.op == "add" else replace(found, subtracted=None)
 

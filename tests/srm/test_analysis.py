@@ -183,7 +183,7 @@ def test_the_cover_of_a_ball():
 
 
 def test_a_fixed_number_of_models():
-    assert analyze(M=200, K="binomial(200, m)").worst_model.value == 100
+    assert analyze(M=200, K="binomial(200, m)").worst_model.point.value == 100
 
 
 def test_weights_with_parameters():

@@ -5,7 +5,7 @@ from contextlib import suppress
 from growthcheck.asymptotics.constants import atoms, ranges
 from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.ring import EMPTY, ZERO, Atom, Element, collect, term
-from growthcheck.asymptotics.work import Undecided, Undefined
+from growthcheck.asymptotics.work import Undecided
 
 _INVERTIBLE = ("parameter", "exp", "base")
 
@@ -38,6 +38,6 @@ def solve(oracle: Oracle, form: Element) -> tuple[Atom, Element] | None:
     """One of the oracle's parameters, and its value where the form is zero: the simplest such value."""
     roots = []
     for name in sorted(filter(oracle.owns, form.parameters), reverse=True):
-        with suppress(Undecided, Undefined), oracle.closing():
+        with suppress(Undecided), oracle.closing():
             roots.append(_root(oracle, form, name))
     return min(filter(None, roots), key=lambda root: not is_linear(root[1]), default=None)

@@ -145,6 +145,17 @@ def feasible(facts: Iterable[Fact]) -> bool:
     return _eliminate(_system(facts), lambda _: True) is not None
 
 
+def extent(facts: Iterable[Fact], x: Element) -> tuple[fmpq | None, fmpq | None]:
+    """Rational bounds on a parameter, from below and from above, where the facts show any."""
+    (variable,) = x.terms
+    rows = _eliminate(_system(facts) + _known_of(variable), variable.__ne__) or []
+    bounds = [
+        (form[variable], -fmpq(form.get(EMPTY, 0)) / form[variable]) for form, _ in rows if variable in form
+    ]
+    lower, upper = ([bound for slope, bound in bounds if signum(slope) == side] for side in (1, -1))
+    return max(lower, default=None), min(upper, default=None)
+
+
 def shadow(facts: Iterable[Fact], names: frozenset[str]) -> list[Element]:
     """Forms in the other parameters whose signs settle whether these parameters can meet the facts."""
     rows = _eliminate(_system(facts), lambda v: any(atom.parameters & names for atom, _ in v))

@@ -8,15 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from math import prod
+from math import lcm, prod
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_poly
 
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.balls import exponentiated, logarithmic, numeric_sign
 from growthcheck.asymptotics.constants.linear import Fact, Signs, feasible, related, shadow
-from growthcheck.asymptotics.constants.normal import factorise
+from growthcheck.asymptotics.constants.normal import LARGEST_DEGREE, factorise
 from growthcheck.asymptotics.ring import (
     EMPTY,
     ZERO,
@@ -27,9 +27,11 @@ from growthcheck.asymptotics.ring import (
     raised,
     signum,
     term,
+    tidy,
 )
 from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.work import Open, Undecided
+from growthcheck.formula.precision import working_precision
 from growthcheck.formula.tree import Formula
 
 ONLY = {sign: frozenset({sign}) for sign in (-1, 0, 1)}
@@ -98,12 +100,16 @@ class Oracle:
         if not feasible(self._bearing_on(forms[0][0])):
             raise Impossible
 
+    def owner(self, c: Element) -> Oracle:
+        """The innermost oracle that owns a parameter of c."""
+        return self if not self.parent or any(map(self.owns, c.parameters)) else self.parent.owner(c)
+
     def _bearing_on(self, form: Element) -> list[Fact]:
         return related([fact for oracle in self.lineage() for fact in oracle.facts], form.parameters)
 
     def _choose(self, form: Element) -> int:
-        if self.parent and not any(map(self.owns, form.parameters)):
-            return self.parent._choose(form)
+        if (owner := self.owner(form)) is not self:
+            return owner._choose(form)
         if form.key not in self._signs:
             self._signs[form.key] = self._termwise(form) or self._branch(form, self._possible(form))
         return self._signs[form.key]
@@ -182,6 +188,24 @@ def _constant_sign(c: Element) -> int:
     return sign
 
 
+def _sign_without_root(f: Element) -> int:
+    """The sign of a rational polynomial in one parameter that has no root in that one's range; else 0."""
+    x, *others = f.atoms()
+    degrees = {dict(monomial).get(x, 0): q for monomial, q in f}
+    if others or x.kind != "parameter" or any(k < 0 or k > LARGEST_DEGREE for k in degrees):
+        return 0
+    grain = lcm(*(int(k.denominator) for k in degrees))
+    if grain * max(degrees) > LARGEST_DEGREE:
+        return 0
+    polynomial = fmpq_poly(
+        [degrees.get(tidy(fmpq(j, grain)), 0) for j in range(int(grain * max(degrees)) + 1)]
+    )
+    with working_precision(64):
+        roots: Any = polynomial.complex_roots()
+        is_clear = all(root.imag != 0 or (x.positive and root.real < 0) for root, _ in roots)
+    return signum(polynomial(1)) if is_clear else 0
+
+
 def _straightened(f: Element) -> tuple[int, list[tuple[Element, int]]]:
     """`normal_forms` of an irreducible f."""
     if not f.parameters or atoms.evident_sign(f):
@@ -192,7 +216,8 @@ def _straightened(f: Element) -> tuple[int, list[tuple[Element, int]]]:
     groups = collect(f, lambda atom: atom.parameters)
     rest = groups.pop(EMPTY, ZERO)
     if len(groups) > 1:
-        return 1, [(f, 1)]
+        side = _sign_without_root(f)
+        return (side, []) if side else (1, [(f, 1)])
     ((variable, slope),) = groups.items()
     side = _constant_sign(slope)
     if side == 0:

@@ -38,8 +38,8 @@ def iterate(rank: int) -> Scale:
 
 
 N = iterate(0).atom ** 1
-TINY = iterate(FAR).atom ** -1
-"""Below any positive sequence in sight."""
+TINY = iterate(2 * FAR).atom ** -1
+"""Below any positive sequence in sight. It bounds only what is known not to be zero."""
 
 
 def log_of(scale: Scale) -> Element:
@@ -69,7 +69,10 @@ class Term(NamedTuple):
 
 
 class Subsequence(NamedTuple):
-    """The n ≡ residue (mod modulus); with a `phase`, those along which its fractional part nears `angle`."""
+    """The n ≡ residue (mod modulus); with a `phase`, those along which its fractional part nears `angle`.
+
+    The modulus 0 stands for all real n.
+    """
 
     modulus: int = 1
     residue: int = 0

@@ -69,7 +69,7 @@ def _residue(field: Field, polynomial: dict[int, Rational]) -> Rational | None:
 def reduced(field: Field, x: Element) -> Element:
     """A germ that differs from x by integers, without its polynomial part if that is known modulo one."""
     polynomial, rest = _polynomial_part(field, x)
-    residue = _residue(field, polynomial) if polynomial else None
+    residue = _residue(field, polynomial) if polynomial and field.along.modulus else None
     return x if residue is None else rest + residue
 
 
@@ -93,14 +93,16 @@ def is_dense(field: Field, x: Element) -> bool:
     """Whether x is provably dense modulo one, on every residue class.
 
     By Boshernitzan (1994) a germ of polynomial growth is, if it is infinitely far from every rational
-    polynomial.
+    polynomial. Over the reals, any unbounded germ is.
     """
     if x.wobbles or any(atom.kind == "series" for atom in x.atoms()):
         return False
-    first = lead(field, _polynomial_part(field, x)[1])
+    first = lead(field, _polynomial_part(field, x)[1] if field.along.modulus else x)
     if first is None or field.compare(first.monomial) <= 0:
         return False
-    exponents = field.exponents(first.monomial)
+    exponents = {s: k for s, k in field.exponents(first.monomial).items() if field.sign(k)}
+    if not field.along.modulus:
+        return all(abs(s.rank) < FAR // 2 for s in exponents)
     if any(s.rank > 0 or s.rank < -FAR // 2 for s in exponents):
         return False
     k = exponents.get(iterate(0), 0)

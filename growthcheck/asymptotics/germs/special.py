@@ -57,6 +57,9 @@ def _stirling(j: int) -> Element:
 
 def _loggamma(field: Field, x: Element) -> Element:
     limit = _limit(field, x)
+    if limit is not None and limit.wobbles and x.scale:
+        # Taylor coefficients about an unsteady point would pass for constants.
+        raise Unsteady
     k = _shift(field, x, limit)
     steps = total(elementary.log(field, y) for y in _passed(x, k)) * (1 if k > 0 else -1)
     x = x - k
@@ -139,6 +142,9 @@ def zeta(field: Field, s: Element, x: Element) -> Element:
         d = 1 - int(k)
         bernoulli = (envelope.power(field, x, d - j) * (fmpq.bernoulli(j) * comb(d, j)) for j in range(d + 1))
         return total(bernoulli) * fmpq(-1, d)
+    if field.sign(s) < 0:
+        # Its slope −s·ζ(s + 1, x) changes sign, so it cannot be squeezed.
+        return _zeta(field, s, x)
     return envelope.monotone(field, ("zeta", s.key), lambda y: _zeta(field, s, y), x, TINY)
 
 

@@ -14,7 +14,7 @@ from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.spelling import FAR, iterate, spell
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import Exhausted, Undecided, Undefined
+from growthcheck.asymptotics.work import Exhausted, Undecided
 from growthcheck.formula.tree import ONE, Formula, nodes, symbol
 
 MOST_PROBES = 40
@@ -54,7 +54,7 @@ def _splits(
         if count == MOST_PROBES:
             return
         inner = study.under(oracle, frozenset([name] if real else []))
-        with suppress(Impossible, Undefined):
+        with suppress(Impossible):
             try:
                 inner.enter(oracle)
                 if name not in oracle.values:

@@ -3,13 +3,14 @@
 A trend comes from the shape of the formula or from the sign of its derivative. A sign comes from the
 shape, or from the ends of the range once the formula, divided by one of its terms, is monotone; that
 division shortens the derivative, as in the proof of Descartes' rule. Signs and trends are weak: 1 means
-non-negative or non-decreasing, −1 the opposite, 0 both, and None that neither was proved.
+non-negative or non-decreasing, −1 the opposite, 0 both, and None that neither was proved. That a formula
+is never zero is another question, `is_positive`.
 """
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import cached_property, partial
 from math import prod
 from operator import is_
 
@@ -33,9 +34,8 @@ from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import spend, steps_left
 from growthcheck.asymptotics.world import unfolded
-from growthcheck.errors import InputError
 from growthcheck.formula import tree
-from growthcheck.formula.calculus import NotSmooth, derivative, is_integer
+from growthcheck.formula.calculus import NotSmooth, derivative, is_integer, whole_ends
 from growthcheck.formula.tree import Formula, substitute
 
 DEPTH = 3
@@ -70,16 +70,91 @@ class Box:
     def __init__(
         self, study: Study, ranges: Mapping[str, tuple[Formula, Formula]], whole: frozenset[str] = frozenset()
     ) -> None:
-        self.study, self.ranges, self.whole = study, ranges, whole | {"n"}
+        self.study, self.ranges, self.whole = study, ranges, whole | study.whole
         self._signs: dict[tuple[Formula, int], Sign] = {}
         self._proxies: dict[tuple[Formula, str, int], tuple[Formula, int] | None] = {}
         self._deadline: int | None = None
         self._trends: dict[tuple[Formula, str, int], Sign] = {}
 
+    @cached_property
+    def real(self) -> Box:
+        """The box with the reals between the integers, of which a derivative speaks too."""
+        return self if self.whole.isdisjoint(self.ranges) else Box(self.study, self.ranges)
+
+    def is_positive(self, f: Formula) -> bool:
+        """Whether f is above zero throughout."""
+        x = self._innermost(f)
+        if x is None:
+            return self.study.signs(f)[0] > 0
+        return self._is_positive_by_shape(f) or (
+            self.trend(f, x, 1) is not None
+            and all(self.is_positive(substitute(f, {x: end})) for end in self.ranges[x])
+        )
+
+    def _is_positive_by_shape(self, f: Formula) -> bool:
+        match f.op, f.args:
+            case "exp", _:
+                return True
+            case "pow", (base, k) if tree.is_whole(k) and k.value % 2 == 0:
+                return self.is_nonzero(base)
+            case "abs", (u,):
+                return self.is_nonzero(u)
+            case (("pow" | "gamma" | "ceil" | "harmonic"), (u, *_)):
+                return self.is_positive(u)
+            case "factorial", (u,):
+                return self.is_positive(u + 1)
+            case "log", (u,):
+                return self.is_positive(u - 1)
+            case "floor", (u,):
+                return self.sign(u - 1, 1) in (0, 1)
+            case "binomial", (top, k):
+                return all(self.is_positive(u + 1) for u in (top, k, top - k))
+            case (("mul" | "min"), args):
+                return all(map(self.is_positive, args))
+            case "max", args:
+                return any(map(self.is_positive, args))
+            case "add", terms:
+                return all(self.sign(t, 1) in (0, 1) for t in terms) and any(map(self.is_positive, terms))
+        return False
+
+    def is_nonzero(self, f: Formula) -> bool:
+        if f.op in ("mul", "pow") and all(map(self.is_nonzero, f.args if f.op == "mul" else f.args[:1])):
+            return True
+        return self.is_positive(f) or self.is_positive(-f)
+
+    def is_defined(self, f: Formula) -> bool:
+        """Whether the parts of f that vary in the box have values throughout."""
+        if f.names.isdisjoint(self.ranges):
+            return True
+        if f.op == "sum":
+            inside, summand = self._inside(f)
+            return all(map(self.is_defined, f.args[1:])) and inside.is_defined(summand)
+        return all(map(self.is_defined, f.args)) and self._is_in_domain(f)
+
+    def _is_in_domain(self, f: Formula) -> bool:
+        match f.op, f.args:
+            case "pow", (base, k):
+                is_whole = is_integer(k, self.whole)
+                if is_whole and self.sign(k, 1) in (0, 1):
+                    return True
+                if self.is_nonzero(base) if is_whole else self.is_positive(base):
+                    return True
+                return self.sign(base, 1) in (0, 1) and self.sign(k, 1) in (0, 1)
+            case (("log" | "gamma" | "loggamma" | "polygamma" | "zeta"), (*_, u)):
+                return self.is_positive(u)
+            case "binomial", (_, k) if is_integer(k, self.whole) and self.sign(k, 1) in (0, 1):
+                return True
+            case (("factorial" | "harmonic" | "binomial"), (u, *_)):
+                return self.is_positive(u + 1)
+        return True
+
+    def _innermost(self, f: Formula) -> str | None:
+        return next((name for name in reversed(list(self.ranges)) if name in f.names), None)
+
     def sign(self, f: Formula, depth: int = DEPTH) -> Sign:
         if f.op == "number":
             return (f.value > 0) - (f.value < 0)  # type: ignore[no-any-return]
-        x = next((name for name in reversed(list(self.ranges)) if name in f.names), None)
+        x = self._innermost(f)
         if x is None:
             return self.study.sign(f)
         if (f, depth) not in self._signs:
@@ -96,6 +171,8 @@ class Box:
                 return 1
             case "log", _ if (apart := self._log_apart(f)) is not None:
                 return self.sign(apart, 0)
+            case "log", (u,) if u.op == "add":
+                return self.sign(u - 1, 0)
             case "mul", _:
                 return _product(signs)
             case "add", _:
@@ -104,6 +181,8 @@ class Box:
                 base = next(signs)
                 if tree.is_whole(k) and k.value % 2 == 0 and (k.value > 0 or base):
                     return 1
+                if base == 0 and self.is_positive(k):
+                    return 0
                 return base if base == 1 or (tree.is_whole(k) and base) else None
             case (("floor" | "ceil" | "min" | "max"), _):
                 return common(signs)
@@ -116,8 +195,9 @@ class Box:
                 return 1 if k.value % 2 else -1
             case "kink", (_, _, *branches):
                 return common(self.sign(g, depth) for g in branches)
-            case "sum", (summand, first, last) if f.value not in f.names:
-                return self._with(f.value, first, last).sign(summand, depth)
+            case "sum", _:
+                inside, summand = self._inside(f)
+                return inside.sign(summand, depth)
         return None
 
     def _log_apart(self, f: Formula) -> Formula | None:
@@ -129,17 +209,19 @@ class Box:
             return tree.add(*map(tree.log, u.args))
         return u.args[0] if u.op == "exp" else None
 
-    def _with(self, index: str, first: Formula, last: Formula) -> Box:
-        return Box(self.study, {**self.ranges, index: (first, last)}, self.whole | {index})
+    def _inside(self, f: Formula) -> tuple[Box, Formula]:
+        """The box with the index of a sum as a further variable, and the summand."""
+        taken = frozenset(self.ranges).union(*(end.names for ends in self.ranges.values() for end in ends))
+        f = tree.with_own_index(f, taken)
+        summand, first, last = f.args
+        ends = whole_ends(first, last, self.whole)
+        return Box(self.study, {**self.ranges, f.value: ends}, self.whole | {f.value}), summand
 
     def _sign_by_ends(self, f: Formula, x: str, depth: int) -> Sign:
         low, high = self.ranges[x]
 
         def holds_at(g: Formula, end: Formula, side: int) -> bool:
-            try:
-                return self.sign(substitute(g, {x: end}), depth) in (0, side)
-            except InputError:
-                return False
+            return self.sign(substitute(g, {x: end}), depth) in (0, side)
 
         if depth and self._changes_sign(f, x):
             return None
@@ -148,8 +230,8 @@ class Box:
             least, greatest = (low, high) if trend >= 0 else (high, low)
             return 1 if holds_at(proxy, least, 1) else -1 if holds_at(proxy, greatest, -1) else None
         # A hill is least at its ends, and a valley greatest.
-        slope = self._slope(f, x) if depth > 1 else None
-        found = self.monotone_proxy(slope, x, depth - 1) if slope else None
+        slope = self.slope(f, x) if depth > 1 else None
+        found = self.real.monotone_proxy(slope, x, depth - 1) if slope else None
         side = -found[1] if found else 0
         return side if side and holds_at(f, low, side) and holds_at(f, high, side) else None
 
@@ -158,11 +240,8 @@ class Box:
         if not f.names.isdisjoint(self.ranges.keys() - {x}):
             return False
         low, high = self.ranges[x]
-        try:
-            with self.study.tentative() as study:
-                found = {study.signs(substitute(f, {x: point})) for point in (low, high, (low + high) / 2)}
-        except InputError:
-            return False
+        with self.study.tentative() as study:
+            found = {study.signs(substitute(f, {x: point})) for point in (low, high, (low + high) / 2)}
         return {(1, 1), (-1, -1)} <= found
 
     def monotone_proxy(self, f: Formula, x: str, depth: int = DEPTH) -> tuple[Formula, int] | None:
@@ -263,15 +342,15 @@ class Box:
             self._trends[f, x, depth] = found
         return self._trends[f, x, depth]
 
-    def _slope(self, f: Formula, x: str) -> Formula | None:
+    def slope(self, f: Formula, x: str) -> Formula | None:
         try:
             return derivative(self.pruned(f), x)
         except NotSmooth:
             return None
 
     def _trend_by_slope(self, f: Formula, x: str, depth: int) -> Sign:
-        slope = self._slope(f, x)
-        return None if slope is None else self.sign(slope, depth)
+        slope = self.slope(f, x)
+        return None if slope is None else self.real.sign(slope, depth)
 
     def _trend_by_shape(self, f: Formula, x: str, depth: int) -> Sign:
         trends = (self.trend(arg, x, depth) for arg in f.args)
@@ -316,8 +395,8 @@ class Box:
                 return common([f.value, *(self.trend(g, x, depth) for g in branches)])
             case "rising", _:
                 return common(trends) if x not in f.args[0].names else None
-            case "sum", (summand, first, last) if x not in first.names and f.value not in f.names:
-                inside = self._with(f.value, first, last)
+            case "sum", (_, first, last) if x not in first.names:
+                inside, summand = self._inside(f)
                 grows = _product([self.trend(last, x, depth), inside.sign(summand, depth)])
                 return common([grows, inside.trend(summand, x, depth)])
         return None

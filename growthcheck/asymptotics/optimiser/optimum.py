@@ -10,18 +10,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial, reduce
+from functools import reduce
 
-from growthcheck.asymptotics.bounds import FAST, between, choices
+from growthcheck.asymptotics.bounds import FAST, between, choices, where_zero
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.optimiser.crossing import Crossing, Side, brackets, locate
 from growthcheck.asymptotics.optimiser.monotony import Box, common
-from growthcheck.asymptotics.optimiser.problem import Optimum, Problem, Range, samples
+from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem, Range, samples
 from growthcheck.asymptotics.properties import sizes
 from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, allowance
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance
 from growthcheck.asymptotics.world import World, unfolded
-from growthcheck.errors import InputError
 from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
 from growthcheck.formula.tree import (
     HALF,
@@ -30,6 +29,8 @@ from growthcheck.formula.tree import (
     ZERO,
     Formula,
     N,
+    add,
+    call,
     exp,
     is_whole,
     number,
@@ -57,26 +58,39 @@ def _solve(p: Problem) -> Optimum:
     x, low, high, whole = p.over
     core, sense = p.core()
     trend = p.box.trend(core, x, 0)
-    if trend is None and whole and is_whole(low) and is_whole(high) and high.value - low.value < LONGEST_LIST:
+    is_short = whole and is_whole(low) and is_whole(high) and high.value - low.value < LONGEST_LIST
+    if trend is None and is_short and not choices(core):
         return p.among([number(k) for k in range(int(low.value), int(high.value) + 1)])
     if trend is None and choices(core, high) and (found := _over_choices(p)):
         return found
     if (trend := p.box.trend(core, x) if trend is None else trend) is not None:
-        return p.among([low if trend * sense >= 0 else high])
+        end = low if trend * sense >= 0 else high
+        # A bound may be attained at one point of the range and not at the next.
+        return Optimum(p.at(end), Place(end, at_bounds=bool(choices(core))))
     methods: list[Callable[[], Optimum | None]] = [
         lambda: _by_slope(p, p.additive(core) * sense),
         lambda: _by_values(p),
         lambda: _by_parts(p, core, sense),
         lambda: _by_bounding_waves(p),
     ]
-    for method in methods:
+    for method in () if choices(core) else methods:
         # A method may divide by, or take the logarithm of, something that is zero at an end.
-        with suppress(InputError):
-            if found := method():
-                p.study.survey(partial(World.germ, f=found.value))
+        with suppress(Undefined):
+            if (found := method()) and _has_value(p.study, found.value):
                 return found
     kind = "least" if p.sense > 0 else "greatest"
     raise Undecided(f"the {kind} value over ", symbol(x), " could not be found")
+
+
+def _has_value(study: Study, f: Formula) -> bool:
+    def in_world(world: World) -> bool:
+        try:
+            world.germ(f)
+        except Undefined:
+            return False
+        return True
+
+    return False not in study.survey(in_world)
 
 
 def _over_choices(p: Problem) -> Optimum | None:
@@ -87,41 +101,47 @@ def _over_choices(p: Problem) -> Optimum | None:
     trends = [common([box.trend(p.f, name), box.trend(p.over.high * -p.sense, name)]) for name in names]
     if None in trends:
         return None
+    solved: dict[tuple[Formula, ...], Optimum] = {}
 
-    def corner(values: dict[str, Formula]) -> Optimum:
-        return _solve(
-            replace(p, f=substitute(p.f, values), over=p.over._replace(high=substitute(p.over.high, values)))
-        )
+    def solve_at(corner: tuple[Formula, ...]) -> Optimum:
+        if corner not in solved:
+            values = dict(zip(names, corner, strict=True))
+            over = p.over._replace(high=substitute(p.over.high, values))
+            found = _solve(replace(p, f=substitute(p.f, values), over=over))
+            if not _has_value(p.study, found.value):
+                raise Undecided("a bound leaves the objective without a value")
+            solved[corner] = found
+        return solved[corner]
 
-    # The top is the extreme at which the first bound is attained.
-    top = {name: ONE if trend == trends[0] else ZERO for name, trend in zip(names, trends, strict=True)}
-    first = corner(top)
-    try:
-        second = corner({name: 1 - value for name, value in top.items()})
-    except (Undecided, InputError):
-        # A failure probability, say, may come near zero but not reach it.
-        second = corner({name: 1 / FAST if value == ONE else ONE for name, value in top.items()})
-    return replace(
-        first, at_bounds=True, value=second.value + symbol(names[0]) * (first.value - second.value)
-    )
+    def extreme(side: int) -> Formula:
+        corner = dict(zip(names, (ONE if (trend or 1) == side else ZERO for trend in trends), strict=True))
+        somewhere = {r.name: r.high for r in (p.over, p.inner) if r}
+        if not _has_value(p.study, substitute(substitute(p.f, somewhere), corner)):
+            # A failure probability, say, may come near zero but not reach it.
+            corner = {name: 1 / FAST if end == ZERO else end for name, end in corner.items()}
+        return solve_at(tuple(corner.values())).value
+
+    value = p.between(extreme(-1), extreme(1))
+    place = solve_at((ONE,) * len(names)).place
+    for corner, found in solved.items():
+        distance = add(*(call("abs", symbol(name) - end) for name, end in zip(names, corner, strict=True)))
+        value = where_zero(distance, found.value, value)
+    return Optimum(value, place and replace(place, at_bounds=True))
 
 
 def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> Optimum | None:
     """When a function that is least at the optimum has a slope that changes sign at most once."""
     x, low, high, whole = p.over
-    try:
-        found = None if p.inner else p.box.monotone_proxy(derivative(p.box.pruned(objective), x), x)
-    except NotSmooth:
-        return None
+    slope = None if p.inner else p.box.slope(objective, x)
+    found = p.box.real.monotone_proxy(slope, x) if slope else None
     if found is None:
         return None
     slope, trend = found
     if trend <= 0:
         return p.among([low, high])
     for end, outward in ((low, 1), (high, -1)):
-        with suppress(InputError):
-            if p.study.sign(substitute(slope, {x: end})) in (0, outward):
-                return p.among([end])
+        if p.study.sign(substitute(slope, {x: end})) in (0, outward):
+            return p.among([end])
     if whole and is_whole(low) and is_whole(high):
         return _by_bisection(p, slope)
     side = p.side_of(slope)
@@ -159,7 +179,7 @@ def _around(p: Problem, side: Side, point: Formula) -> Optimum:
         if p.over.whole and not _is_large(p.study, point):
             return p.among(nearby)
         if p.over.whole and value and not _is_large(p.study, margin * p.slack):
-            return Optimum(p.best(*map(p.at, nearby)), point, "sharp")
+            return Optimum(p.best(*map(p.at, nearby)), Place(point, Precision.SHARP))
         width = margin + int(p.over.whole)
         value = p.at(p.between(centre - width, centre + width))
         if not _is_tight(p.study, value):
@@ -172,7 +192,7 @@ def _around(p: Problem, side: Side, point: Formula) -> Optimum:
             break
         centre, margin = centre - direction * correction, correction / p.slack
     assert value is not None
-    return Optimum(value, point, "sharp")
+    return Optimum(value, Place(point, Precision.SHARP))
 
 
 def _correction(p: Problem, side: Side, centre: Formula, direction: int) -> Formula | None:
@@ -215,14 +235,16 @@ def _near(p: Problem, point: Formula) -> Optimum:
     spread = p.at(p.between(p.clamped(point / p.slack, "floor"), p.clamped(point * p.slack, "ceil")))
     with suppress(Undecided), allowance(STEPS_PER_QUESTION // 20), p.study.tentative() as study:
         if _is_tight(study, spread):
-            return Optimum(spread, point, "rough")
+            return Optimum(spread, Place(point, Precision.ROUGH))
     tries = [p.clamped(point * k, "ceil") for k in (ONE, TWO, HALF)]
     sides = [(p.floor_on(low, t), p.floor_on(t, high)) for t in tries] if p.parts else []
     if not sides or any(p.study.signs(bound)[0] <= 0 for pair in sides for bound in pair):
-        return Optimum(p.best(spread, *map(p.at, tries)), point, "rough")
+        return Optimum(p.best(spread, *map(p.at, tries)), Place(point, Precision.ROUGH))
     # Half the harmonic mean is below both bounds, and needs no comparison that a parameter could decide.
     floor = _by_order(p.study, [1 / (1 / a + 1 / b) for a, b in sides], 1)
-    return Optimum(p.between(floor, _by_order(p.study, list(map(p.at, tries)), -1)), point, "rough")
+    return Optimum(
+        p.between(floor, _by_order(p.study, list(map(p.at, tries)), -1)), Place(point, Precision.ROUGH)
+    )
 
 
 def _by_values(p: Problem) -> Optimum | None:
@@ -266,18 +288,13 @@ def _by_parts(p: Problem, core: Formula, sense: int) -> Optimum | None:
         return None
     joined = Formula(split.op, tuple(o.value for o in optima))
     ideal = replaced(p.f, core, exp(joined) if split.op == "add" != core.op else joined)
-    varying = {
-        (o.point, o.precision)
-        for part, o in zip(split.args, optima, strict=True)
-        if p.over.name in part.names
-    }
-    if len(varying) == 1 and (place := varying.pop())[1] == "exact":
-        return Optimum(ideal, place[0])
+    places = {o.place for part, o in zip(split.args, optima, strict=True) if p.over.name in part.names}
+    place, *others = places
+    if not others and place and place.is_certain:
+        return Optimum(ideal, place)
     if split.op == ("min" if sense > 0 else "max"):
         return Optimum(ideal)
-    points = [p.clamped(o.point, "ceil") for o in optima if o.point is not None]
-    points += samples(p.over)
-    return Optimum(p.between(ideal, p.best(*map(p.at, points))))
+    return p.bracket(ideal, [p.clamped(o.place.point, "ceil") for o in optima if o.place] + samples(p.over))
 
 
 def _by_bounding_waves(p: Problem) -> Optimum | None:

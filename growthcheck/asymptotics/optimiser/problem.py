@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from enum import Enum
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from growthcheck.asymptotics.bounds import between
 from growthcheck.asymptotics.optimiser.crossing import Side, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.study import Study
-from growthcheck.formula.calculus import is_integer
+from growthcheck.formula.calculus import whole_ends
 from growthcheck.formula.tree import ONE, Formula, N, add, call, log, nodes, substitute
 
 _PRODUCTS = ("mul", "pow", "binomial", "factorial", "gamma")
@@ -27,9 +28,8 @@ class Range(NamedTuple):
     whole: bool
 
 
-def whole_range(name: str, low: Formula, high: Formula) -> Range:
-    first, last = (x if is_integer(x) else call(op, x) for op, x in (("ceil", low), ("floor", high)))
-    return Range(name, first, last, whole=True)
+def whole_range(name: str, low: Formula, high: Formula, whole: frozenset[str] = N.names) -> Range:
+    return Range(name, *whole_ends(low, high, whole), whole=True)
 
 
 def box_over(study: Study, *ranges: Range | None) -> Box:
@@ -45,19 +45,32 @@ def samples(over: Range) -> list[Formula]:
     return [low, *(call("max", low, call("min", high, x)) for x in (low + step, middle, high - step)), high]
 
 
-@dataclass(frozen=True)
-class Optimum:
-    """The optimal `value`, and where it is taken, if that is known.
+class Precision(Enum):
+    """How a place is related to the point that names it."""
 
-    The place is `point` if the `precision` is exact, and otherwise `point` times a factor: one that tends
-    to 1 if it is sharp, or that stays between positive constants if it is rough. With `at_bounds`, it is
-    the place only when the bounds among the inputs are attained.
-    """
+    EXACT = "="
+    SHARP = "~"
+    ROUGH = "≍"
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where an optimum is taken. With `at_bounds`, only when the bounds among the inputs are attained."""
+
+    point: Formula
+    precision: Precision = Precision.EXACT
+    at_bounds: bool = False
+
+    @property
+    def is_certain(self) -> bool:
+        return self.precision is Precision.EXACT and not self.at_bounds
+
+
+class Optimum(NamedTuple):
+    """The optimal `value`, which is a `between` unless a proved bound meets the value at a named point."""
 
     value: Formula
-    point: Formula | None = None
-    precision: str = "exact"
-    at_bounds: bool = False
+    place: Place | None = None
 
 
 @dataclass(frozen=True)
@@ -94,6 +107,10 @@ class Problem:
     def between(self, low: Formula, high: Formula) -> Formula:
         return between(low, high, (self.f, self.over, self.inner, self.sense))
 
+    def bracket(self, bound: Formula, points: list[Formula]) -> Optimum:
+        """An optimum that is no better than a proved bound, and no worse than at these points."""
+        return Optimum(self.between(bound, self.best(*map(self.at, points))))
+
     def clamped(self, point: Formula, rounding: str) -> Formula:
         point = call(rounding, point) if self.over.whole else point
         return call("max", self.over.low, call("min", self.over.high, point))
@@ -107,7 +124,7 @@ class Problem:
             if side is None:
                 return Optimum(self.best(*values.values()))
             best = point if side * self.sense < 0 else best
-        return Optimum(values[best], best)
+        return Optimum(values[best], Place(best))
 
     def side_of(self, slope: Formula) -> Side:
         """Which side of the optimum a point is on, judged by the range and by the slope there."""
@@ -120,8 +137,8 @@ class Problem:
                     return outward if least > 0 else None
             g = substitute(slope, {x: point})
             if self.inner and self.inner.name in g.names:
-                settled = replace(self, study=study)._inside(self.f, point).point
-                g = substitute(g, {self.inner.name: settled or self.inner.high})
+                settled = replace(self, study=study)._inside(self.f, point).place
+                g = substitute(g, {self.inner.name: settled.point if settled else self.inner.high})
             least, most = study.signs(g)
             return least if least == most else None
 
@@ -178,7 +195,7 @@ class Problem:
     def additive(self, core: Formula) -> Formula:
         """The core in parts: |u| as a maximum, a positive product as the sum of its logarithms."""
         if core.op == "abs":
-            return call("max", core.args[0], -core.args[0])
+            return call("max", core.args[0], -core.args[0], 0)
         factors = core.args if core.op == "mul" else (core,)
         bases = [g.args[0] if g.op == "pow" else g for g in factors]
         if core.op in _PRODUCTS and all(self.box.sign(base, 1) == 1 for base in bases):

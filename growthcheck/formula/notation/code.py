@@ -55,6 +55,10 @@ class Python(Notation):
 
     def _comparison(self, comparison: Comparison) -> Box:
         left, right = self.write(comparison.left), self.write(comparison.right)
+        if comparison.guards:
+            guard = self.condition(Condition((comparison.guards,)))
+            gap = self.write(comparison.left - comparison.right)
+            left, right = f"Piecewise(({gap}, {guard}), ({comparison.failing_gap}, True))", "0"
         if function := {"=": "Eq", "!=": "Ne"}.get(comparison.relation):
             return f"{function}({left}, {right})", ATOM
         return f"{left} {comparison.relation} {right}", PRODUCT
