@@ -2,12 +2,15 @@
 
 import contextlib
 import json
+import math
 import os
 import shlex
 import subprocess
 import sys
 from importlib.metadata import version
+from types import SimpleNamespace
 
+import click
 import pytest
 from click.testing import CliRunner
 
@@ -64,6 +67,39 @@ def test_a_formula_is_not_taken_for_short_options():
     assert answer["comparator"]["order"] == "n**(1/3)"
 
 
+@pytest.mark.parametrize("joined", ["-Mn -K1 -d.05", "'-M(n)' '-K<=1' -d=.05", "-M-n+2n '-K⌊1⌋' '-d .05'"])
+def test_a_value_may_be_joined_to_its_option(joined):
+    expected = 2 * math.sqrt(math.log(2 * 100 / 0.05) / 200)
+    assert float(as_json(f"at 100 {joined}")["remainder"]) == pytest.approx(expected, rel=1e-6)
+
+
+@pytest.mark.parametrize("approx", ["-m/n + 1", "-min(1, m/n) + 1"])
+def test_a_formula_may_start_like_an_option(approx):
+    assert as_json(f"balance -Mn -K1 -d.05 '{approx}'") == as_json(f"balance -M n -K 1 -d .05 '({approx})'")
+
+
+def test_a_prime_is_no_quote():
+    assert as_json("""order "-d'*n + 1" """)["leading"] == "-d_*n"
+
+
+def test_windows_takes_no_formula_for_a_file_pattern(tmp_path, monkeypatch, capsys):
+    (tmp_path / "2+n").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["growthcheck", "order", "2*n", "--format", "json"])
+    main(standalone_mode=False)
+    assert json.loads(capsys.readouterr().out)["leading"] == "2*n"
+
+
+def test_verify_expands_the_patterns_that_the_shell_has_not(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("a.toml", "[a].toml"):
+        (tmp_path / name).write_text("[[exercise]]\ndelta = '1/n'\nclaims = ['delta vanishes']\n")
+    assert [x["file"] for x in as_json("verify *.toml")["exercises"]] == ["[a].toml", "a.toml"]
+    assert [x["file"] for x in as_json("verify [a].toml")["exercises"]] == ["[a].toml"]
+    assert "cannot be read" in run("verify *.none").stderr
+
+
 def test_names_may_be_spelled_as_in_python():
     assert as_json("sample_size --log_cover 0 -M 1 1 -d 0.05 --let eps=1/8")["verdict"] == "yes"
 
@@ -102,7 +138,12 @@ def test_exit_status(arguments, status):
         (f"analyze {POLYNOMIAL} --let p", "NAME=FORMULA"),
         (f"analyze {POLYNOMIAL} --let p=1 --let p=2", "twice"),
         (f"analyze {POLYNOMIAL} --plot picture.bmp", ".png"),
-        (f"analyze {POLYNOMIAL} --plot no/such/folder.png", "cannot write"),
+        ("""order "'n^2'" """, "double quotes"),
+        ("""order "'n" log "n'" """, "double quotes"),
+        ("""analyze -M n -K 1 "--delta='1/n'" """, "double quotes"),
+        ("""analyze "-M'n'" -K 1 -d 0.05""", "double quotes"),
+        ("""order p --let "p='n'" """, "double quotes"),
+        ("""verify "'sheet.toml'" """, "double quotes"),
         (f"at -5 {POLYNOMIAL}", "positive"),
         ("at 5 -M", "requires an argument"),
         ("order 'n^(1/3'", "column 3"),
@@ -145,6 +186,31 @@ def test_plot_files(arguments, name, signature, tmp_path):
     result = run(f"{arguments} --plot {shlex.quote(str(tmp_path / name))}")
     assert result.exit_code == 0
     assert (tmp_path / name).read_bytes().startswith(signature)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name"),
+    [
+        (f"analyze {POLYNOMIAL}", "no/such/folder.png"),
+        ("analyze -M n -K 1 -d fixed", "a.png"),
+        ("at 10 -M n --vc 3 -d 0.05", "a.png"),
+        (f"sample-size 0.1 {POLYNOMIAL}", "no/such/folder.png"),
+        ("balance m^-s -M n -K 2^m -d 1/n", "a.png"),
+    ],
+)
+def test_a_plot_that_fails_leaves_the_answer(arguments, name, tmp_path):
+    result = run(f"{arguments} --plot {shlex.quote(str(tmp_path / name))}")
+    assert (result.exit_code, result.stdout) == (2, run(arguments).stdout)
+    assert result.stderr.startswith("Error: --plot: ")
+
+
+def test_a_backend_that_matplotlib_lacks(tmp_path, monkeypatch):
+    monkeypatch.setenv("MPLBACKEND", "absent")
+    arguments = ["analyze", *POLYNOMIAL.split(), "--plot", str(tmp_path / "a.png")]
+    assert python(f"from growthcheck.cli import main; main({arguments})").returncode == 0
+    assert (tmp_path / "a.png").exists()
+    last = python("import growthcheck as gc; gc.Schedule(M=1, K=1, delta=0.1).plot()").stderr.splitlines()[-1]
+    assert "InputError" in last and "MPLBACKEND" in last
 
 
 def test_plots_without_matplotlib():
@@ -218,12 +284,32 @@ def test_no_traceback(fault, status, words, monkeypatch):
 class TestAsAProcess:
     command = (sys.executable, "-m", "growthcheck")
 
-    def test_a_closed_pipe_ends_quietly(self):
+    @pytest.mark.parametrize("arguments", [["order", "n"], ["--help"]])
+    def test_a_closed_pipe_ends_quietly(self, arguments):
         reader, writer = os.pipe()
         os.close(reader)
-        result = subprocess.run([*self.command, "order", "n"], stdout=writer, stderr=subprocess.PIPE)
+        result = subprocess.run([*self.command, *arguments], stdout=writer, stderr=subprocess.PIPE)
         os.close(writer)
         assert (result.returncode, result.stderr) == (141, b"")
+
+    @pytest.mark.parametrize(
+        ("arguments", "status"),
+        [
+            ("order n >&-", 0),
+            ("verify -d 1/n --claim 'delta -> 1' >&- 2>&-", 1),
+            ("order n^ 2>&-", 2),
+            # A stream that is open for reading fails at each write.
+            ("order n^ 2</dev/null", 2),
+            ("order 2</dev/null", 2),
+            ("order n 1</dev/null", 2),
+            ("--help 1</dev/null", 2),
+        ],
+    )
+    def test_a_useless_stream_leaves_the_status_true(self, arguments, status):
+        line = f"PYTHONUNBUFFERED= {shlex.join(self.command)} {arguments}"
+        result = subprocess.run(line, shell=True, capture_output=True, text=True)
+        assert result.returncode == status
+        assert not result.stdout and len(result.stderr.splitlines()) <= 1
 
     def on_a_terminal(self, arguments, stream, **env):
         screen, terminal = os.openpty()

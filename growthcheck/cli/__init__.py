@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import glob
+import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -31,7 +33,7 @@ def main() -> None:
 
     Among M models of K predictors each, the selected predictor's risk exceeds the best in model m by at
     most the remainder 2t, where t = sqrt(log(2MK/delta) / 2n), with probability at least 1 - delta. Give M,
-    K and delta as formulas in n: plain text, LaTeX or Unicode, in single quotes.
+    K and delta as formulas in n: plain text, LaTeX or Unicode, in single quotes (in cmd.exe, double).
 
     \b
     Examples:
@@ -45,17 +47,23 @@ def main() -> None:
 
 def _answer(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> None:
     show(answers, format, steps)
+    _exit(answers)
+
+
+def _exit(answers: Sequence[gc.Answer]) -> None:
     if any(answer.is_unknown for answer in answers):
         click.get_current_context().exit(Status.UNKNOWN)
 
 
 def _draw(path: Path | None, figure: Callable[[], Figure]) -> None:
-    """Pictures come before the answer, so that a failure leaves no half of the output behind."""
+    """Called once the answer is printed, so that a picture which fails does not cost it."""
     if path is None:
         return
+    # A file needs no backend, and Matplotlib fails to load on one that it lacks, such as Jupyter's.
+    os.environ.pop("MPLBACKEND", None)
     try:
         figure().savefig(path, dpi=150)
-    except ModuleNotFoundError as error:
+    except (ImportError, gc.InputError) as error:
         raise gc.InputError(f"--plot: {error}") from None
     except OSError as error:
         raise gc.InputError(f"--plot: cannot write {path}: {error.strerror}") from None
@@ -81,8 +89,9 @@ def analyze(format: str, steps: bool, plot: Path | None, **inputs: Any) -> None:
     """
     schedule = gc.Schedule(**inputs)
     report = schedule.analyze()
+    show([report], format, steps)
     _draw(plot, schedule.plot)
-    _answer([report], format, steps)
+    _exit([report])
 
 
 @main.command()
@@ -100,8 +109,8 @@ def at(sizes: tuple[str, ...], format: str, plot: Path | None, **inputs: Any) ->
     schedule = gc.Schedule(**inputs)
     bounds = [schedule.at(n) for n in sizes]
     first, last = min(bound.n for bound in bounds), max(bound.n for bound in bounds)
+    show(bounds, format)
     _draw(plot, lambda: schedule.plot_shares(n=(first, last) if first < last else None))
-    _answer(bounds, format)
 
 
 @main.command("sample-size")
@@ -118,8 +127,9 @@ def sample_size(eps: str, format: str, plot: Path | None, **inputs: Any) -> None
     """
     schedule = gc.Schedule(**inputs)
     size = schedule.sample_size(eps)
+    show([size], format)
     _draw(plot, lambda: schedule.plot(eps=eps))
-    _answer([size], format)
+    _exit([size])
 
 
 @main.command()
@@ -141,8 +151,9 @@ def balance(approx: str, format: str, steps: bool, plot: Path | None, plot_at: s
     """
     schedule = gc.Schedule(**inputs)
     best = schedule.balance(approx)
+    show([best], format, steps)
     _draw(plot, lambda: schedule.plot_balance(approx, n=plot_at))
-    _answer([best], format, steps)
+    _exit([best])
 
 
 @main.command()
@@ -185,10 +196,17 @@ def verify(
 def _verified(files: Sequence[str], tight: bool) -> gc.Verification:
     from growthcheck.srm import exercises
 
-    entries = exercises.read_sheets(files)
+    entries = exercises.read_sheets([file for pattern in files for file in _matching(pattern)])
     hidden = len(entries) < _LONG_SHEET or not sys.stderr.isatty()
     with click.progressbar(entries, label="Verifying", file=sys.stderr, hidden=hidden) as progress:
         return exercises.verify(progress, tight=tight)
+
+
+def _matching(pattern: str) -> list[str]:
+    """The file of that name, or else those that match it: the shells of Windows expand no pattern."""
+    if os.path.exists(pattern):
+        return [pattern]
+    return sorted(glob.glob(os.path.expanduser(pattern), recursive=True)) or [pattern]
 
 
 def _status(failing: set[str]) -> Status:
