@@ -9,13 +9,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import cached_property
 from operator import add, sub
 from typing import TypeAlias
 
 from flint import arb, fmpq
 
 from growthcheck.certified.intervals import INF, NOUGHT, ONE, ZERO, Interval, around
+from growthcheck.formula.precision import cached_property
 
 # Exponents are whole multiples of 1/GRAIN, since tuples of integers are quick to add, order and hash.
 GRAIN = 720720**2 * 10**6

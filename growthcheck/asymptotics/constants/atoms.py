@@ -5,7 +5,6 @@ These atoms mean the same everywhere, so one weak table interns them for the who
 
 from functools import lru_cache
 from hashlib import blake2s
-from threading import Lock
 from typing import Any
 from weakref import WeakValueDictionary
 
@@ -29,17 +28,18 @@ from growthcheck.asymptotics.ring import (
     tidy,
     total,
 )
+from growthcheck.formula.precision import Guard
 from growthcheck.formula.tree import FOLDED_BITS
 
 LARGEST_EXPANDED_POWER = 8
 
 _TABLE: WeakValueDictionary[tuple[Any, ...], Atom] = WeakValueDictionary()
-_LOCK = Lock()
+_GUARD = Guard()
 
 
 def constant(kind: str, *args: Element, value: Any = None, positive: bool = False) -> Atom:
     key = (kind, value, positive, *[arg.key for arg in args])
-    with _LOCK:
+    with _GUARD.lock:
         atom = _TABLE.get(key)
         if atom is None:
             name = value if isinstance(value, str) else _digest(value, args)
