@@ -16,6 +16,7 @@ from growthcheck.certified.series import Span
 from growthcheck.certified.sums import summation
 from growthcheck.certified.values import Value, signum
 from growthcheck.certified.work import Unable, Undefined, Work
+from growthcheck.certified.zeta import polygamma, zeta
 from growthcheck.formula.calculus import is_integer
 from growthcheck.formula.tree import INFINITY, ONE, Formula, N, is_whole, symbol
 
@@ -41,7 +42,8 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "factorial": functions.factorial,
     "gamma": functions.gamma,
     "loggamma": functions.loggamma,
-    "polygamma": functions.polygamma,
+    "polygamma": polygamma,
+    "zeta": zeta,
     "harmonic": functions.harmonic,
     "binomial": functions.binomial,
     "sauer": functions.sauer,
@@ -49,7 +51,7 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "at_least": values.hull,
     "between": values.hull,
 }
-_COSTS = {"binomial": 25, "sauer": 8, "factorial": 4, "gamma": 4, "loggamma": 4}
+_COSTS = {"binomial": 25, "sauer": 8, "factorial": 4, "gamma": 4, "loggamma": 4, "zeta": 25, "polygamma": 8}
 
 
 class Box:

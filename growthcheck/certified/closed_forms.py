@@ -1,4 +1,4 @@
-"""Sums of powers, of geometric terms, and along a row of Pascal's triangle."""
+"""Sums of powers, of logarithms, of geometric terms, and along a row of Pascal's triangle."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from flint import arb, ctx, fmpq_poly
 
-from growthcheck.certified.functions import binomial, digamma
+from growthcheck.certified.functions import binomial, digamma, loggamma
 from growthcheck.certified.intervals import HALF, INF, NOUGHT, ONE, UNIT, ZERO, Interval, around, ball
 from growthcheck.certified.values import (
     Value,
@@ -39,6 +39,8 @@ def closed_form(box: Box, term: Formula, index: str, first: Value, last: Value) 
     k = tree.symbol(index)
     if (p := _degree(term, k)) is not None:
         return _power_sum(p, first, last) if term == k**p or signum(first).sign > 0 else None
+    if term == tree.log(k) and signum(first).sign > 0:
+        return sub(loggamma(add(last, ONE)), loggamma(first))
     if term.op == "binomial" and term.args[1] == k and index not in term.args[0].names:
         if not (box.is_integer(term.args[0]) and signum(box(term.args[0])).lo >= NOUGHT):
             return None

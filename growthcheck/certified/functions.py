@@ -119,12 +119,6 @@ def digamma(z: Value) -> Value:
     return add(log(z), ends.increasing(lambda x: x.digamma() - x.log() if x.is_finite() else NOUGHT))
 
 
-def polygamma(order: Value, z: Value) -> Value:
-    if not signum(order).is_zero:
-        raise Unable
-    return digamma(z)
-
-
 def harmonic(x: Value) -> Value:
     return add(digamma(add(x, ONE)), around(arb.const_euler()))
 

@@ -1,7 +1,7 @@
 """Sums of any length, over the integers from ⌈first⌉ to ⌊last⌋.
 
-Short sums are added up. Powers, geometric terms and rows of Pascal's triangle have closed forms. Any
-other long sum is bracketed, which is sharp only if the terms near one end dominate it.
+Short sums are added up. Powers, logarithms, geometric terms and rows of Pascal's triangle have closed
+forms. Any other long sum is bracketed, which is sharp only if the terms near one end dominate it.
 """
 
 from __future__ import annotations

@@ -23,6 +23,7 @@ from growthcheck.formula.tree import (
     TWO,
     ZERO,
     Formula,
+    is_whole,
     mul,
     nodes,
     number,
@@ -101,6 +102,8 @@ def _by_form(box: Box, f: Formula, x: Formula) -> int:
         return _of_binomial(box, f.args[0], f.args[1], x)
     if f.op == "sum":
         return _of_sum(box, f, x)
+    if f.op in ("zeta", "polygamma"):
+        return _of_zeta(box, f, x)
     argument = f.args[0]
     match f.op:
         case "log":
@@ -146,6 +149,17 @@ def _of_binomial(box: Box, a: Formula, k: Formula, x: Formula) -> int:
     _require(is_at_most(box, ZERO, k) and is_at_most(box, k, a))
     by_k = _trend(box, k, x) * _side(sign(box, a - TWO * k)) if _holds(k, x) else 0
     return _common((_trend(box, a, x), by_k))
+
+
+def _of_zeta(box: Box, f: Formula, x: Formula) -> int:
+    """Right of zero, ζ(s, ·) falls for s > 0, and polygamma rises just if its order is even."""
+    order, argument = f.args
+    _require(not _holds(order, x) and sign(box, argument).sign > 0)
+    if f.op == "zeta":
+        _require(sign(box, order).sign > 0)
+        return -_trend(box, argument, x)
+    _require(is_whole(order) and order.value >= 0)
+    return (-1 if order.value % 2 else 1) * _trend(box, argument, x)
 
 
 def _of_sum(box: Box, f: Formula, x: Formula) -> int:
