@@ -2,6 +2,7 @@
 
 import io
 import math
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -102,6 +103,17 @@ def test_the_axes_follow_the_assumptions_and_the_ranges():
     assert (ax.get_xlabel(), ax.get_xlim(), ax.get_ylim()) == ("$b$", (0, 1), (0, 5))
 
 
+@pytest.mark.parametrize("span", [(Fraction(2), Fraction(8)), np.array([2, 8]), [np.int8(2), np.float32(8)]])
+def test_a_range_may_hold_any_real_numbers(span):
+    for figure in (SIMPLE.plot(n=span), SIMPLE.plot_shares(n=span), FAMILY.plot_phases(ranges={"a": span})):
+        assert figure.axes[0].get_xlim() == pytest.approx((2, 8))
+
+
+def test_an_assumption_too_far_to_draw_sets_no_axis():
+    figure = gc.Schedule(M="exp(n^a)", K=1, delta=0.1, assume="a < 10^400").plot()
+    assert figure.axes[0].get_xlim() == (0, 2)
+
+
 @pytest.mark.parametrize(
     "draw", [SIMPLE.plot, SIMPLE.plot_shares, FAMILY.plot, lambda ax: DYADIC.plot_balance("1/m", ax=ax)]
 )
@@ -124,6 +136,10 @@ def test_given_axes_are_used(draw):
         (lambda: FAMILY.plot(eps=0.1), "no value"),
         (lambda: FAMILY.plot_phases(ranges={"z": (0, 1)}), "no parameter"),
         (lambda: FAMILY.plot_phases(ranges={"a": (1, 0)}), "lower and a higher"),
+        (lambda: FAMILY.plot_phases(ranges={"a": (0, math.inf)}), "lower and a higher"),
+        (lambda: FAMILY.plot_phases(ranges={"a": (0, 10**400)}), "lower and a higher"),
+        (lambda: FAMILY.plot_phases(ranges=[(0, 1)]), "map each name"),
+        (lambda: FAMILY.replace(M="exp(n^(a/10^400))").plot(), "axis of a"),
         (lambda: FAMILY.replace(delta="exp(-n^d)").plot(), "two axes"),
         (lambda: DYADIC.plot_balance("m^-s"), "let"),
         (lambda: gc.plot([SIMPLE]), "one or more schedules"),

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import cycle
-from numbers import Real
 
 import numpy as np
 from matplotlib.artist import Artist
@@ -20,6 +19,7 @@ from growthcheck.present.constants import evaluated
 from growthcheck.present.document import Part, math
 from growthcheck.present.plots.canvas import COLOURS, axes, entitle, figure_of, label
 from growthcheck.present.plots.plane import Grid, Mask, Values, covered, innermost
+from growthcheck.present.plots.sampling import LARGEST, read_range
 from growthcheck.present.reports import REMAINDER, vanishing
 from growthcheck.srm.answers import Report
 
@@ -31,7 +31,7 @@ _SLIVER = 0.01
 
 def phases(report: Report, ranges: Mapping[str, tuple[float, float]], ax: Axes | None) -> Figure:
     names = _axis_names(report, ranges)
-    spans = [ranges.get(name) or _span(report, name) for name in names]
+    spans = [_axis(name, ranges[name] if name in ranges else _span(report, name)) for name in names]
     # The two axes are out of step, so that no row of points lies on a boundary such as a = b.
     x, y = np.meshgrid(np.linspace(*spans[0], _POINTS), np.linspace(*(*spans, (0, 1))[1], _POINTS + 1))
     grid = dict(zip(names, (x, y), strict=False))
@@ -81,11 +81,11 @@ def _axis_names(report: Report, ranges: Mapping[str, object]) -> list[str]:
         raise InputError("a phase diagram needs a schedule with M, K and a parameter, such as M = exp(n^a)")
     if not report.cases:
         raise InputError(f"there are no regions to draw. {' '.join(report.notes)}")
-    for name, span in ranges.items():
+    if not isinstance(ranges, Mapping):
+        raise InputError("ranges must map each name to its axis, as in {'a': (0, 2)}")
+    for name in ranges:
         if name not in parameters:
             raise InputError(f"ranges: {name} is no parameter; those are {', '.join(parameters)}")
-        if not _is_span(span):
-            raise InputError(f"ranges: {name} needs a lower and a higher number, such as (0, 2)")
     deciding = sorted({name for c in _comparisons(report) for name in c.names})
     names = list(dict.fromkeys([*ranges, *deciding]))
     if len(names) > 2:
@@ -95,9 +95,13 @@ def _axis_names(report: Report, ranges: Mapping[str, object]) -> list[str]:
     return [*names, *(name for name in parameters if name not in names)][:2]
 
 
-def _is_span(span: object) -> bool:
-    is_pair = isinstance(span, Sequence) and len(span) == 2 and all(isinstance(end, Real) for end in span)
-    return is_pair and bool(0 < np.diff(np.array(span, dtype=float))[0] < np.inf)
+def _axis(name: str, span: object) -> tuple[float, float]:
+    if (ends := read_range(span)) is None:
+        raise InputError(
+            f"the axis of {name} needs a lower and a higher number within ±{LARGEST:g}, such as (0, 2); "
+            "set it with ranges in plot_phases, or with assume"
+        )
+    return ends
 
 
 def _span(report: Report, name: str) -> tuple[float, float]:
@@ -110,7 +114,8 @@ def _span(report: Report, name: str) -> tuple[float, float]:
         if "<" in c.relation or ">" in c.relation:
             low = evaluated(smaller) or 0 if larger == symbol(name) and not smaller.names else low
             high = evaluated(larger) if smaller == symbol(name) and not larger.names else high
-    high = max(reach, 2 * low) if high is None else high
+    low = -reach if low < -LARGEST else low
+    high = max(reach, 2 * low) if high is None or high > LARGEST else high
     return low if low < high else high - reach, high
 
 

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+
+import numpy as np
 
 from growthcheck.errors import InputError
 from growthcheck.srm.numeric_answers import Bound
@@ -23,11 +26,20 @@ def spread(first: int, last: int, count: int = POINTS) -> list[int]:
     return sorted({first, last, *(k for k in inner if first < k < last)})
 
 
+def read_range(span: object) -> tuple[float, float] | None:
+    """Two real numbers of any type as the ends of an axis, if they ascend and an axis can hold them."""
+    with suppress(TypeError, ValueError, OverflowError):
+        ends = np.asarray(span, dtype=float)
+        if ends.shape == (2,) and -LARGEST <= ends[0] < ends[1] <= LARGEST:
+            return float(ends[0]), float(ends[1])
+    return None
+
+
 def read_span(span: object) -> tuple[int, int]:
-    match span:
-        case (int() | float() as first, int() | float() as last) if 1 <= first < last <= LARGEST:
-            return math.floor(first), math.ceil(last)
-    raise InputError(f"n must be a range to draw, such as (10, 1e6), between 1 and {LARGEST:g}")
+    ends = read_range(span)
+    if ends is None or ends[0] < 1:
+        raise InputError(f"n must be a range to draw, such as (10, 1e6), between 1 and {LARGEST:g}")
+    return math.floor(ends[0]), math.ceil(ends[1])
 
 
 def bounds(bound: Callable[[int], Bound], points: Iterable[int]) -> dict[int, Bound]:
