@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, MutableSequence, Set
 from dataclasses import replace
 from functools import cache
 from numbers import Real
@@ -17,8 +17,10 @@ from growthcheck.certified.values import Value, div, range_of, signum
 from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.errors import InputError
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import symbol
+from growthcheck.formula.tree import Formula, symbol
 from growthcheck.language.pieces import brief
+from growthcheck.language.reader import read
+from growthcheck.language.subscripts import parts
 from growthcheck.srm import penalties
 from growthcheck.srm.evaluation import FIRST_PRECISION, STEPS, at
 from growthcheck.srm.inputs import Inputs
@@ -41,10 +43,12 @@ def select(losses: object, delta: object, weights: object = None) -> Selection:
 
     `losses` is a list, or a mapping from names, of one array a model, of shape (predictors, observations).
     `weights` is a list or mapping of numbers, one a model, or a formula in m, which counts from 1.
+    A pandas Series is a mapping from its labels.
     """
     models = {name: _table(name, table) for name, table in _named(losses).items()}
     n = _observations(models)
     inputs = read_inputs(M=len(models), K=1, delta=delta)
+    _refuse_K("delta", next(given.formula for given in inputs.given if given.name == "delta"))
     at(inputs, n)  # It refuses a δ that has no value in (0, 1).
     charges = _penalties(inputs, n, {name: len(table) for name, table in models.items()}, weights)
     rows = tuple(_row(*model, charge) for model, charge in zip(models.items(), charges, strict=True))
@@ -62,24 +66,56 @@ def select(losses: object, delta: object, weights: object = None) -> Selection:
     )
 
 
+def _refuse_K(name: str, typed: Formula) -> None:
+    """The K among the inputs only holds a place: each model has its own."""
+    if any(parts(used)[0] == "K" for used in typed.names):
+        raise InputError(f"{name}: K differs from model to model, so a formula cannot hold it; give numbers")
+
+
 def _is_series(x: object) -> TypeGuard[Iterable[Any]]:
     """Whether x holds items in an order. A NumPy array of no dimension claims to, and does not."""
-    return isinstance(x, Iterable) and not isinstance(x, str | bytes | set) and getattr(x, "ndim", 1) > 0
+    return isinstance(x, Iterable) and not isinstance(x, str | bytes | Set) and getattr(x, "ndim", 1) > 0
+
+
+def _by_label(name: str, series: Any) -> dict[Hashable, Any] | None:
+    """The items of a mapping or a pandas Series. What has no labels gives None, and goes by position."""
+    if not hasattr(series, "items"):
+        return None
+    if getattr(series, "ndim", 1) > 1:
+        raise InputError(
+            f"{name} is a data frame, which does not say where the models are; "
+            "give a list, a mapping or a Series with one entry a model"
+        )
+    labelled = dict(series.items())
+    if len(labelled) < len(series):
+        raise InputError(f"{name}: a label occurs twice; give each model its own")
+    return labelled
 
 
 def _named(losses: object) -> dict[Hashable, Any]:
     if not _is_series(losses):
         raise InputError("losses must be a list, or a mapping from names, of one array a model")
-    models: dict[Hashable, Any] = dict(losses.items() if isinstance(losses, Mapping) else enumerate(losses))
+    models = _by_label("losses", losses) or dict(enumerate(losses))
     if not models:
         raise InputError("losses is empty: give at least one model")
     return models
 
 
+def _is_masked(losses: object, depth: int = 2) -> bool:
+    """Whether a table, one of its rows or one of their entries is masked. NumPy drops the masks in a list."""
+    import numpy as np
+
+    if not (depth and isinstance(losses, MutableSequence | tuple)):
+        return bool(np.ma.is_masked(losses))
+    # The types alone clear a list of plain numbers, at a fraction of the cost.
+    may_be = any(issubclass(kind, Iterable) for kind in set(map(type, losses)))
+    return may_be and any(_is_masked(part, depth - 1) for part in losses)
+
+
 def _table(name: Hashable, losses: Any) -> NDArray[Any]:
     import numpy as np
 
-    if np.ma.is_masked(losses):
+    if _is_masked(losses):
         raise InputError(
             f"losses: model {name!r} has masked entries; every predictor needs every observation"
         )
@@ -205,10 +241,10 @@ def _weights(inputs: Inputs, box: Box, names: list[Hashable], weights: object) -
 
 
 def _listed_weights(names: list[Hashable], weights: Iterable[Any]) -> list[Value]:
-    if isinstance(weights, Mapping):
-        if weights.keys() != set(names):
-            raise InputError("weights must name the same models as losses")
-        weights = [weights[name] for name in names]
+    if (labelled := _by_label("weights", weights)) is not None:
+        if labelled.keys() != set(names):
+            raise InputError("weights must name the same models as losses; to go by position, give a list")
+        weights = [labelled[name] for name in names]
     listed = list(weights)
     if len(listed) != len(names):
         raise InputError(f"weights: there are {len(listed)} for {len(names)} models; give one a model")
@@ -222,6 +258,7 @@ def _listed_weights(names: list[Hashable], weights: Iterable[Any]) -> list[Value
 
 
 def _weights_by_formula(inputs: Inputs, box: Box, count: int, weights: object) -> list[Value]:
+    _refuse_K("weights", read(weights, "weights"))
     w, _ = read_beside(inputs, weights, "weights", frozenset("nm"))
     refuse_symbolic(replace(inputs, weights=w))
     try:

@@ -3,6 +3,7 @@ import math
 import tracemalloc
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from growthcheck.errors import InputError
@@ -35,7 +36,10 @@ def test_ties_go_to_the_first_and_names_are_kept():
     assert [row["model"] for row in json.loads(json.dumps(choice.to_dict()))["rows"]] == ["b", "a", "(1, 2)"]
 
 
-@pytest.mark.parametrize("weights", [[0.5, 0.25], np.array([0.5, 0.25]), {"y": 0.25, "x": 0.5}, "2^-m"])
+@pytest.mark.parametrize(
+    "weights",
+    [[0.5, 0.25], np.array([0.5, 0.25]), {"y": 0.25, "x": 0.5}, pd.Series({"y": 0.25, "x": 0.5}), "2^-m"],
+)
 def test_weights_share_out_delta(weights):
     rows = select({"x": np.zeros((3, 50)), "y": np.zeros((1, 50))}, "1/n", weights).rows
     assert [row.penalty for row in rows] == pytest.approx([penalty(50, 3, 0.01), penalty(50, 1, 0.005)])
@@ -65,6 +69,16 @@ def test_a_float_array_is_not_copied(dtype):
     assert peak < table.size / 2
 
 
+def test_a_series_goes_by_label():
+    losses = pd.Series([np.ones((1, 50)), np.zeros((1, 50))], index=[1, 0])
+    choice = select(losses, 0.1, pd.Series([0.5, 0.25]))
+    assert (choice.model, choice.penalty) == (0, pytest.approx(penalty(50, 1, 0.05)))
+
+
+def test_rows_with_an_empty_mask_are_plain_rows():
+    assert select([[np.ma.masked_equal([0, 1], 2)]], 0.1).empirical_risk == 0.5
+
+
 ONE_MODEL = [[[0.5, 0.5]]]
 
 
@@ -77,6 +91,17 @@ ONE_MODEL = [[[0.5, 0.5]]]
         ([[[0.5, math.inf]]], 0.05, None, "outside"),
         ({"tree": [[0.5, math.nan]]}, 0.05, None, "'tree' holds NaN"),
         ([np.ma.masked_equal([[0, 1]], 1)], 0.05, None, "masked"),
+        ([[np.ma.masked_equal([0, 1], 1)]], 0.05, None, "masked"),
+        ([([0, np.ma.array(1, mask=True)],)], 0.05, None, "masked"),
+        (pd.DataFrame([[0, 1]]), 0.05, None, "data frame"),
+        (pd.Series(ONE_MODEL * 2, index=["a", "a"]), 0.05, None, "twice"),
+        (ONE_MODEL, 0.05, pd.Series([0.5, 0.25], index=[0, 0]), "twice"),
+        (ONE_MODEL, 0.05, pd.DataFrame([[0.5]], columns=[0.5]), "data frame"),
+        ({"x": [[0]]}, 0.05, pd.Series([0.5]), "same models"),
+        (ONE_MODEL * 2, 0.05, frozenset({0.25, 0.5}), "weights"),
+        (ONE_MODEL, 0.05, "1/(2K)", "K differs"),
+        (ONE_MODEL, 0.05, "2^-m / K_{n,m}", "K differs"),
+        (ONE_MODEL, "0.1/K", None, "K differs"),
         ([[[0, 1]], [[0, 1, 1]]], 0.05, None, "3 observations"),
         ([[[0, 1], [0]]], 0.05, None, "every row"),
         ([[[0, 1]], []], 0.05, None, "model 1 is empty"),
