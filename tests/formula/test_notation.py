@@ -1,4 +1,5 @@
 from fractions import Fraction
+from itertools import product
 
 import mpmath
 import pytest
@@ -41,6 +42,8 @@ THIRD = Fraction(1, 3)
         (call("factorial", N + 1), "factorial(n + 1)", "(n + 1)!", r"\left(n + 1\right)!"),
         (Formula("sum", (k, ONE, N), "k"), "Sum(k, (k, 1, n))", "sum(k, (k, 1, n))", r"\sum_{k=1}^{n} k"),
         (symbol("K_{n,m}"), "K_n_m", "Kₙ,ₘ", "K_{n,m}"),
+        (symbol("a_{i+1}"), "a_i__plus_1", "a_{i+1}", "a_{i+1}"),
+        (symbol("c_1_"), "c_1_", "c₁′", "c_{1}'"),
         (symbol("delta_n"), "delta_n", "δₙ", r"\delta_{n}"),
         (symbol("eps"), "eps", "ε", r"\varepsilon"),
         (
@@ -53,6 +56,21 @@ THIRD = Fraction(1, 3)
 )
 def test_a_formula_in_each_notation(f, as_python, as_text, as_latex):
     assert (python(f), text(f), latex(f)) == (as_python, as_text, as_latex)
+
+
+def test_distinct_letters_have_distinct_identifiers():
+    pieces = ["i", "1", "plus", "+", "-", ",", "_"]
+    subscripts = {"".join(row) for size in (1, 2, 3) for row in product(pieces, repeat=size)}
+    stems = ["a", *(f"a_{{{subscript}}}" for subscript in subscripts)]
+    letters = {read(stem + end) for stem in stems for end in ("", "'", "''", "(n)", "'(n)")}
+    written = {python(letter) for letter in letters}
+    assert len(written) == len(letters) > 1000
+    assert all(name.isidentifier() for name in written)
+
+
+@pytest.mark.parametrize("name", ["a_{i+1}", "a_{-}_", "c_1(n)", "lambda", "def"])
+def test_sympy_reads_a_name_as_one_symbol(name):
+    assert sympy.sympify(python(symbol(name))).is_Symbol
 
 
 def test_sequences_known_by_bounds():

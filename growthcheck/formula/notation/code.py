@@ -1,5 +1,6 @@
 """SymPy's `str` syntax."""
 
+import keyword
 import re
 from collections.abc import Mapping
 from typing import ClassVar
@@ -25,15 +26,23 @@ _SPELLINGS = {op: op + "({all})" for op in _SAME_NAME.split()} | {
     "riemann": "zeta({0})",
     "sum": "Sum({0}, ({index}, {1}, {2}))",
 }
+_SIGNS = {"+": "__plus", "-": "__minus", ",": "__comma", "_": "__sub"}
 
 
 class Python(Notation):
     templates: ClassVar[Mapping[str, Box]] = {op: (spelling, ATOM) for op, spelling in _SPELLINGS.items()}
 
     def name(self, name: str) -> str:
-        if name == "lambda":
-            return "lamda"
-        return name if name.isidentifier() else "_".join(re.findall(r"[^\W_]+", name))
+        """An identifier that no other letter has. A sign is a word behind two underscores.
+
+        >>> [Python().name(x) for x in ("a_{i+1}", "a_{i-1}", "a_{i,1}", "p(n)", "c_1(n)", "def")]
+        ['a_i__plus_1', 'a_i__minus_1', 'a_i_1', 'p_n', 'c_1__of_n', '_def']
+        """
+        if keyword.iskeyword(name):
+            return "lamda" if name == "lambda" else "_" + name
+        stem, bracket, arguments = name.removesuffix(")").partition("(")
+        stem = re.sub(r"_\{(.*)\}", lambda braced: _indices(braced[1]), stem)
+        return stem + "__of" * bool(bracket and "_" in stem) + _indices(arguments)
 
     def times(self, factors: list[Box]) -> str:
         return "*".join([self.fit(factor, PRODUCT) for factor in factors])
@@ -67,3 +76,9 @@ class Python(Notation):
         if len(parts) == 1:
             return parts[0]
         return connective.join([self.fit(part, ATOM) for part in parts]), PRODUCT
+
+
+def _indices(subscript: str) -> str:
+    """Each word and sign as a part of an identifier. A comma between two words goes without saying."""
+    parts = re.findall(r"[^\W_]+|[-+_]|(?<![^\W_]),|,(?![^\W_])", subscript)
+    return "".join(_SIGNS.get(part, "_" + part) for part in parts)

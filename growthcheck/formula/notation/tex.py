@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from growthcheck.formula.alphabet import GREEK
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, QUOTIENT, Box
-from growthcheck.formula.notation.textbook import Textbook
+from growthcheck.formula.notation.textbook import Textbook, name_parts
 from growthcheck.formula.tree import Formula
 
 _LETTERS = {name: "\\" + name for name in GREEK} | {"eps": r"\varepsilon", "epsilon": r"\varepsilon"}
@@ -57,10 +57,9 @@ class Latex(Textbook):
         return rf"\sum_{{{self.name(f.value)}={first[0]}}}^{{{last[0]}}} {self.fit(term, QUOTIENT)}", QUOTIENT
 
     def name(self, name: str) -> str:
-        letter, underscore, subscript = name.partition("_")
-        if not subscript.strip("_"):
-            return _words(letter) + "'" * len(underscore + subscript)
-        return _words(letter) + self.subscript(subscript.removeprefix("{").removesuffix("}"))
+        letter, subscript, primes, arguments = name_parts(name)
+        lowered = self.subscript(subscript.strip("{}")) if subscript else ""
+        return _words(letter) + lowered + "'" * primes + _words(arguments)
 
     def subscript(self, subscript: str) -> str:
         return f"_{{{_words(subscript)}}}"

@@ -90,6 +90,18 @@ class Textbook(Notation):
     def subscript(self, subscript: str) -> str: ...
 
 
+def name_parts(name: str) -> tuple[str, str, int, str]:
+    """The letter, subscript, number of primes and arguments of a name, which keeps a prime as a final _.
+
+    >>> name_parts("c_1__(n)")
+    ('c', '1', 2, '(n)')
+    """
+    stem, bracket, arguments = name.partition("(")
+    unprimed = stem.rstrip("_")
+    letter, _, subscript = unprimed.partition("_")
+    return letter, subscript, len(stem) - len(unprimed), bracket + arguments
+
+
 def _decimal(value: Fraction, least_denominator: int) -> str | None:
     """|value| as a short decimal, where that is how people write it: 0.05 and 0.2, but 1/2 and 3/8."""
     p, q = value.as_integer_ratio()

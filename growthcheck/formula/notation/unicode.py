@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from growthcheck.formula.alphabet import GREEK, SUBSCRIPTS, SUPERSCRIPTS
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, PRODUCT, QUOTIENT, Box
-from growthcheck.formula.notation.textbook import Textbook
+from growthcheck.formula.notation.textbook import Textbook, name_parts
 from growthcheck.formula.tree import Formula, is_whole
 
 _LETTERS = GREEK | {"eps": "ε"}
@@ -42,13 +42,11 @@ class Text(Textbook):
     }
 
     def name(self, name: str) -> str:
-        letter, underscore, subscript = name.partition("_")
+        letter, subscript, primes, arguments = name_parts(name)
         if len(letter) > 1 and letter not in _LETTERS:
             return name
-        letter = _LETTERS.get(letter, letter)
-        if not subscript.strip("_"):
-            return letter + "′" * len(underscore + subscript)
-        return letter + self.subscript(subscript)
+        lowered = self.subscript(subscript) if subscript else ""
+        return _LETTERS.get(letter, letter) + lowered + "′" * primes + arguments
 
     def subscript(self, subscript: str) -> str:
         bare = subscript.strip("{}")
