@@ -36,12 +36,13 @@ _SIGNS = {
     **{letter: (name, "\\" + name) for name, letter in GREEK.items()},
     "ε": ("eps", r"\varepsilon"),
 }
-_PUNCTUATION = {"–": "-", "—": "-", "‘": "'", "’": "'", "“": '"', "”": '"'}
+_PLAIN = str.maketrans({"–": "-", "—": "-", "‘": "'", "’": "'", "“": '"', "”": '"'})
 _JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}"
 _LEVELS = {"_": "".join(SUBSCRIPTS.values()), "^": "".join(SUPERSCRIPTS.values())}
 _ON_THE_LINE = str.maketrans({small: c for level in (SUBSCRIPTS, SUPERSCRIPTS) for c, small in level.items()})
 _SCRIPT = re.compile("|".join(f"[{characters}]+" for characters in _LEVELS.values()))
-_ASCII = str.maketrans({sign: spelled for sign, (spelled, _) in _SIGNS.items()} | _PUNCTUATION)
+_ON_A_LATIN_LETTER = re.compile("(?<=[A-Za-z])[\u0300-\u036f]+")
+_ASCII = str.maketrans({sign: spelled for sign, (spelled, _) in _SIGNS.items()})
 _LATEX = str.maketrans({sign: command + " " for sign, (_, command) in _SIGNS.items()} | {"~": r"\sim "})
 
 SIGNS = "".join(_SIGNS) + "".join(_LEVELS.values())
@@ -64,8 +65,16 @@ def in_ascii(text: str) -> str:
     'delta <= n^-2, so n_0 -> oo (Godel)'
     """
     spelled = unicodedata.normalize("NFD", _flattened(text, "{}{}").translate(_ASCII))
-    bare = "".join(c for c in spelled if not unicodedata.combining(c))
-    return bare.encode("ascii", "backslashreplace").decode()
+    return in_code_points(unicodedata.normalize("NFC", _ON_A_LATIN_LETTER.sub("", spelled)))
+
+
+def in_code_points(text: str) -> str:
+    r"""The text with plain dashes and quotes, and all else beyond ASCII as its code point.
+
+    >>> print(in_code_points("й–ế"))
+    \u0439-\u1ebf
+    """
+    return text.translate(_PLAIN).encode("ascii", "backslashreplace").decode()
 
 
 def in_math_mode(scrap: str) -> str:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from string import ascii_letters
 
 from growthcheck.formula import notation
 from growthcheck.present.document import (
@@ -19,7 +20,7 @@ from growthcheck.present.document import (
     Table,
     Working,
 )
-from growthcheck.present.glyphs import GAP, SIGNS, in_ascii, in_math_mode
+from growthcheck.present.glyphs import GAP, SIGNS, in_code_points, in_math_mode
 from growthcheck.present.text import Console, fitted
 
 # A tabular does not break across pages, so a long table is set as several.
@@ -35,16 +36,16 @@ _ESCAPES = (
         "[": "{[}",
         "]": "{]}",
         "*": "{*}",
-        "ß": r"\ss{}",
-        "ø": r"\o{}",
-        "Ø": r"\O{}",
-        "ł": r"\l{}",
-        "Ł": r"\L{}",
     }
+    | {"ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}", "ł": r"\l{}", "Ł": r"\L{}"}
+    | {"æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "Œ": r"\OE{}", "ı": r"\i{}"}
 )
-_ACCENTS = dict(zip("\u0300\u0301\u0302\u0303\u0308\u030a\u030b\u030c\u0327", "`'^~\"rHvc", strict=True))
+# The accents that pdflatex has without a package, above the letter and below it.
+_ACCENTS = dict(
+    zip("\u0300\u0301\u0302\u0303\u0304\u0306\u0307\u0308\u030a\u030b\u030c", "`'^~=u.\"rHv", strict=True)
+) | {"\u0323": "d", "\u0327": "c", "\u0331": "b"}
 _MANY_DIGITS = re.compile(r"\d{20}(?=\d)")
-_SPECIAL = re.compile(f"([{SIGNS}]+)|[^A-Za-z0-9 ]")
+_SPECIAL = re.compile(f"([{SIGNS}]+)|[A-Za-z][{''.join(_ACCENTS)}]|[^A-Za-z0-9 ]")
 
 
 def page(blocks: Sequence[Block]) -> str:
@@ -136,6 +137,6 @@ def _character(match: re.Match[str]) -> str:
         # Braces keep a raised or lowered run from following another, which TeX forbids.
         return "$" + re.sub(r"(?=[_^])", "{}", in_math_mode(match[1])) + "$"
     spelled = unicodedata.normalize("NFD", match[0])
-    if spelled[0].isascii() and (accent := _ACCENTS.get(spelled[1:])):
+    if spelled[0] in ascii_letters and (accent := _ACCENTS.get(spelled[1:])):
         return f"\\{accent}{{{spelled[0]}}}"
-    return _ESCAPES.get(match[0]) or "".join(_ESCAPES.get(c, c) for c in in_ascii(match[0]))
+    return _ESCAPES.get(match[0]) or "".join(_ESCAPES.get(c, c) for c in in_code_points(match[0]))

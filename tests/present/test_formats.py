@@ -102,6 +102,29 @@ def test_a_name_is_never_markup():
         assert "$x" not in markdown
 
 
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("Erdo\u030bs", r"Erd\H{o}s"),
+        ("Żāğạ", r"\.{Z}\={a}\u{g}\d{a}"),
+        ("x\u0304", r"\={x}"),
+        ("ą", r"\textbackslash{}u0105"),
+        ("ế", r"\textbackslash{}u1ebf"),
+        ("й", r"\textbackslash{}u0439"),
+        ("ά", r"\textbackslash{}u03ac"),
+        ("≮", r"\textbackslash{}u226e"),
+        ("θ\u0302", r"$\theta$\textbackslash{}u0302"),
+    ],
+)
+def test_latex_drops_no_accent(name, written):
+    assert f"model {written}, predictor" in gc.select({name: [[0]]}, 0.1).to_latex()
+
+
+def test_ascii_drops_accents_from_latin_letters_alone():
+    text = render([gc.select({"ế й ≮": [[0]]}, 0.1)], "text", console=Console(unicode=False))
+    assert r"e \u0439 \u226e" in text
+
+
 def test_a_notebook_shows_the_verdicts_first():
     assert sample("report")._repr_markdown_().startswith("**Remainder:** **vanishes**")
     assert sample("report").to_markdown().startswith("**Read as:**")
