@@ -50,6 +50,10 @@ def _answer(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> N
     _exit(answers)
 
 
+def _given(keywords: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in keywords.items() if value is not None}
+
+
 def _exit(answers: Sequence[gc.Answer]) -> None:
     if any(answer.is_unknown for answer in answers):
         click.get_current_context().exit(Status.UNKNOWN)
@@ -219,6 +223,7 @@ def _status(failing: set[str]) -> Status:
 
 @main.command()
 @click.argument("formula")
+@options.var
 @options.names
 @options.format
 @options.steps
@@ -230,11 +235,12 @@ def order(formula: str, format: str, steps: bool, **names: Any) -> None:
       growthcheck order 'binomial(2n, n) / 4^n' --steps
       growthcheck order '-log(1 - n^-a)' --assume 'a < 1'
     """
-    _answer([gc.order(formula, **names)], format, steps)
+    _answer([gc.order(formula, **_given(names))], format, steps)
 
 
 @main.command()
 @click.argument("formulas", metavar="F G...", nargs=-1, required=True)
+@options.var
 @options.names
 @options.format
 @options.steps
@@ -249,4 +255,4 @@ def compare(formulas: tuple[str, ...], format: str, steps: bool, **names: Any) -
     if len(formulas) < 2:
         raise gc.InputError("compare needs at least two formulas; for the growth of one, use order")
     question = gc.compare if len(formulas) == 2 else gc.rank
-    _answer([question(*formulas, **names)], format, steps)
+    _answer([question(*formulas, **_given(names))], format, steps)

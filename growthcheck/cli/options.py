@@ -83,6 +83,13 @@ schedule = _together(
     names,
 )
 
+var = click.option(
+    "--var",
+    metavar="VARIABLE",
+    multiple=True,
+    callback=_once,
+    help="The variable, such as k or 'eps -> 0'. Without it: n.",
+)
 format = click.option(
     "--format",
     type=click.Choice(["text", "json", "markdown", "latex"]),
