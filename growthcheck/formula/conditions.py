@@ -1,8 +1,10 @@
 """Conditions on parameters."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
-from growthcheck.formula.tree import Formula
+from growthcheck.formula.tree import Formula, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 
 
@@ -38,12 +40,30 @@ class Condition:
 
 ALWAYS, NEVER = Condition(((),)), Condition(())
 
+Symbols = tuple[tuple[str, Any], ...]
+"""Names, each with what stands for it in SymPy."""
+
 
 @dataclass(frozen=True)
 class Domain:
-    """Where the parameters range: all are positive but those in `real`, and all `assumptions` hold."""
+    """Where the parameters range: all are positive but those in `real`, and all `assumptions` hold.
+
+    `symbols` are the SymPy symbols in which the question was put, and in which it is answered.
+    """
 
     parameters: tuple[str, ...] = ()
     real: frozenset[str] = frozenset()
     assumptions: tuple[Comparison, ...] = ()
     variable: Variable = SAMPLE_SIZE
+    symbols: Symbols = field(default=(), compare=False)
+
+    def translated(self, change: Callable[[Formula], Formula]) -> Self:
+        """The domain after a change of letters."""
+        return replace(
+            self,
+            parameters=tuple(change(symbol(name)).value for name in self.parameters),
+            real=frozenset(change(symbol(name)).value for name in self.real),
+            assumptions=tuple(
+                Comparison(change(c.left), c.relation, change(c.right)) for c in self.assumptions
+            ),
+        )

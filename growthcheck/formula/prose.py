@@ -1,10 +1,17 @@
 """Words with formulas in them, kept apart so that each format can set the formulas its own way."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 
+from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Condition
 from growthcheck.formula.notation import text
 from growthcheck.formula.tree import Formula
+from growthcheck.formula.variables import SAMPLE_SIZE, Variable
+
+_VARIABLE = ContextVar("the variable that sentences are printed in", default=SAMPLE_SIZE)
 
 
 @dataclass(frozen=True)
@@ -14,7 +21,24 @@ class Sentence:
     parts: tuple[str | Formula | Condition, ...]
 
     def __str__(self) -> str:
-        return "".join(part if isinstance(part, str) else text(part) for part in self.parts)
+        parts = (_VARIABLE.get().outward(p) if isinstance(p, Formula) else p for p in self.parts)
+        return "".join(part if isinstance(part, str) else text(part) for part in parts)
+
+
+@contextmanager
+def refusing_in(variable: Variable) -> Iterator[None]:
+    """Have an engine word its refusals in the caller's letters.
+
+    An answer is translated once it is complete. A refusal is plain text by then, so its formulas are
+    translated as they are printed.
+    """
+    token = _VARIABLE.set(variable)
+    try:
+        yield
+    except InputError as error:
+        raise InputError(str(error)) from None
+    finally:
+        _VARIABLE.reset(token)
 
 
 def say(*parts: "str | Formula | Condition | Sentence") -> Sentence:

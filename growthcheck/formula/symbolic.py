@@ -3,7 +3,7 @@
 Importing SymPy takes longer than any command, so this module is imported only where it is needed.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache
@@ -11,10 +11,11 @@ from typing import Any
 
 import sympy
 from sympy.core.function import AppliedUndef
+from sympy.core.logic import fuzzy_and
 
 from growthcheck.errors import InputError
 from growthcheck.formula import tree
-from growthcheck.formula.conditions import Comparison, Condition
+from growthcheck.formula.conditions import Comparison, Condition, Domain, Symbols
 from growthcheck.formula.literals import LARGEST_GUESSED_DENOMINATOR, from_decimal, from_float
 from growthcheck.formula.notation import text
 from growthcheck.formula.opaque import LARGEST_BITS, Opaque, bits, is_oversized, is_oversized_power
@@ -60,41 +61,64 @@ _CANONICAL_ORDER = cmp_to_key(sympy.Basic.compare)
 _EVALUATED_NESTING = 6
 
 
-def to_sympy(x: Formula | Condition) -> Any:
+_IN_N = Domain()
+
+
+def any_number(**facts: bool | None) -> Any:
+    """A number of which SymPy knows these facts, and nothing else."""
+    return sympy.Dummy(**facts)  # type: ignore[no-untyped-call]
+
+
+def fits(symbol: Any, value: Any) -> bool | None:
+    """Whether a value meets the assumptions of a symbol, if SymPy can tell."""
+    found = ((getattr(value, f"is_{fact}", None), wanted) for fact, wanted in symbol.assumptions0.items())
+    return fuzzy_and(None if truth is None else truth == wanted for truth, wanted in found)  # type: ignore[no-any-return, no-untyped-call]
+
+
+def to_sympy(x: Formula | Condition, domain: Domain = _IN_N) -> Any:
     """The SymPy expression or Boolean for x. A sequence known by bounds is an undefined function.
+
+    A name is the domain's symbol if it has one, and otherwise `n`, `m` or a plain symbol.
 
     >>> to_sympy(3 * tree.sqrt(tree.N) * tree.log(tree.N))
     3*sqrt(n)*log(n)
     """
+    symbols = _symbols(domain)
+
+    def expression(f: Formula) -> Any:
+        return _expression(_resummed(f, _known(domain), _as_sympy_sums) if _has_sum(f) else f, symbols)
+
+    def relation(c: Comparison) -> Any:
+        return _RELATIONS[c.relation](expression(c.left), expression(c.right))
+
     try:
         if isinstance(x, Condition):
-            return sympy.Or(*(sympy.And(*map(_relation, region)) for region in x.regions))
-        return _expression(x)
+            return sympy.Or(*(sympy.And(*map(relation, region)) for region in x.regions))
+        return expression(x)
     except RecursionError:
         raise InputError("the formula is nested too deeply for SymPy") from None
 
 
-def _relation(comparison: Comparison) -> Any:
-    if comparison.guards:
-        gap = _expression(comparison.left - comparison.right), sympy.And(*map(_relation, comparison.guards))
-        return _RELATIONS[comparison.relation](sympy.Piecewise(gap, (comparison.failing_gap, True)), 0)  # type: ignore[no-untyped-call]
-    return _RELATIONS[comparison.relation](_expression(comparison.left), _expression(comparison.right))
+def _symbols(domain: Domain) -> Symbols:
+    variable = domain.variable
+    ours = {own.name: own for own in (n, m) if variable.is_whole and own.name in variable.letters}
+    return tuple((ours | dict(domain.symbols)).items())
 
 
 @lru_cache(maxsize=1024)
-def _expression(f: Formula) -> Any:
+def _expression(f: Formula, symbols: Symbols) -> Any:
     if f.op == "number":
         is_modest = tree.height_bits(f.value) <= LARGEST_BITS
         return sympy.Rational(*f.value.as_integer_ratio()) if is_modest else Opaque(f)
     if f.op == "symbol":
-        return _symbol(f.value)
+        return _symbol(f.value, symbols)
     if f in _CONSTANTS:
         return _CONSTANTS[f]
-    if f.op == "mul" and (term := _monomial(f)) is not None:
+    if f.op == "mul" and (term := _monomial(f, symbols)) is not None:
         return term
-    args = list(map(_expression, f.args))
     if f.op == "sum":
-        return sympy.Sum(args[0], (_symbol(f.value), *args[1:]))  # type: ignore[no-untyped-call]
+        return _series(f, symbols)
+    args = [_expression(arg, symbols) for arg in f.args]
     if f.op not in _FUNCTIONS:
         return sympy.Function(f.op.removeprefix("signed_"), op=f.op, tag=f.value)(*args)
     if f.op == "pow" and _scale(f):
@@ -116,8 +140,16 @@ def _evaluated(f: Formula, args: list[Any]) -> Any:
     return value
 
 
-def _symbol(name: str) -> Any:
-    return n if name == "n" else m if name == "m" else sympy.Symbol(name)  # type: ignore[no-untyped-call]
+def _symbol(name: str, symbols: Symbols) -> Any:
+    return dict(symbols).get(name, sympy.Symbol(name))  # type: ignore[no-untyped-call]
+
+
+def _series(f: Formula, symbols: Symbols) -> Any:
+    """A sum whose index has no assumption that one of its values breaks."""
+    first, last = (_expression(end, symbols) for end in f.args[1:])
+    if not fits(_symbol(f.value, symbols), _index_from(first)):
+        symbols = tuple(item for item in symbols if item[0] != f.value)
+    return sympy.Sum(_expression(f.args[0], symbols), (_symbol(f.value, symbols), first, last))  # type: ignore[no-untyped-call]
 
 
 def _nesting(f: Formula) -> int:
@@ -155,22 +187,22 @@ def _scale(f: Formula) -> Formula | None:
     return f if inner == tree.N else None
 
 
-def _monomial(f: Formula) -> Any:
+def _monomial(f: Formula, symbols: Symbols) -> Any:
     """A constant times powers of distinct scales, which SymPy would only sort; None for other products."""
     varying = [factor for factor in f.args if factor.names]
     scales = set(map(_scale, varying))
     if not varying or None in scales or len(scales) < len(varying):
         return None
-    constant = _expression(tree.mul(*[factor for factor in f.args if not factor.names]))
+    constant = _expression(tree.mul(*[factor for factor in f.args if not factor.names]), symbols)
     coefficient, rest = constant.as_coeff_mul()
     if not coefficient or constant.is_Add or not constant.is_finite:
         return None
-    factors = sorted([*rest, *map(_expression, varying)], key=_CANONICAL_ORDER)
+    factors = sorted([*rest, *(_expression(factor, symbols) for factor in varying)], key=_CANONICAL_ORDER)
     return sympy.Mul(*(factors if coefficient == 1 else [coefficient, *factors]), evaluate=False)
 
 
 def from_sympy(expression: Any) -> Formula:
-    """The formula for a SymPy expression, its symbols matched by name.
+    """The formula for a SymPy expression, its symbols matched by name. Its sums need `with_our_sums`.
 
     >>> from_sympy(n ** (1 / 3))
     pow(n, 1/3)
@@ -248,3 +280,82 @@ def _undefined(x: Any, args: tuple[Formula, ...]) -> Formula:
     if args and set(args) <= {tree.N, tree.MODEL}:
         return tree.symbol(f"{x.name}({','.join(arg.value for arg in args)})")
     raise InputError(f"the function {x.name} is not in the formula language")
+
+
+# Our sum runs over the whole numbers between its ends, and is 0 if there are none. SymPy's steps by one
+# from its first end, and where the ends are reversed it is minus the sum over the gap (Karr's convention).
+Known = Mapping[str, Any]
+"""For some names, a SymPy expression that has the properties which are known of them."""
+
+
+def with_our_sums(f: Formula, domain: Domain) -> Formula:
+    """A formula that came from SymPy, its sums rewritten to keep the values that they have there."""
+    return _resummed(f, _known(domain), _as_our_sums) if _has_sum(f) else f
+
+
+def _has_sum(f: Formula) -> bool:
+    return any(node.op == "sum" for node in tree.nodes(f))
+
+
+def _known(domain: Domain) -> Known:
+    """The caller's symbols, but for a variable that is known to be as whole as `n` is."""
+    known = dict(domain.symbols)
+    whole = domain.variable.letters if domain.variable.is_whole else ()
+    return known | {
+        name: any_number(integer=True, positive=True)
+        for name in whole
+        if fits(_symbol(name, domain.symbols), n)
+    }
+
+
+def _index_from(first: Any) -> Any:
+    return first + any_number(integer=True, nonnegative=True)
+
+
+def _resummed(f: Formula, known: Known, rewrite: Callable[[Formula, Known], Formula]) -> Formula:
+    if f.op == "sum":
+        return rewrite(tree.with_own_index(f), known)
+    return tree.rebuild(f, tuple([_resummed(arg, known, rewrite) for arg in f.args]))
+
+
+def _facts(f: Formula, known: Known) -> Any:
+    return _expression(f, tuple(known.items()))
+
+
+def _is_forward(first: Formula, last: Formula, known: Known) -> bool:
+    """Whether last ≥ first − 1 is sure, which is where the two kinds of sum agree."""
+    ends = last.args if last.op == "max" else (last,)
+    return any(_facts(end - first + 1, known).is_extended_nonnegative for end in ends)
+
+
+def _as_sympy_sums(f: Formula, known: Known) -> Formula:
+    first, last = (_resummed(end, known, _as_sympy_sums) for end in f.args[1:])
+    first = first if _facts(first, known).is_integer else tree.call("ceil", first)
+    last = last if _facts(last, known).is_integer else tree.call("floor", last)
+    if not _is_forward(first, last, known):
+        last = tree.call("max", last, first - 1)
+    term = _resummed(f.args[0], {**known, f.value: _index_from(_facts(first, known))}, _as_sympy_sums)
+    return Formula("sum", (term, first, last), f.value)
+
+
+def _as_our_sums(f: Formula, known: Known) -> Formula:
+    first, last = (_resummed(end, known, _as_our_sums) for end in f.args[1:])
+    term, index = f.args[0], f.value
+    if not all(_is_whole_end(end, known) for end in (first, last)):
+        if not _is_whole_end(last - first, known):
+            raise InputError(
+                f"SymPy's Sum needs ends that differ by a whole number, and {text(first)} and {text(last)} "
+                "may not; round them with ceiling and floor"
+            )
+        term = tree.substitute(term, {index: tree.symbol(index) + first})
+        first, last = tree.ZERO, last - first
+    is_forward = _is_forward(first, last, known)
+    values = _index_from(_facts(first, known)) if is_forward else any_number(integer=True)
+    term = _resummed(term, {**known, index: values}, _as_our_sums)
+    total = Formula("sum", (term, first, last), index)
+    return total if is_forward else total - Formula("sum", (term, last + 1, first - 1), index)
+
+
+def _is_whole_end(end: Formula, known: Known) -> bool:
+    value = _facts(end, known)
+    return bool(value.is_integer or value.is_infinite)

@@ -1,4 +1,5 @@
 import itertools
+import math
 import pickle
 from fractions import Fraction
 
@@ -97,6 +98,34 @@ def test_two_occurrences_of_a_class_do_not_cancel():
 )
 def test_floats(x, exact):
     assert from_sympy(x) == tree.number(exact)
+
+
+@pytest.mark.parametrize("first", ["1", "4", "1/2", "n/3", "-n", "2n"])
+@pytest.mark.parametrize("last", ["n", "2", "n/2", "5 - n"])
+def test_a_sum_runs_over_the_whole_numbers_between_its_ends(first, last):
+    x = to_sympy(read(f"sum(|m| + 1, (m, {first}, {last}))"))
+    again = to_sympy(read(x))
+    for size in (1, 2, 3, 7):
+        low, high = (to_sympy(read(end)).subs(n, size) for end in (first, last))
+        total = sum(abs(j) + 1 for j in range(math.ceil(low), math.floor(high) + 1))
+        assert x.subs(n, size).doit() == again.subs(n, size).doit() == total
+
+
+@pytest.mark.parametrize("ends", [(1, n), (5, n), (6, 2), (2 * n, n), (n / 2, n / 2 + 3)])
+def test_a_sum_from_sympy_keeps_its_value(ends):
+    x = sympy.Sum(k**2, (k, *ends))
+    assert all(to_sympy(read(x)).subs(n, size).doit() == x.subs(n, size).doit() for size in (1, 3, 8))
+
+
+def test_ends_that_are_whole_and_in_order_stay_plain():
+    j = sympy.Symbol("j")
+    x = sympy.Sum(j, (j, 1, k), (k, 2, n))
+    assert to_sympy(read("sum(sum(j, (j, 1, k)), (k, 2, n))")) == to_sympy(read(x)) == x
+
+
+def test_a_sum_from_sympy_needs_a_whole_number_of_steps():
+    with pytest.raises(InputError, match="floor"):
+        read(sympy.Sum(k, (k, 1, sympy.sqrt(n))))
 
 
 def test_symbols_are_matched_by_name():
