@@ -8,7 +8,8 @@ import math
 import re
 from collections.abc import Iterator
 
-from growthcheck.formula.tree import Formula, is_whole
+from growthcheck.formula.notation import text
+from growthcheck.formula.tree import ONE, Formula, is_whole
 from growthcheck.language.pieces import Misread, Piece, brief
 
 _USUALLY_FUNCTIONS = frozenset([*"fghwFGHSTNKM", "Pi", "Phi", "Psi", "phi", "psi", "tau", "theta", "delta"])
@@ -107,13 +108,13 @@ def check_times_sign(left: Piece, middle: Piece, right: Piece) -> None:
 def check_unknown_function(left: Piece, right: Piece) -> None:
     """S(2n) and f(n + 1) are values of a function, whereas c(n + 1) and c(log n)^2 are products."""
     name = _last(left)
-    if name.type != "ATOM" or name.value.op != "symbol" or name.value.value in ("n", "m"):
+    if name.type != "ATOM" or not (name.value.op == "symbol" or name.text == "Pi") or name.varies:
         return
     if name.end < right.start or not right.text.startswith(("(", "[", "\\left(")):
         return
-    is_function = name.is_defined or name.value.value.partition("_")[0] in _USUALLY_FUNCTIONS
+    is_function = name.is_defined or (name.value.value or name.text).partition("_")[0] in _USUALLY_FUNCTIONS
     has_idle_brackets = right.type == "group" and right.value.op != "add"
-    if has_idle_brackets or (is_function and not right.value.names.isdisjoint("nm")):
+    if has_idle_brackets or (is_function and right.varies):
         product = f"{brief(name.text)}*{brief(right.text)}"
         raise Misread(
             name.start,
@@ -166,9 +167,38 @@ def check_postfix(operand: Piece, end: int) -> None:
 
 def check_after_sigma(last: Piece, term: Formula, end: int) -> None:
     """∑ k + k^2, where the index would turn into a parameter outside its sum."""
-    if last.type == "sigma" and last.value.value in term.names - {"n", "m"}:
+    if last.type == "sigma" and last.value.value in term.names - last.lexicon.variable.letters:
         written = last.source[last.start : end]
         raise ambiguous(last.start, written, "the whole summand in brackets", "another letter for the index")
+
+
+def check_flattened(before: list[Piece], minus: Piece, after: Piece, term: Formula) -> None:
+    """O(n−1/2) and O(e−n), which is what copying from a PDF leaves of O(n^(−1/2)) and O(e^(−n)).
+
+    `before` is the term that ends at the minus sign, and `after` the first factor of the `term` after it.
+    """
+    base = _last(before[-1])
+    has_exponent = any(host.type in ("^", "**") for host, _ in _endings(before[-1]))
+    is_divisor = len(before) > 1 and before[-2].type == "OVER"
+    is_base = base.type in ("ATOM", "group") or (base.type == "call" and base.head.value.name == "log")
+    if has_exponent or is_divisor or not is_base or base.value == ONE:
+        return
+    is_fraction = term.op == "number" and not is_whole(term)
+    is_number = after.value.op == "number"
+    if minus.end < after.start:
+        is_doubtful = is_fraction and base.varies
+    elif base.value.names:
+        is_doubtful = is_number or (base.varies and not after.varies and not after.is_defined)
+    else:
+        is_doubtful = bool(term.names)
+    if is_doubtful:
+        power = f"{brief(base.text)}^({brief(text(-term))})"
+        difference = "leave the constant out" if is_fraction else "put spaces around the minus sign"
+        raise Misread(
+            minus.start,
+            f"this looks like an exponent that was flattened in copying: write {power}. "
+            f"If a difference is meant, {difference}",
+        )
 
 
 def check_commas(commas: list[Piece]) -> None:

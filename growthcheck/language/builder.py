@@ -26,9 +26,12 @@ class Term(NamedTuple):
 
 
 class Sum(NamedTuple):
+    """The terms so far, and each minus sign with what is written before and after it."""
+
     earlier: list[Formula]
     sign: str
     last: Term
+    minuses: list[tuple[list[Piece], Piece, Piece, Formula]]
 
 
 def _product(term: Term) -> Formula:
@@ -59,7 +62,7 @@ def _total(s: Sum) -> Formula:
 
 def _span(type: str, value: Any, children: Children, head: Any = None, tail: Any = None) -> Piece:
     first = children[0]
-    return Piece(type, value, first.source, first.start, children[-1].end, head, tail)
+    return Piece(type, value, first.lexicon, first.source, first.start, children[-1].end, head, tail)
 
 
 def first_item(children: Children) -> list[Formula | Piece]:
@@ -83,7 +86,7 @@ def within(children: Children) -> list[Formula | Piece]:
 
 
 def first_term(children: Children) -> Sum:
-    return Sum([], "+", children[0])
+    return Sum([], "+", children[0], [])
 
 
 def next_term(children: Children) -> Sum:
@@ -91,7 +94,9 @@ def next_term(children: Children) -> Sum:
     if s.last.written[-1].type == "sigma":
         ambiguity.check_after_sigma(s.last.written[-1], _product(term), term.written[-1].end)
     s.earlier.append(_summand(s))
-    return Sum(s.earlier, sign.value, term)
+    if sign.value == "-":
+        s.minuses.append((s.last.written, sign, term.written[0], _product(term)))
+    return Sum(s.earlier, sign.value, term, s.minuses)
 
 
 def first_factor(children: Children) -> Term:
@@ -161,7 +166,7 @@ def factorial(children: Children) -> Piece:
 
 
 def group(children: Children) -> Piece:
-    return _span("group", _total(children[1]), children)
+    return _span("group", _total(children[1]), children, children[1])
 
 
 def fence(children: Children) -> Piece:
@@ -218,12 +223,24 @@ def _sum(term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
 def call(children: Children) -> Piece:
     head = children[0]
     if len(children) == 2:
+        if head.value.name in tree.CLASSES:
+            _check_scale(children[1].head)
         return _span("call", _applied(head, [children[1].value]), children, head)
     if head.value.name == "log" and children[1].value == "[]":
         raise Misread(head.start, "with square brackets it is unclear which is the base: write log(x, base)")
     if head.value.name != "binomial":
         ambiguity.check_commas(children[3::2][:-1])
     return _span("call", _applied(head, list(map(_total, children[2::2]))), children, head)
+
+
+def _check_scale(inside: Any) -> None:
+    """Look for lost exponents in the argument of an O-term, within any brackets that merely wrap it."""
+    if isinstance(inside, Sum):
+        for minus in inside.minuses:
+            ambiguity.check_flattened(*minus)
+        first, *others = inside.last.written
+        if first.type == "group" and not others and not inside.earlier:
+            _check_scale(first.head)
 
 
 def apply(children: Children) -> Piece:

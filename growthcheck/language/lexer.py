@@ -7,14 +7,14 @@ ends, whether a bar opens or closes, and that LaTeX takes one character for an a
 import re
 from decimal import Decimal
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from growthcheck.formula.alphabet import SUBSCRIPTS, SUPERSCRIPTS
 from growthcheck.formula.literals import scientific
-from growthcheck.formula.tree import MODEL, Formula, N, number, symbol
+from growthcheck.formula.tree import Formula, number, symbol
 from growthcheck.language import limits
-from growthcheck.language.pieces import DefinedName, Misread, Piece, brief
-from growthcheck.language.spelling import run_together, undecorated, unknown
+from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
+from growthcheck.language.spelling import foreign_function, run_together, undecorated, unknown
 from growthcheck.language.vocabulary import (
     ADVICE,
     ALSO_PARAMETERS,
@@ -25,6 +25,8 @@ from growthcheck.language.vocabulary import (
     PROPERTIES,
     SIGNS,
 )
+
+__all__ = ["Lexicon", "tokens"]
 
 _LOW, _HIGH = "".join(SUBSCRIPTS.values()), "".join(SUPERSCRIPTS.values())
 _UNRAISED = str.maketrans({high: plain for plain, high in SUPERSCRIPTS.items()})
@@ -54,17 +56,10 @@ _ARGUMENTS = re.compile(rf"{_BLANK}{_SIZED}[(\[]\s*+([nm](?:\s*+,\s*+[nm])?|m_n)
 _BRACKET = re.compile(rf"{_BLANK}{_SIZED}[(\[{{]")
 _SPAN = re.compile(r"_\{[^{}=≤]*+[=≤]")
 _REST_OF_NAME = re.compile(r"[A-Za-z0-9_]*")
+_FIGURES_AND_LETTERS = re.compile(r"[0-9][A-Za-z0-9]*")
 _FIGURES = re.compile(r"[0-9]*")
-_VARIABLES = {"n": N, "m": MODEL}
+_VARIABLES = ("n", "m")
 _ENDS_OPERAND = ("ATOM", "CLOSE", "BANG")
-
-
-class Lexicon(NamedTuple):
-    """The user's own names: all that are `known`, and those `defined` by let. An open one admits any."""
-
-    known: frozenset[str] = frozenset()
-    defined: frozenset[str] = frozenset()
-    is_open: bool = False
 
 
 def tokens(text: str, lexicon: Lexicon) -> list[Piece]:
@@ -89,7 +84,7 @@ class _Lexer:
         self.brackets: list[tuple[int, int]] = []
 
     def emit(self, type: str, value: Any, start: int, end: int) -> int:
-        self.tokens.append(Piece(type, value, self.source, start, end))
+        self.tokens.append(Piece(type, value, self.lexicon, self.source, start, end))
         if self.owed:
             self.owed -= 1
         return end
@@ -172,7 +167,7 @@ class _Lexer:
         if name in FUNCTIONS or name in LETTERS or name in CONSTANTS or name == "ell":
             return self.word("l" if name == "ell" else name, start, end, is_whole=True)
         if name or sign in ADVICE:
-            raise Misread(start, unknown(sign, ()))
+            raise Misread(start, foreign_function(name) or unknown(sign, ()))
         raise Misread(start, f"the character {sign!r} is not in the formula language")
 
     def open(self, type: str, pair: str, start: int, end: int) -> int:
@@ -204,6 +199,7 @@ class _Lexer:
 
     def word(self, word: str, start: int, end: int, *, is_whole: bool = False) -> int:
         after = self.source[end : end + 1]
+        self.refuse_foreign(word, start, end)
         if not is_whole and not self.owed and (after == "_" or after.isdigit()):
             word, end = self.longer(word, start, end)
         if len(word) > 1 and word in SIGNS:
@@ -226,6 +222,17 @@ class _Lexer:
         for part in parts:
             start = self.word(part, start, start + len(part))
         return start
+
+    def refuse_foreign(self, word: str, start: int, end: int) -> None:
+        """Stop at a function that the language lacks, before its letters are taken for anything else."""
+        rest = _matched(_FIGURES_AND_LETTERS, self.source, end, limit=10)
+        for name in (word + rest, word) if rest else (word,):
+            if len(name) > 1 and name not in self.lexicon.known and (cause := foreign_function(name)):
+                is_called = _BRACKET.match(self.source, end + len(name) - len(word))
+                # Without an argument, k1 is a misspelled k_1, ci a product, and any word may be declared.
+                is_word = name.isalpha() and (len(name) > 2 or name.istitle())
+                if is_called or (is_word and not self.lexicon.is_open):
+                    raise Misread(start, cause)
 
     def longer(self, word: str, start: int, end: int) -> tuple[str, int]:
         """The word with the digits and underscores after it, where they belong to it."""
@@ -269,10 +276,11 @@ class _Lexer:
             name, end = name + "_", end + 1
         if (called := _ARGUMENTS.match(source, end)) and self.may_be_sequence(name, called[1]):
             name, end = f"{name}({undecorated(called[1])})", called.end()
-        self.emit("ATOM", _VARIABLES.get(name) or CONSTANTS.get(name) or symbol(name), start, end)
-        if self.lexicon.defined and not self.lexicon.defined.isdisjoint((name, name.partition("_")[0])):
-            self.tokens[-1] = DefinedName("ATOM", symbol(name), source, start, end)
-        return end
+        # Spelled out, Pi is the constant; Π and \Pi are the capital letter.
+        is_constant = (
+            name in CONSTANTS and name not in self.lexicon.defined and source[start:end] not in ("Π", "\\Pi")
+        )
+        return self.emit("ATOM", CONSTANTS[name] if is_constant else symbol(name), start, end)
 
     def subscript(self, match: re.Match[str]) -> str:
         subscript = undecorated(match[0]).removeprefix("_")

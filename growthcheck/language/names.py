@@ -2,21 +2,32 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import count
+from typing import Any
 
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import FREE, MINUS_ONE, PER_INDEX, Formula, nodes, substitute, symbol, transform
+from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.language import limits
 from growthcheck.language.assumptions import Assumptions, read_assumptions
-from growthcheck.language.lexer import Lexicon
-from growthcheck.language.pieces import brief
-from growthcheck.language.reader import naming, read, read_name, read_text
+from growthcheck.language.pieces import Lexicon, brief
+from growthcheck.language.reader import naming, prepared, read, read_name, read_text, symbols_in
 from growthcheck.language.sides import skeleton, split
 from growthcheck.language.subscripts import COMPARATOR, INPUTS, is_letter, is_sequence, parts
 
 _WRITTEN_WITH = {"M": {"n"}, "delta": {"n"}, COMPARATOR: {"n"}}
+_TENDING = re.compile(
+    r"""(?P<name>.*?)\s*(?:
+        (?:--?>|→|⟶|\\to|\\(?:long)?rightarrow|\s(?:tends\s+)?to\s)\s*
+        (?:\+?\s*(?:oo|∞|[Ii]nf(?:inity)?|\\?infty)|(?P<zero>0(?:\+|⁺|\^\+|\^\{\+\})?))
+      | (?P<down>↓|↘|\\downarrow|\\searrow)\s*0
+    )?""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 def tagged(f: Formula, source: str) -> Formula:
@@ -44,25 +55,48 @@ def tagged(f: Formula, source: str) -> Formula:
 class Scope:
     """The names of one question: its definitions, its assumptions, and their meanings once resolved."""
 
-    def __init__(self, let: object = None, assume: object = None, *, variables: Iterable[str] = "n") -> None:
-        self.variables = frozenset(variables)
+    def __init__(
+        self,
+        let: object = None,
+        assume: object = None,
+        *,
+        variables: Iterable[str] = "n",
+        variable: Variable = SAMPLE_SIZE,
+    ) -> None:
+        self.variables, self.variable = frozenset(variables), variable
         self.assumed: Assumptions = read_assumptions(assume)
+        self.symbols: dict[str, Any] = {}
+        self.adopt(*assume if isinstance(assume, list | tuple) else [assume])
         self.meanings: dict[str, Formula] = {}
-        self.absent: dict[str, str] = {}
+        self.absent = {"N": "is not defined. The sample size is n; for another N, use let N=…"}
         self._typed: dict[str, tuple[str, Formula]] = {}
         self._pending: list[str] = []
         self._spellings: dict[str, Formula] = {}
-        entries = _entries(let)
+        self.spell([variable.name])
+        entries = _entries(let, variable)
         defined = frozenset(entries)
-        self.lexicon = Lexicon(defined | self.assumed.names, defined)
+        self.lexicon = Lexicon(defined | self.assumed.names | {variable.name}, defined, variable=variable)
         self.lets = tuple(Given(name, "=", self._read_let(name, value)) for name, value in entries.values())
         for key, given in zip(entries, self.lets, strict=True):
             self.define(key, f"let {given.name}", given.formula)
 
+    def read(self, value: object, label: str) -> Formula:
+        """A formula as it is typed. The SymPy symbols in it become the scope's."""
+        f = read(value, label, self.lexicon)
+        with naming(label):
+            self.adopt(value)
+        return f
+
+    def adopt(self, *values: Any) -> None:
+        """Note the free SymPy symbols of the values."""
+        free = [own for value in values for own in getattr(value, "free_symbols", ())]
+        if free:
+            self.symbols = symbols_in(*self.symbols.values(), *free)
+
     def _read_let(self, name: str, value: object) -> Formula:
         label = f"let {name}"
         if not (isinstance(value, str) and (sides := split(value, label))):
-            return read(value, label, self.lexicon)
+            return self.read(value, label)
         if sides.relation != "=":
             raise InputError(f"{label}: a definition is a formula; write a bound with O(…), as in O(n^2)")
         if not re.fullmatch(f"({re.escape(skeleton(parts(name)[0]))}(n|m|nm)?)?", skeleton(sides.left)):
@@ -92,7 +126,13 @@ class Scope:
     def resolve(self, typed: Formula, label: str, source: str = "") -> Formula:
         """The formula with every defined name replaced. `label` names it in messages, and in tags too
         unless a `source` is given."""
-        f = tagged(typed, source or label)
+        f = self._expanded(tagged(typed, source or label), label)
+        for node in nodes(f):
+            if node.op in ("zeta", "polygamma") and not node.args[0].names.isdisjoint(self.variables):
+                raise InputError(f"{label}: the first argument of {node.op} must be a constant")
+        return f
+
+    def _expanded(self, f: Formula, label: str) -> Formula:
         if f.names <= self.variables:
             return f
         values = {name: self._lookup(name, label) for name in sorted(f.names - self.variables)}
@@ -112,15 +152,13 @@ class Scope:
         if key in self.absent:
             raise InputError(f"{label}: {name} {self.absent[key]}")
         is_declared = name in self.lexicon.known
-        if is_sequence(name, is_declared=is_declared):
+        if is_sequence(name, is_declared=is_declared, variable=self.variable.name):
             hint = ", or harmonic(n) for the harmonic numbers" if key == "H" else ""
             raise InputError(
                 f"{label}: {name} is a sequence, not a constant, and nothing defines it; "
                 f"write its formula out, or give it with let {key}=…{hint}"
             )
-        if name == "N":
-            raise InputError(f"{label}: N is not defined. The sample size is n; for another N, use let N=…")
-        if not is_letter(name) and not is_declared:
+        if not is_letter(name) and not is_declared and name not in self.symbols:
             raise InputError(f"{label}: unknown name '{brief(name)}'. A longer name needs `let` or `assume`")
         return self._spellings.setdefault(key, symbol(key if key in self.variables else name))
 
@@ -130,7 +168,7 @@ class Scope:
         if not arguments:
             return meaning
         written = {"m" if argument == COMPARATOR else argument for argument in arguments}
-        held = meaning.names & {"n", "m"}
+        held = meaning.names & self.variable.letters
         if not written <= _WRITTEN_WITH.get(key, {"n", "m"}) or (
             held and held.isdisjoint(written) and key != "K"
         ):
@@ -165,16 +203,48 @@ class Scope:
             for name in self.assumed.real
             if parts(name)[0] not in self._typed
         }
-        return Domain(tuple(sorted(used | assumed)), frozenset(real), comparisons)
+        return self.with_symbols(
+            Domain(tuple(sorted(used | assumed)), frozenset(real), comparisons, self.variable)
+        )
+
+    def with_symbols(self, domain: Domain, settled: Iterable[str] = ()) -> Domain:
+        """The domain with the SymPy symbols that were read, and with what they assume.
+
+        The `settled` parameters have their ranges from an earlier question.
+        """
+        if not self.symbols:
+            return domain
+        from growthcheck.language import symbols
+
+        meant = {own: self.resolve(read_name(name), name) for name, own in self.symbols.items()}
+        letters = {
+            f.value: own for own, f in meant.items() if f.op == "symbol" and not self._is_defined(own.name)
+        }
+        domain = replace(domain, symbols=tuple((self.symbols | letters).items()))
+        for name, own in letters.items():
+            if name in self.variables:
+                symbols.check_variable(own, is_whole=self.variable.is_whole and name in self.variable.letters)
+        parameters = {name: own for name, own in letters.items() if name in domain.parameters}
+        domain = symbols.restricted(domain, parameters, frozenset(settled))
+        for own, f in meant.items():
+            if own not in letters.values():
+                symbols.check_value(own, f, domain)
+        return domain
+
+    def _is_defined(self, written: str) -> bool:
+        return parts(read_name(written).value)[0] in self.meanings
 
     def _constant(self, typed: Formula) -> Formula:
         f = self.resolve(typed, "assume")
         if f.is_free or not f.names.isdisjoint(self.variables):
-            raise InputError("assume: a condition may speak of parameters only, not of n, m or a sequence")
+            letters = ", ".join(sorted(self.variable.letters, reverse=True))
+            raise InputError(
+                f"assume: a condition may speak of parameters only, not of {letters} or a sequence"
+            )
         return f
 
 
-def _entries(let: object) -> dict[str, tuple[str, object]]:
+def _entries(let: object, variable: Variable) -> dict[str, tuple[str, object]]:
     """For the key of each definition, its name and what was given for it."""
     if let is None:
         return {}
@@ -186,7 +256,7 @@ def _entries(let: object) -> dict[str, tuple[str, object]]:
     for written, value in let.items():
         with naming("let"):
             name = read_name(written)
-        if name.op != "symbol" or parts(name.value)[0] == "n":
+        if name.op != "symbol" or parts(name.value)[0] == parts(variable.name)[0]:
             raise InputError(f"let: {written} has a meaning already; choose another name")
         key, arguments = parts(name.value)
         if not set(arguments) <= {"n", "m"}:
@@ -197,11 +267,13 @@ def _entries(let: object) -> dict[str, tuple[str, object]]:
     return entries
 
 
-def refuse_infinity(f: Formula, label: str) -> None:
+def refuse_infinity(f: Formula, label: str, variable: str = "n") -> None:
     # The open end of a lower bound is no part of what the user wrote.
     written = [arg for node in nodes(f) for arg in (node.args[:1] if node.op == "at_least" else node.args)]
     if any(node.op == "infinity" for node in (f, *written)):
-        raise InputError(f"{label}: a formula cannot hold anything infinite; write how it grows with n")
+        raise InputError(
+            f"{label}: a formula cannot hold anything infinite; write how it grows with {variable}"
+        )
 
 
 def read_plain(text: object) -> Formula:
@@ -213,24 +285,67 @@ def read_plain(text: object) -> Formula:
     return Scope(variables="nm").resolve(read(text), "the formula")
 
 
+def read_variable(var: Any) -> Variable:
+    """The variable that a SymPy symbol or a text names.
+
+    >>> read_variable("k").is_whole, read_variable(r"\\alpha \\to 0^+")
+    (True, Variable(name='alpha', tends_to_zero=True))
+    """
+    if var is None:
+        return SAMPLE_SIZE
+    written = var.name if getattr(var, "is_Symbol", False) else var
+    if isinstance(written, str) and (said := _TENDING.fullmatch(prepared(written, "var").strip())):
+        with suppress(InputError):
+            name = read_name(said["name"])
+            if name.op == "symbol" and not parts(name.value)[1]:
+                return Variable(name.value, tends_to_zero=bool(said["zero"] or said["down"]))
+    raise InputError(
+        f"var: expected a letter that tends to infinity or to 0, as in 'k' or 'eps -> 0', "
+        f"not '{brief(str(var))}'. For x -> 1, write 1 + h in place of x, with 'h -> 0'"
+    )
+
+
 def read_formulas(
-    values: Sequence[object], let: object = None, assume: object = None
+    values: Sequence[object], let: object = None, assume: object = None, var: object = None
 ) -> tuple[tuple[Formula, ...], tuple[Given, ...], Domain]:
-    """Formulas in n and parameters; the same as typed, named f, g, …, with the lets; and the domain."""
-    scope = Scope(let, assume)
-    scope.absent["m"] = "numbers the models of a schedule; here the variable is n. To fix m, use let m=…"
-    for key in INPUTS - scope.assumed.names:
-        scope.absent[key] = f"names an input of a schedule; here, use let {key}=… or assume '{key} > 0'"
+    """The formulas resolved; the same as typed, named f, g, …, with the lets; and the domain."""
+    scope = _bare_scope(let, assume, var)
     names = "fgh"[: len(values)] if len(values) <= 3 else [f"f_{i + 1}" for i in range(len(values))]
     labels = names if len(values) > 1 else ["the formula"]
-    givens = [
-        Given(n, "=", read(v, label, scope.lexicon))
-        for n, label, v in zip(names, labels, values, strict=False)
-    ]
+    givens = [Given(n, "=", scope.read(v, label)) for n, label, v in zip(names, labels, values, strict=False)]
     formulas = tuple(
         scope.resolve(given.formula, label) for given, label in zip(givens, labels, strict=False)
     )
     scope.resolve_lets()
     for f, label in zip(formulas, labels, strict=False):
-        refuse_infinity(f, label)
-    return formulas, (*givens, *scope.lets), scope.domain(formulas)
+        refuse_infinity(f, label, scope.variable.name)
+    domain = scope.domain(formulas)
+    _require_variable(formulas, scope.variable)
+    return formulas, (*givens, *scope.lets), domain
+
+
+def _bare_scope(let: object, assume: object, var: object) -> Scope:
+    """The scope of a question without a schedule, whose letters are refused where they may be misread."""
+    variable = read_variable(var)
+    scope = Scope(let, assume, variables=[variable.name], variable=variable)
+    scope.adopt(var)
+    if variable == SAMPLE_SIZE:
+        scope.absent["m"] = "numbers the models of a schedule; here the variable is n. To fix m, use let m=…"
+    else:
+        scope.absent.clear()
+    for key in INPUTS - scope.assumed.names - {variable.name}:
+        scope.absent[key] = f"names an input of a schedule; here, use let {key}=… or assume '{key} > 0'"
+    for key in scope.absent:
+        scope.absent[key] += f"; if it is the variable, write var='{key}{' -> 0' * (key == 'delta')}'"
+    return scope
+
+
+def _require_variable(formulas: Sequence[Formula], variable: Variable) -> None:
+    """Refuse formulas that would be constants only because their variable was not named."""
+    letters = sorted({name for f in formulas for name in f.names})
+    if letters and variable.name not in letters:
+        first, holds = letters[0], "the formula holds" if len(formulas) == 1 else "the formulas hold"
+        raise InputError(
+            f"{holds} {brief(', '.join(letters))} but not the variable {variable.name}. Name it with "
+            f"var (--var): var='{first}' if it tends to infinity, or var='{first} -> 0'"
+        )

@@ -2,11 +2,22 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from growthcheck.errors import InputError
+from growthcheck.formula.variables import SAMPLE_SIZE, Variable
+from growthcheck.language.subscripts import parts
 
 _SHOWN = 36
+
+
+class Lexicon(NamedTuple):
+    """The user's own names: all that are `known`, and those `defined` by let. An open one admits any."""
+
+    known: frozenset[str] = frozenset()
+    defined: frozenset[str] = frozenset()
+    is_open: bool = False
+    variable: Variable = SAMPLE_SIZE
 
 
 class Piece:
@@ -14,24 +25,42 @@ class Piece:
 
     `type` is a token's terminal, or the way in which a factor was written. A factor that ends in an
     operand with nothing to close it, such as 2^n or log n, has that operand as its `tail`, and the
-    base or the function as its `head`.
+    base or the function as its `head`. A bracket has the terms that it holds as its `head`.
     """
 
-    __slots__ = ("end", "head", "source", "start", "tail", "type", "value")
+    __slots__ = ("end", "head", "lexicon", "source", "start", "tail", "type", "value")
 
     def __init__(
-        self, type: str, value: Any, source: str, start: int, end: int, head: Any = None, tail: Any = None
+        self,
+        type: str,
+        value: Any,
+        lexicon: Lexicon,
+        source: str,
+        start: int,
+        end: int,
+        head: Any = None,
+        tail: Any = None,
     ) -> None:
         self.type = type
         self.value = value
+        self.lexicon = lexicon
         self.source = source
         self.start = start
         self.end = end
         self.head: Piece = head
         self.tail: Piece | None = tail
 
-    # A class attribute, so that an ordinary piece pays nothing for it.
-    is_defined = False
+    @property
+    def is_defined(self) -> bool:
+        """Whether it is a name that `let` defines."""
+        name = self.value.value if self.type == "ATOM" and self.value.op == "symbol" else ""
+        return not self.lexicon.defined.isdisjoint((name, name.partition("_")[0]))
+
+    @property
+    def varies(self) -> bool:
+        """Whether it is written with a variable."""
+        letters = {parts(letter)[0] for letter in self.lexicon.variable.letters}
+        return any(parts(name)[0] in letters for name in self.value.names)
 
     @property
     def text(self) -> str:
@@ -41,13 +70,6 @@ class Piece:
     def is_number(self) -> bool:
         """Whether it is a number written out."""
         return self.type == "ATOM" and self.value.op == "number"
-
-
-class DefinedName(Piece):
-    """A name that `let` defines."""
-
-    __slots__ = ()
-    is_defined = True
 
 
 def brief(text: str) -> str:

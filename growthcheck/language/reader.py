@@ -16,13 +16,14 @@ from lark import Lark, UnexpectedToken
 from lark.lexer import Lexer
 
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Comparison
+from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.literals import from_decimal, from_float
 from growthcheck.formula.tree import Formula, nodes, number, substitute
 from growthcheck.language import builder, limits
-from growthcheck.language.lexer import Lexicon, tokens
-from growthcheck.language.pieces import Misread, Piece, brief
+from growthcheck.language.lexer import tokens
+from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
 from growthcheck.language.spelling import tidied
+from growthcheck.language.subscripts import parts
 from growthcheck.language.vocabulary import RELATIONS
 
 NO_NAMES, ANY_NAME = Lexicon(), Lexicon(is_open=True)
@@ -58,7 +59,7 @@ def read(value: object, name: str = "the formula", lexicon: Lexicon = NO_NAMES) 
     if isinstance(value, str):
         return read_text(value, name, lexicon)
     with naming(name):
-        f = _converted(value)
+        f = _converted(value, lexicon)
         for node in nodes(f):
             if node.op == "number":
                 limits.check_digits(math.log10(max(abs(node.value.numerator), node.value.denominator)))
@@ -157,6 +158,12 @@ def read_comparisons(value: Any) -> list[Comparison]:
     """The comparisons that a SymPy relation, or a conjunction of them, states."""
     if _is_sympy(value, "And"):
         return [comparison for part in value.args for comparison in read_comparisons(part)]
+    if _is_sympy(value, "Basic") and value.is_Boolean and value.is_Atom and not value.free_symbols:
+        if value:
+            return []
+        raise InputError(
+            "SymPy has found the comparison false: it contradicts the assumptions of its symbols"
+        )
     if not _is_sympy(value, "Rel"):
         raise InputError(f"expected text or a SymPy comparison such as a < 1, not {type(value).__name__}")
     left, right = (read(side, "a side of the comparison") for side in value.args)
@@ -165,17 +172,38 @@ def read_comparisons(value: Any) -> list[Comparison]:
     return [Comparison(left, RELATIONS[value.rel_op], right)]
 
 
+def symbols_in(*values: Any) -> dict[str, Any]:
+    """The SymPy symbols in values that have been read, by the names that they are read as."""
+    found: dict[str, Any] = {}
+    owners: dict[str, Any] = {}
+    for value in values:
+        for own in (
+            sorted(value.atoms(sys.modules["sympy"].Symbol), key=str) if _is_sympy(value, "Basic") else ()
+        ):
+            name = read_name(own.name).value or own.name
+            key, arguments = parts(name)
+            if owners.setdefault(name if arguments else key, own) != own:
+                raise InputError(
+                    f"two different SymPy symbols are named {name}; use one of them throughout, "
+                    "since symbols with different assumptions are not equal"
+                )
+            found[name] = own
+    return found
+
+
 def _is_sympy(value: object, kind: str) -> bool:
     # Whoever holds a SymPy expression has imported SymPy.
     return "sympy" in sys.modules and isinstance(value, getattr(sys.modules["sympy"], kind))
 
 
-def _converted(value: object) -> Formula:
+def _converted(value: Any, lexicon: Lexicon) -> Formula:
     if _is_sympy(value, "Basic"):
-        from growthcheck.formula.symbolic import from_sympy
+        from growthcheck.formula.symbolic import from_sympy, with_our_sums
 
         f = limits.checked(from_sympy(value))
-        return substitute(f, {name: read_name(name) for name in f.names - {"n", "m"}})
+        f = substitute(f, {name: read_name(name) for name in f.names - {"n", "m"}})
+        own = tuple(symbols_in(value).items())
+        return limits.checked(with_our_sums(f, Domain(variable=lexicon.variable, symbols=own)))
     if isinstance(value, numbers.Rational) and not isinstance(value, bool):
         return number(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, float):

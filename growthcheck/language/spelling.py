@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection
 
 from growthcheck.formula.alphabet import GREEK, SUBSCRIPTS
-from growthcheck.language.vocabulary import ADVICE, CONSTANTS, FUNCTIONS, LETTERS, SIGNS
+from growthcheck.language.vocabulary import ADVICE, CONSTANTS, FOREIGN_FUNCTIONS, FUNCTIONS, LETTERS, SIGNS
 
 _LOOKALIKES = {
     **dict.fromkeys("−–—‐‑‒﹣", "-"),
@@ -23,6 +23,7 @@ _FROM_GREEK = str.maketrans({letter: name for letter, name in LETTERS.items() if
 _WRAPPED = re.compile(r"\s*+\\[(\[](?P<inside>(?:(?!\\[()\[\]]).)*+)\\[)\]][\s.,;]*+", re.DOTALL)
 _DECORATION = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|left|right|[,;:! ])|[\s\\{}$`]")
 _PART = re.compile(r"log|ln|lg|sqrt|exp|pi|[A-Za-z]")
+_OURS = frozenset({*FUNCTIONS, *LETTERS, *CONSTANTS, *SIGNS})
 _NEVER_JOINED = frozenset({"in", "on", "On", "Om", "om", "Mn", "Km", "Kn", "Knm", "In", "no", "nan"})
 
 
@@ -56,6 +57,14 @@ def run_together(word: str, known: Collection[str], *, is_called: bool) -> list[
     if len(word) == 2 and first in "nm" and not is_called:
         return parts
     return parts if all(len(part) > 1 or part in "nmMK" or part in known for part in others) else None
+
+
+def foreign_function(word: str) -> str | None:
+    """The refusal of a word that is the name of a function outside the language."""
+    if word in _OURS or not re.fullmatch(FOREIGN_FUNCTIONS, word.lower()):
+        return None
+    way_out = ADVICE.get(word.lower(), "write its expansion with an O-term in its place")
+    return f"the function '{word}' is not in the formula language: {way_out}"
 
 
 def unknown(word: str, known: Collection[str]) -> str:

@@ -31,10 +31,10 @@ def is_letter(name: str) -> bool:
     return len(letter) == 1 or letter in LETTERS
 
 
-def is_sequence(name: str, *, is_declared: bool) -> bool:
-    """Whether a name has n or m after it. Those in c_min do not count, nor in a declared d_model."""
+def is_sequence(name: str, *, is_declared: bool, variable: str = "n") -> bool:
+    """Whether n, m or the variable follows a name. Not so in c_min, nor in a declared d_model."""
     letter, _, subscript = name.partition("_")
     if parts(name)[1]:
         return True
     is_word = subscript.isalpha() and (is_declared or (subscript in ("min", "max") and letter not in INPUTS))
-    return is_letter(name) and not is_word and not {"n", "m"}.isdisjoint(subscript)
+    return is_letter(name) and not is_word and any(x in subscript for x in ("n", "m", parts(variable)[0]))

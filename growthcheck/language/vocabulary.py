@@ -46,12 +46,6 @@ def _plain(op: str, least: int = 1, most: int = 1, *, may_be_bare: bool = False)
     return Function(op, partial(call, op), least, most, may_be_bare)
 
 
-def _special(op: str, order: Formula, x: Formula = tree.ONE) -> Formula:
-    if not order.names.isdisjoint("nm"):
-        raise InputError(f"the first argument of {op} must be a constant")
-    return call(op, order, x)
-
-
 def _by_spelling(table: dict[str, Any]) -> dict[str, Any]:
     return {spelling: meaning for spellings, meaning in table.items() for spelling in spellings.split()}
 
@@ -90,8 +84,8 @@ FUNCTIONS: dict[str, Function] = _by_spelling(
         "gamma Gamma": _plain("gamma"),
         "loggamma lgamma gammaln LogGamma": _plain("loggamma"),
         "harmonic Harmonic": _plain("harmonic"),
-        "zeta": Function("zeta", partial(_special, "zeta"), 1, 2),
-        "polygamma": Function("polygamma", partial(_special, "polygamma"), 2, 2),
+        "zeta": Function("zeta", lambda s, x=tree.ONE: call("zeta", s, x), 1, 2),
+        "polygamma": _plain("polygamma", 2, 2),
         "poly": Function("poly", lambda f: f ** call("Theta", 1)),
         "polylog": Function("polylog", lambda f: log(f) ** call("Theta", 1)),
         **{op: _plain(op) for op in ("O", "o", "Theta", "Omega", "omega")},
@@ -103,7 +97,7 @@ ALSO_PARAMETERS = frozenset({"gamma", "omega", "zeta"})
 CONSTANTS: dict[str, Formula] = _by_spelling(
     {
         "e E": tree.E,
-        "pi": tree.PI,
+        "pi Pi": tree.PI,
         "EulerGamma gamma_E": tree.EULER,
         "oo inf infty infinity Inf Infinity": tree.INFINITY,
     }
@@ -184,6 +178,22 @@ PROPERTIES: dict[str, str] = _by_spelling(
 
 FENCES = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
 
+# The names, in lower case, of well-known functions that the language lacks. None is a misspelling.
+FOREIGN_FUNCTIONS = "|".join(
+    (
+        r"tan|(cot|sec|csc)h?|(a|ar|arc)(sin|cos|tan|cot|sec|csc)h?|(a|arc)tan2|sinc|hypot",
+        r"(inverse)?erf(c|i|cx|inv|cinv|2)?|dawso?n|fresnel[sc]?|ndtri?|probit|logit|expit|sigmoid|softplus",
+        r"ei|e1|expi|expn|exp1|expint(egral(e|ei)?)?|li|li2|si|ci|shi|chi|(log|sin|cos|sinh|cosh)integral",
+        r"(spherical)?(bessel|hankel|struve)[a-z]?[012]?|[jyik][01v]|airy([ab]i)?(prime)?|ai|bi",
+        r"hyper|hypergeom(etric)?([012]f1|u|pfq)?|hyp[012]f[01]|meijerg|elliptic[a-z]{0,2}|ellip[ek]",
+        r"(di|tri|lower|upper|multi)gamma|gammaincc?|beta(ln|inc)|dilog|lerchphi|lambertw?|productlog",
+        r"legendre[pq]?|hermiteh?|laguerrel?|chebyshev[tu]?|jacobip?|gegenbauerc?",
+        r"fib(onacci)?|lucasl?|catalan(number)?|bellb?|bernoullib?|stirling(s?[12])?|factorial2|subfactorial",
+        r"(rising|falling)factorial|pochhammer|primepi|totient|eulerphi|gcd|lcm",
+        r"entropy|logstar|sign|sgn|heaviside|piecewise|trunc",
+    )
+)
+
 ADVICE: dict[str, str] = _by_spelling(
     {
         "fixed": "it can only be the whole of delta",
@@ -191,6 +201,11 @@ ADVICE: dict[str, str] = _by_spelling(
         "prod Product": "write a product as exp(sum(log(…), (k, a, b)))",
         "round int": "use floor or ceil",
         "tan": "write sin(x)/cos(x)",
+        "cot": "write cos(x)/sin(x)",
+        "sec": "write 1/cos(x)",
+        "csc": "write 1/sin(x)",
+        "digamma": "write polygamma(0, x)",
+        "trigamma": "write polygamma(1, x)",
         "bmod pmod %": "write mod(n, k) for a remainder, and 5% for 0.05",
         "or": "assumptions are joined by 'and' only",
         "integer integers": "a parameter ranges over real numbers; write floor(k) for an integer",

@@ -7,10 +7,9 @@ from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, substitute
-from growthcheck.language.lexer import Lexicon
 from growthcheck.language.names import Scope, refuse_infinity
-from growthcheck.language.pieces import brief
-from growthcheck.language.reader import read, read_text
+from growthcheck.language.pieces import Lexicon, brief
+from growthcheck.language.reader import read_text
 from growthcheck.language.sides import skeleton, split
 from growthcheck.language.subscripts import COMPARATOR, parts
 from growthcheck.srm.claim_reading import PRINTED, Claim, Subject, claim_as_typed
@@ -71,11 +70,13 @@ def read_inputs(
     values = {name: value for name, value in offered if value is not None}
     kind = _kind(values)
     scope = _scope(let, assume, kind)
-    givens = [_given(name, value, scope.lexicon) for name, value in values.items()]
+    givens = [_given(name, value, scope) for name, value in values.items()]
     for given in givens:
         scope.define(_INPUTS[given.name][0], given.name, _bounded(given))
-    if kind == "K":
-        _refuse_growth_function(next(given.formula for given in givens if given.name == "K"), scope)
+        if given.name == "K":
+            _refuse_growth_function(given.formula, scope)
+        elif given.name in ("rademacher", "log_cover"):
+            _refuse_bare_M(given, scope)
     resolved = {name: scope.meaning(_INPUTS[name][0]) for name in values}
     scope.resolve_lets()
     for given in givens:
@@ -129,15 +130,15 @@ def _scope(let: object, assume: object, kind: str | None) -> Scope:
     return scope
 
 
-def _given(name: str, value: object, lexicon: Lexicon) -> Given:
+def _given(name: str, value: object, scope: Scope) -> Given:
     if not isinstance(value, str):
-        return Given(name, "=", read(value, name))
+        return Given(name, "=", scope.read(value, name))
     left, relation, start = split(value, name) or ("", "=", 0)
     if left or relation not in ("=", "<=", ">="):
         _check_sides(name, left, relation, value[start:])
     if name == "delta" and relation == "=" and _FIXED.fullmatch(value, start):
         return Given(name, "=", Formula("fixed"))
-    formula = read_text(value, name, lexicon, start)
+    formula = read_text(value, name, scope.lexicon, start)
     if relation == "≍":
         return Given(name, "=", call("Theta", formula))
     if relation == "in" and not formula.is_free:
@@ -181,6 +182,20 @@ def _refuse_growth_function(K: Formula, scope: Scope) -> None:
             )
 
 
+def _refuse_bare_M(given: Given, scope: Scope) -> None:
+    """Books write M for a bound on the loss in these inputs, directly or by way of a definition."""
+    definitions = {parts(let.name)[0]: let.formula for let in scope.lets}
+    pending = list(given.formula.names)
+    while pending:
+        name = pending.pop()
+        if name == "M":
+            raise InputError(
+                f"{given.name}: M is the number of models here, though books often use it for a bound on the "
+                "loss. Write M_n for the number of models, or another letter, such as B, for the bound"
+            )
+        pending += definitions.pop(parts(name)[0], ONE).names
+
+
 def _check(given: Given, f: Formula, scope: Scope) -> None:
     """Refuse an input that is infinite, or is in a variable that it cannot depend on."""
     name = given.name
@@ -195,6 +210,11 @@ def _check(given: Given, f: Formula, scope: Scope) -> None:
     for kind, variable in _OWN_VARIABLE.items():
         if name != kind and variable in f.names and variable in scope.variables:
             raise InputError(f"{name} cannot depend on {variable}, which is the variable of {kind}")
+    if name in ("rademacher", "deviation") and "m" in f.names and "n" not in f.names:
+        raise InputError(
+            f"{name} holds m but no n. Here m is the number of a model and n is the sample size; "
+            "if your source calls the sample size m, write n for it"
+        )
     if name == "deviation" and "eta" not in f.names:
         raise InputError(
             "deviation must depend on eta, the failure probability that each model is given: without it the "
@@ -207,7 +227,7 @@ def read_beside(
 ) -> tuple[Formula, Domain]:
     """A later formula in `variables`, resolved with the schedule's names, and the extended domain."""
     scope = _later_scope(inputs)
-    f, domain = _resolved(inputs, scope, read(value, name, scope.lexicon), name, variables)
+    f, domain = _resolved(inputs, scope, scope.read(value, name), name, variables)
     refuse_infinity(f, name)
     return f, domain
 
@@ -256,6 +276,7 @@ def _check_subject(subject: Subject, inputs: Inputs) -> None:
 
 def _later_scope(inputs: Inputs) -> Scope:
     scope = Scope(variables="nm")
+    scope.adopt(*dict(inputs.domain.symbols).values())
     scope.absent.update(_ABSENT)
     scope.meanings.update(inputs.meanings)
     defined = frozenset(scope.meanings) - {"M", "K", "delta", COMPARATOR}
@@ -273,4 +294,4 @@ def _resolved(
         hint = "; write m_n for the comparator" if variable == "m" and "n" in variables else ""
         raise InputError(f"{name} cannot depend on {variable}{hint}")
     parameters = tuple(sorted({*inputs.domain.parameters, *(f.names - reserved)}))
-    return f, replace(inputs.domain, parameters=parameters)
+    return f, scope.with_symbols(replace(inputs.domain, parameters=parameters), inputs.domain.parameters)

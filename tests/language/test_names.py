@@ -15,7 +15,7 @@ def resolved(formula, **names):
 
 
 def domain(formula, assume):
-    return read_formulas([formula], assume=assume)[2]
+    return read_formulas([formula, "n"], assume=assume)[2]
 
 
 @pytest.mark.parametrize(

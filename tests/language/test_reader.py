@@ -101,7 +101,7 @@ def test_an_ambiguity_is_refused_with_both_readings(written, one, other):
         ("(n + 1]", "expected ')'"),
         ("n + 1)", "closes nothing"),
         ("  ", "empty"),
-        ("erf(n)", "unknown name"),
+        ("foo(n)", "unknown name"),
         ("n^2 % m", "mod(n, k)"),
         ("n mod 2", "mod(n, k)"),
         (r"\sum_{0 < k \le n} k", "write a sum as"),
@@ -128,6 +128,55 @@ def test_an_ambiguity_is_refused_with_both_readings(written, one, other):
 def test_a_refusal_says_why(written, words):
     with pytest.raises(InputError, match=re.escape(words)):
         read(written)
+
+
+@pytest.mark.parametrize(
+    ("written", "name"),
+    [
+        ("besselk(1, n)", "besselk"),
+        ("AiryBi[n]", "AiryBi"),
+        ("hyp1f1(1, 2, n)", "hyp1f1"),
+        ("Si n", "Si"),
+        ("li(n)", "li"),
+        (r"\arcsin(1/n)", "arcsin"),
+        (r"\operatorname{erfc} n", "erfc"),
+        ("np.sinc(n)", "sinc"),
+    ],
+)
+def test_a_function_outside_the_language_is_named(written, name):
+    with pytest.raises(InputError, match=f"the function '{name}' is not"):
+        read(written)
+
+
+def test_no_function_of_sympy_is_taken_for_a_misspelling():
+    for name in sympy.functions.__all__:
+        try:
+            read(f"{name}(n)")
+        except InputError as error:
+            assert "Did you mean" not in str(error)
+
+
+@pytest.mark.parametrize(
+    "written",
+    ["O(n−2/3)", "o(n - 0.25)", "Θ(m n−1)", "O(1/n + n−α)", "Ω(e−n)", "O((n/m)−1/2)", r"O{\left(n-2\right)}"],
+)
+def test_a_flattened_exponent_is_refused(written):
+    with pytest.raises(InputError, match="flattened"):
+        read(written)
+
+
+@pytest.mark.parametrize(
+    "written", ["n−1/2", "O(n - 1)", "O(n-m)", "O(2^n-1)", "O(1/(n-1))", "O(1-1/n)", "O(n/(2n+1) - 1/2)"]
+)
+def test_a_difference_is_no_flattened_exponent(written):
+    assert read(written).names
+
+
+def test_pi_spelled_out_is_the_constant_and_the_capital_letter_is_not():
+    assert read("2Pi n") == read("2 pi n")
+    assert read("Π") == read(r"\Pi") == symbol("Pi")
+    with pytest.raises(InputError, match="not a function"):
+        read("Pi(2n)")
 
 
 def test_an_error_names_the_input_and_points_at_the_place():

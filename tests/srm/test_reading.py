@@ -97,6 +97,11 @@ def test_eps_and_eta_are_variables_only_where_they_belong():
         ({"M": "fixed"}, "whole of delta"),
         ({"let": {"M": "n"}}, "names an input"),
         ({"K": None, "deviation": "m/n"}, "must depend on eta"),
+        ({"K": None, "rademacher": "<= 3/sqrt(m)"}, "sample size"),
+        ({"K": None, "rademacher": "r", "let": {"r": "O(1/m)"}}, "sample size"),
+        ({"K": None, "deviation": "log(1/eta)/m"}, "sample size"),
+        ({"K": None, "rademacher": "M sqrt(m/n)"}, "M_n for the number of models"),
+        ({"K": None, "log_cover": "r/eps", "let": {"r": "2B", "B": "M"}}, "M_n for the number of models"),
         ({"K": None, "log_cover": "1/eps", "M": "1/eps"}, "M cannot depend on eps"),
     ],
 )
