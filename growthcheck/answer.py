@@ -2,20 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, Self, TypeVar
 
 from growthcheck.formula.conditions import ALWAYS, Condition, Domain
 from growthcheck.formula.notation import python
-from growthcheck.formula.prose import Given, Sentence, Step
-from growthcheck.formula.tree import Formula
+from growthcheck.formula.prose import Given, Sentence, Step, refusing_in
+from growthcheck.formula.tree import Formula, symbol
+from growthcheck.formula.variables import SAMPLE_SIZE
 
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     import sympy
 
+T = TypeVar("T")
 
 class Verdict(StrEnum):
     """`yes` and `no` are proved for every sequence that the inputs allow. Only they have a truth value."""
@@ -32,14 +35,41 @@ class Verdict(StrEnum):
         raise TypeError(f"the verdict is '{self.value}', which is neither true nor false")
 
 
-def symbolic(value: Formula | Condition | str | None) -> Any:
-    """A formula or condition as SymPy's; a word or None as it is."""
+def symbolic(value: Formula | Condition | str | None, domain: Domain) -> Any:
+    """A formula or condition as SymPy's, in the domain's symbols; a word or None as it is."""
     if value is None or isinstance(value, str):
         return value
     # Importing SymPy takes longer than any command, and no command needs it.
     from growthcheck.formula.symbolic import to_sympy
 
-    return to_sympy(value)
+    return to_sympy(value, domain)
+
+
+def in_own_letters(domain: Domain, compute: Callable[[], T]) -> T:
+    """What an engine computes or refuses, in the variable and the SymPy symbols of the caller's domain."""
+    if domain.variable == SAMPLE_SIZE and not domain.symbols:
+        return compute()
+    with refusing_in(domain.variable):
+        found = compute()
+    return _restated(domain, found)  # type: ignore[no-any-return]
+
+
+def _restated(domain: Domain, part: Any) -> Any:
+    """Any part of an answer, with all that it holds or will compute on request."""
+    match part:
+        case Formula():
+            return domain.variable.outward(part)
+        case Domain():
+            return replace(
+                part.translated(domain.variable.outward), variable=domain.variable, symbols=domain.symbols
+            )
+        case tuple():
+            return tuple(_restated(domain, item) for item in part)
+    if callable(part):
+        return partial(in_own_letters, domain, part)
+    if is_dataclass(part) and not isinstance(part, type):
+        return replace(part, **{f.name: _restated(domain, getattr(part, f.name)) for f in fields(part)})
+    return part
 
 
 def plain(value: Any) -> Any:
@@ -75,12 +105,12 @@ class Answer:
     @property
     def when(self) -> sympy.logic.boolalg.Boolean | None:
         """For a case: the parameter values that it covers."""
-        return symbolic(self.region)  # type: ignore[no-any-return]
+        return symbolic(self.region, self.domain)  # type: ignore[no-any-return]
 
     @property
     def requires(self) -> sympy.logic.boolalg.Boolean:
         """The parameter values for which the inputs are valid."""
-        return symbolic(self.valid_region)  # type: ignore[no-any-return]
+        return symbolic(self.valid_region, self.domain)  # type: ignore[no-any-return]
 
     @property
     def inputs(self) -> dict[str, str]:
@@ -108,6 +138,8 @@ class Answer:
             data = {"when": self.region, **data}
         elif self.domain.parameters:
             data |= {"requires": self.valid_region, "cases": self.cases}
+        if self.region is None and (variable := self.domain.variable) != SAMPLE_SIZE:
+            data["variable"] = f"{python(symbol(variable.name))} -> {'oo' if variable.is_whole else 0}"
         return {key: plain(value) for key, value in data.items()}
 
     def to_text(self, *, steps: bool = False) -> str:

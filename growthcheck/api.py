@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, Unpack
 
-from growthcheck.answer import symbolic
+from growthcheck.answer import Answer, in_own_letters, symbolic
 from growthcheck.asymptotics import questions
 from growthcheck.asymptotics.answers import Growth, Ranking, Relation
 from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Domain
+from growthcheck.formula.prose import Given
+from growthcheck.formula.tree import Formula
 from growthcheck.language.names import read_formulas, read_plain
+from growthcheck.language.reader import symbols_in
 from growthcheck.srm import analysis, balance, claims, evaluation, exercises, sample_size
 from growthcheck.srm.answers import Balance, Check, Report
 from growthcheck.srm.exercises import Verification
@@ -28,8 +32,10 @@ if TYPE_CHECKING:
 
 Input: TypeAlias = "str | int | float | Fraction | sympy.Basic"
 Lets: TypeAlias = "Mapping[str, Input] | None"
-Assumptions: TypeAlias = "str | Sequence[str] | None"
+Assumptions: TypeAlias = "str | sympy.Basic | Sequence[str | sympy.Basic] | None"
 Span: TypeAlias = "tuple[float, float] | None"
+Var: TypeAlias = "str | sympy.Symbol | None"
+A = TypeVar("A", bound=Answer)
 
 
 class Keywords(TypedDict, total=False):
@@ -92,7 +98,7 @@ class Schedule:
 
     def analyze(self) -> Report:
         """Whether the remainder vanishes and confidence tends to one, and at what rate."""
-        return analysis.analyze(self._inputs)
+        return in_own_letters(self._inputs.domain, lambda: analysis.analyze(self._inputs))
 
     def at(self, n: Input) -> Bound:
         """The bound at one sample size, in certified decimals."""
@@ -100,16 +106,17 @@ class Schedule:
 
     def sample_size(self, eps: Input) -> SampleSize:
         """The least n0 from which on the remainder stays at most eps."""
-        return sample_size.sample_size(self._inputs, eps)
+        return in_own_letters(self._inputs.domain, lambda: sample_size.sample_size(self._inputs, eps))
 
     def balance(self, approx: Input) -> Balance:
         """The comparator that minimises approx(m) + 2t, and the excess risk that it gives."""
         error, domain = read_approximation_error(self._inputs, approx)
-        return balance.balance(self._inputs, error, domain)
+        return in_own_letters(domain, lambda: balance.balance(self._inputs, error, domain))
 
     def check(self, claim: str) -> Check:
         """Whether a claim such as "remainder = O(n^(-1/3))" holds."""
-        return claims.check(self._inputs, read_claim(self._inputs, claim))
+        stated = read_claim(self._inputs, claim)
+        return in_own_letters(self._inputs.domain, lambda: claims.check(self._inputs, stated))
 
     def plot(self, *, eps: Input | None = None, n: Span = None, ax: Axes | None = None) -> Figure:
         """The remainder over a range of n, with the sample size for `eps`; with parameters, the phases."""
@@ -156,35 +163,54 @@ def analyze(**inputs: Unpack[Keywords]) -> Report:
     return Schedule(**inputs).analyze()
 
 
-def order(f: Input, *, let: Lets = None, assume: Assumptions = None) -> Growth:
-    """How a formula in n grows.
+def _asked(
+    question: Callable[[list[Formula], Domain], A],
+    formulas: Sequence[Formula],
+    given: tuple[Given, ...],
+    domain: Domain,
+) -> A:
+    """The answer to a question about bare formulas, which is put to the engine in n."""
+    inward = domain.variable.inward
+    answer = in_own_letters(
+        domain, lambda: question([inward(f) for f in formulas], domain.translated(inward))
+    )
+    return replace(answer, given=given)
+
+
+def order(f: Input, *, var: Var = None, let: Lets = None, assume: Assumptions = None) -> Growth:
+    """How a formula grows as n tends to infinity, or in another variable: `var="k"`, `var="eps -> 0"`.
 
     >>> order("binomial(2n, n) / 4^n").leading
     1/(sqrt(pi)*sqrt(n))
+    >>> order("1 - cos(x)", var="x -> 0").leading
+    x**2/2
     """
-    (formula,), given, domain = read_formulas([f], let, assume)
-    return replace(questions.order(formula, domain), given=given)
+    return _asked(lambda fs, domain: questions.order(fs[0], domain), *read_formulas([f], let, assume, var))
 
 
-def compare(f: Input, g: Input, *, let: Lets = None, assume: Assumptions = None) -> Relation:
+def compare(f: Input, g: Input, *, var: Var = None, let: Lets = None, assume: Assumptions = None) -> Relation:
     """How f compares with g.
 
     >>> compare("n^log(n)", "2^sqrt(n)").relation
     'o'
     """
-    formulas, given, domain = read_formulas([f, g], let, assume)
-    return replace(questions.compare(formulas[0], formulas[1], domain), given=given)
+    read = read_formulas([f, g], let, assume, var)
+    return _asked(lambda fs, domain: questions.compare(fs[0], fs[1], domain), *read)
 
 
-def rank(*formulas: Input, let: Lets = None, assume: Assumptions = None) -> Ranking:
+def rank(*formulas: Input, var: Var = None, let: Lets = None, assume: Assumptions = None) -> Ranking:
     """Formulas in classes of equal growth, slowest first.
 
     >>> rank("n!", "n log n", "log(n!)").to_dict()["classes"]
     [['n*log(n)', 'log(factorial(n))'], ['factorial(n)']]
     """
-    resolved, given, domain = read_formulas(formulas, let, assume)
-    labels = [g.formula for g in given[: len(resolved)]]
-    return replace(questions.rank(resolved, labels, domain), given=given)
+    if len(formulas) < 2:
+        raise InputError(
+            "rank takes two or more formulas, as in rank(f, g, h); for the growth of one, use order"
+        )
+    resolved, given, domain = read_formulas(formulas, let, assume, var)
+    labels = [domain.variable.shielded(g.formula) for g in given[: len(resolved)]]
+    return _asked(lambda fs, inner: questions.rank(fs, labels, inner), resolved, given, domain)
 
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:
@@ -215,4 +241,4 @@ def parse(text: Input) -> Any:
     >>> parse("3 m log n")
     3*m*log(n)
     """
-    return symbolic(read_plain(text))
+    return symbolic(read_plain(text), Domain(symbols=tuple(symbols_in(text).items())))

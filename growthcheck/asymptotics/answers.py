@@ -25,15 +25,15 @@ class Growth(Answer):
 
     @property
     def order(self) -> Any:
-        return symbolic(self.scale)
+        return symbolic(self.scale, self.domain)
 
     @property
     def leading(self) -> Any:
-        return symbolic(self.term)
+        return symbolic(self.term, self.domain)
 
     @property
     def limit(self) -> Any:
-        return symbolic(self.tends_to)
+        return symbolic(self.tends_to, self.domain)
 
     @property
     def is_unknown(self) -> bool:

@@ -11,7 +11,8 @@ from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.steps import chain
 from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain
 from growthcheck.formula.prose import Given, Sentence
-from growthcheck.formula.tree import ZERO, Formula, is_whole, symbol
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, is_whole, symbol
+from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.present.constants import evaluated
 from growthcheck.present.document import (
     Block,
@@ -53,10 +54,18 @@ def reading(answer: Answer, *, of_schedule: bool = True) -> Facts | None:
     inputs = joined(GAP, (as_read(given, of_schedule=of_schedule) for given in answer.given))
     return facts(
         Fact("Read as", inputs) if inputs else None,
+        _variable(answer.domain.variable),
         Fact("Parameters", _ranges(answer.domain)) if answer.domain.parameters else None,
         Fact("Valid when", line(answer.valid_region)) if answer.valid_region != ALWAYS else None,
         Fact("Case", line(answer.region)) if answer.region else None,
     )
+
+
+def _variable(variable: Variable) -> Fact | None:
+    if variable == SAMPLE_SIZE:
+        return None
+    end, values = (INFINITY, "whole numbers") if variable.is_whole else (ZERO, "positive reals")
+    return Fact("Variable", line(math(symbol(variable.name), "→", end), f" through the {values}"))
 
 
 def letter(kind: str) -> Formula:
@@ -133,7 +142,7 @@ def rate(name: Formula, found: Growth, *, with_limit: bool = False) -> Line:
     if found.relation == "unknown":
         return joined("; ", (said, line("the order of ", name, " is unknown")))
     if found.relation in ("Theta", "O", "o") and found.term:
-        sign = "~" if "n" in found.term.names else "→"
+        sign = "~" if found.domain.variable.name in found.term.names else "→"
         return line(said, ", and ", math(sign, found.term, *about(found.term)), " at the bounds")
     return said
 

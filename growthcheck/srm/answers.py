@@ -57,7 +57,7 @@ class Report(Answer):
 
     @property
     def vanishes_when(self) -> Any:
-        return symbolic(self.vanishing_region)
+        return symbolic(self.vanishing_region, self.domain)
 
     @property
     def is_unknown(self) -> bool:

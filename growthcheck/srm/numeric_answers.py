@@ -59,7 +59,7 @@ class SampleSize(Answer):
 
     @property
     def limit(self) -> Any:
-        return symbolic(self.tends_to)
+        return symbolic(self.tends_to, self.domain)
 
     @property
     def is_unknown(self) -> bool:
