@@ -64,7 +64,8 @@ def _restated(domain: Domain, part: Any) -> Any:
                 part.translated(domain.variable.outward), variable=domain.variable, symbols=domain.symbols
             )
         case tuple():
-            return tuple(_restated(domain, item) for item in part)
+            # A named tuple stays one.
+            return getattr(part, "_make", tuple)(_restated(domain, item) for item in part)
     if callable(part):
         return partial(in_own_letters, domain, part)
     if is_dataclass(part) and not isinstance(part, type):
