@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
+
 class Verdict(StrEnum):
     """`yes` and `no` are proved for every sequence that the inputs allow. Only they have a truth value."""
 

@@ -89,6 +89,9 @@ def to_sympy(x: Formula | Condition, domain: Domain = _IN_N) -> Any:
         return _expression(_resummed(f, _known(domain), _as_sympy_sums) if _has_sum(f) else f, symbols)
 
     def relation(c: Comparison) -> Any:
+        if c.guards:
+            gap = expression(c.left - c.right), sympy.And(*map(relation, c.guards))
+            return _RELATIONS[c.relation](sympy.Piecewise(gap, (c.failing_gap, True)), 0)  # type: ignore[no-untyped-call]
         return _RELATIONS[c.relation](expression(c.left), expression(c.right))
 
     try:

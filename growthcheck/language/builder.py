@@ -4,12 +4,14 @@ A factor is a `Piece`. A term and a sum stay lists while they grow, so that a lo
 linear time, and become formulas once they are complete. Nothing here keeps state.
 """
 
+import re
 from typing import Any, NamedTuple
 
 from growthcheck.formula import tree
 from growthcheck.formula.tree import Formula
 from growthcheck.language import ambiguity, limits
 from growthcheck.language.pieces import Misread, Piece, brief
+from growthcheck.language.subscripts import parts
 from growthcheck.language.vocabulary import FENCES, LOG, MANY, Function, logarithm_to, radical
 
 Children = list[Any]
@@ -217,6 +219,11 @@ def _sum(term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
         raise Misread(index.start, f"expected a letter for the index of the sum, not '{brief(index.text)}'")
     if index.value.value in first.names | last.names:
         raise Misread(index.start, f"the index '{index.text}' occurs in the limits of its own sum")
+    for name in sorted(term.names):
+        if index.value.value in re.split("[{},+_-]", name)[1:] and not parts(name)[1]:
+            raise Misread(
+                index.start, f"{name} is a sequence in the index, not a constant; write its formula out"
+            )
     return Formula("sum", (term, first, last), index.value.value)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from growthcheck.errors import InputError
-from growthcheck.formula.tree import Formula, height_bits, nodes
+from growthcheck.formula.tree import ZERO, Formula, height_bits, is_whole, nodes
 
 CHARACTERS = 50_000
 DIGITS = 20_000
@@ -39,10 +39,12 @@ def check_expansion(f: Formula, values: Mapping[str, Formula]) -> None:
 
 
 def checked(f: Formula) -> Formula:
-    """f, if it is within the limits on size and depth."""
+    """f, if it is within the limits on size and depth, and does not plainly divide by zero."""
+    check_size(f.size)
+    if any(g.op == "pow" and g.args[0] == ZERO and is_whole(g.args[1]) for g in nodes(f)):
+        raise InputError("division by zero")
     if f.size <= DEPTH:
         return f
-    check_size(f.size)
     level = [f]
     for _ in range(DEPTH):
         level = [arg for node in level for arg in node.args]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 from growthcheck.answer import Answer, Verdict, symbolic
 from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.optimiser.problem import Place
 from growthcheck.formula.conditions import Condition
+from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import Formula
 from growthcheck.srm.inputs import Inputs

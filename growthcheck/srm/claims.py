@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
@@ -11,7 +12,9 @@ from growthcheck.asymptotics import properties
 from growthcheck.asymptotics.bounds import attained, choices
 from growthcheck.asymptotics.cases import Where, by_cases
 from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.optimiser.problem import Range, box_over
 from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
 from growthcheck.errors import InputError
 from growthcheck.formula.calculus import is_integer, is_positive
 from growthcheck.formula.conditions import ALWAYS
@@ -21,7 +24,7 @@ from growthcheck.srm.analysis import analyze
 from growthcheck.srm.answers import Check
 from growthcheck.srm.claim_reading import PRINTED, Claim
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.quantities import Quantities, quantities
+from growthcheck.srm.quantities import Quantities, penalty, quantities
 from growthcheck.srm.rounding import exactly
 from growthcheck.srm.statements import Statement, stated, statement
 from growthcheck.srm.validity import validated
@@ -100,13 +103,21 @@ def _plain_parts(right: Formula) -> list[Formula]:
 
 
 def _verdict(study: Study, said: Statement, name: str, quantity: Formula, valid: Inputs) -> Verdict:
-    """When M is only bounded, the worst binomial is too, and a cruder bound may follow M more closely."""
+    """When M is only bounded, so is the worst model, and a cruder bound may follow M more closely."""
     verdict = said.verdict(study)
     is_upper_bound = said.relation in ("O", "o") and said.subject == quantity
-    if verdict is Verdict.UNKNOWN and is_upper_bound and valid.kind == "K" and valid.complexity:
-        cruder = quantities(study, replace(valid, complexity=_majorant(valid.complexity))).named(name)
-        if cruder != quantity and replace(said, subject=cruder).verdict(study) is Verdict.YES:
-            return Verdict.YES
+    if (
+        verdict is Verdict.UNKNOWN
+        and is_upper_bound
+        and valid.kind == "K"
+        and valid.M
+        and not valid.comparator
+    ):
+        cruder = replace(valid, complexity=_majorant(valid.complexity or ONE), comparator=valid.M)
+        with suppress(Undecided), allowance(STEPS_PER_QUESTION):
+            if box_over(study, Range("m", ONE, valid.M, whole=False)).trend(penalty(cruder), "m") == 1:
+                bound = quantities(study, cruder).named(name)
+                return Verdict.YES if replace(said, subject=bound).verdict(study) is Verdict.YES else verdict
     return verdict
 
 

@@ -79,7 +79,9 @@ def check_cases(ask, inputs, agree, rng):
     """At each point the inputs are valid as `requires` says, and exactly one case applies and agrees."""
     try:
         answer, agreed = ask(**inputs), []
-    except gc.InputError:
+    except gc.InputError as error:
+        if "not the variable" in str(error):
+            return outcome(decided=False)
         return check_refusal(ask, inputs, random_point(rng))
     for point in points([answer.requires, *(case.when for case in answer.cases)], rng):
         try:

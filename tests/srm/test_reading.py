@@ -7,6 +7,7 @@ from growthcheck.errors import InputError
 from growthcheck.formula.tree import FREE, INFINITY, ONE, ZERO, N, nodes
 from growthcheck.language.reader import read
 from growthcheck.srm.reading import read_beside, read_claim, read_inputs
+from growthcheck.srm.rounding import exactly
 
 
 def inputs(**changes):
@@ -110,6 +111,10 @@ def test_refusals(changes, words):
         inputs(**changes)
 
 
+def places(claim):
+    return -claim.right.value if claim.right and claim.right.op == "decimal" else None
+
+
 def test_a_later_formula_uses_the_names_and_extends_the_domain():
     schedule = inputs(let={"dim": "a m"}, K="2^dim", assume="a < 1")
     f, domain = read_beside(schedule, "dim^-s", "approx", frozenset("nm"))
@@ -133,8 +138,8 @@ def test_a_later_formula_uses_the_names_and_extends_the_domain():
 )
 def test_claims(written, quantity, kind, right, decimals):
     claim = read_claim(inputs(), written)
-    assert (claim.quantity, claim.kind, claim.decimals) == (quantity, kind, decimals)
-    assert claim.right == (right and read(right))
+    assert (claim.quantity, claim.kind, places(claim)) == (quantity, kind, decimals)
+    assert (claim.right and exactly(claim.right)) == (right and read(right))
 
 
 def test_a_claim_keeps_its_classes():
@@ -182,7 +187,7 @@ def test_bounds_in_other_words(written, plain):
 )
 def test_claims_in_textbook_notation(written, quantity, kind, decimals):
     claim = read_claim(read_inputs(M="n", K=1, delta=0.1), written)
-    assert (claim.quantity, claim.kind, claim.decimals) == (quantity, kind, decimals)
+    assert (claim.quantity, claim.kind, places(claim)) == (quantity, kind, decimals)
 
 
 @pytest.mark.parametrize(
@@ -193,7 +198,6 @@ def test_claims_in_textbook_notation(written, quantity, kind, decimals):
         (r"\max_m t_{n,m} \to 0", 1, "all models"),
         ("remainder vanishes uniformly", 1, "all models"),
         ("t <= 1/n = o(1)", None, "one relation at a time"),
-        ("numerator -> 1.5e3", None, "in full"),
     ],
 )
 def test_a_claim_is_never_taken_for_another(written, m, words):

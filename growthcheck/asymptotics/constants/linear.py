@@ -6,7 +6,6 @@ empty region for inhabited, but never the reverse.
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from functools import cached_property
 
 from flint import fmpq
 
@@ -30,7 +29,7 @@ from growthcheck.asymptotics.ring import (
     times,
 )
 from growthcheck.asymptotics.work import spend
-from growthcheck.formula.precision import working_precision
+from growthcheck.formula.precision import cached_property, working_precision
 
 Signs = frozenset[int]
 Row = tuple[dict[Monomial, Rational], bool]

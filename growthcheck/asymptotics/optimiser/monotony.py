@@ -10,7 +10,7 @@ is never zero is another question, `is_positive`.
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property, partial
+from functools import partial
 from math import prod
 from operator import is_
 
@@ -36,6 +36,7 @@ from growthcheck.asymptotics.work import spend, steps_left
 from growthcheck.asymptotics.world import unfolded
 from growthcheck.formula import tree
 from growthcheck.formula.calculus import NotSmooth, derivative, is_integer, whole_ends
+from growthcheck.formula.precision import cached_property
 from growthcheck.formula.tree import Formula, substitute
 
 DEPTH = 3

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cached_property
 from math import prod
 from typing import NamedTuple
 
@@ -14,6 +13,7 @@ from growthcheck.asymptotics.optimiser.crossing import Side, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.study import Study
 from growthcheck.formula.calculus import whole_ends
+from growthcheck.formula.precision import cached_property
 from growthcheck.formula.tree import ONE, Formula, N, add, call, log, nodes, substitute
 
 _PRODUCTS = ("mul", "pow", "binomial", "factorial", "gamma")

@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
+from growthcheck.formula.calculus import whole_ends
 from growthcheck.formula.conditions import Comparison, Condition
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, PRODUCT, Box, Notation
-from growthcheck.formula.tree import Formula
+from growthcheck.formula.tree import INFINITY, Formula
 
 _SAME_NAME = (
     "exp log floor sin cos factorial gamma loggamma harmonic polygamma zeta binomial "
@@ -43,6 +44,12 @@ class Python(Notation):
         stem, bracket, arguments = name.removesuffix(")").partition("(")
         stem = re.sub(r"_\{(.*)\}", lambda braced: _indices(braced[1]), stem)
         return stem + "__of" * bool(bracket and "_" in stem) + _indices(arguments)
+
+    def function(self, f: Formula) -> Box:
+        if f.op == "sum" and INFINITY not in f.args:
+            # SymPy would step from a fractional first end.
+            f = Formula("sum", (f.args[0], *whole_ends(f.args[1], f.args[2], frozenset("nm"))), f.value)
+        return super().function(f)
 
     def times(self, factors: list[Box]) -> str:
         return "*".join([self.fit(factor, PRODUCT) for factor in factors])
