@@ -170,7 +170,9 @@ def _worst_model(report: Report) -> Fact | None:
 def _all_models(report: Report) -> Fact | None:
     if (uniform := report.uniform) is None:
         return None
-    fact = _remainder("All models", uniform, line(", at ", worst) if (worst := _worst(uniform)) else None)
+    is_at_bounds = uniform.remainder and uniform.remainder.relation != "~" and uniform.remainder.term
+    worst = _worst(uniform)[: 1 if is_at_bounds else None]
+    fact = _remainder("All models", uniform, line(", at ", worst) if worst else None)
     if fact is None or uniform.valid_region in (report.valid_region, ALWAYS):
         return fact
     return replace(fact, detail=line(fact.detail, "; all models are valid only when ", uniform.valid_region))

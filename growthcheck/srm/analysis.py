@@ -8,7 +8,7 @@ from functools import partial
 from growthcheck.answer import Verdict
 from growthcheck.asymptotics import properties
 from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import attained
+from growthcheck.asymptotics.bounds import attained, choices
 from growthcheck.asymptotics.cases import Where, by_cases, sole_study
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.optimiser.problem import Place
@@ -64,7 +64,7 @@ def _report(inputs: Inputs, scope: str, study: Study) -> Report:
         delta_summable=study.decide(properties.is_summable, found.delta),
         delta=growth(study, found.delta),
         drivers=notes.drivers(study, valid, found),
-        worst_model=_worst_model(study, found),
+        worst_model=_worst_model(study, valid, found),
         numerator=growths.get("numerator"),
         ratio=growths.get("ratio"),
         penalty=growths.get("penalty"),
@@ -73,12 +73,17 @@ def _report(inputs: Inputs, scope: str, study: Study) -> Report:
     return replace(report, remarks=(*notes.remarks(report), *assumed))
 
 
-def _worst_model(study: Study, found: Quantities) -> Place | None:
+def _worst_model(study: Study, valid: Inputs, found: Quantities) -> Place | None:
     place = found.model and found.model.place
     if place and place.point.op == "max" and (constant := growth(study, place.point)).scale == ONE:
         is_exact = constant.term and study.signs(place.point - constant.term) == (0, 0)
         place = replace(place, point=constant.term) if is_exact and constant.term else place
-    return place if place and is_quotable(place.point) else None
+    if place is None or not is_quotable(place.point):
+        return None
+    # A bound on each model's input may be attained in one model and not in the next.
+    return replace(
+        place, at_bounds=place.at_bounds or bool(choices(valid.complexity or ONE, valid.weights or ONE))
+    )
 
 
 def _growths(study: Study, found: Quantities) -> dict[str, Growth]:
