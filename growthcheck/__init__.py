@@ -12,7 +12,7 @@ from growthcheck.errors import InputError
 
 if TYPE_CHECKING:
     from growthcheck.api import Schedule, analyze, compare, order, parse, plot, rank, verify
-    from growthcheck.asymptotics.answers import Growth, Ranking, Relation
+    from growthcheck.asymptotics import Growth, Ranking, Relation
     from growthcheck.formula.symbolic import m, n
     from growthcheck.srm.answers import Balance, Check, Report
     from growthcheck.srm.exercises import Verification
@@ -49,7 +49,7 @@ __all__ = [
 
 _HOMES = {
     "api": "Schedule analyze compare order parse plot rank verify",
-    "asymptotics.answers": "Growth Ranking Relation",
+    "asymptotics": "Growth Ranking Relation",
     "formula.symbolic": "m n",
     "srm.answers": "Balance Check Report",
     "srm.exercises": "Verification",

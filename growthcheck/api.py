@@ -7,9 +7,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, Unpack
 
+from growthcheck import asymptotics
 from growthcheck.answer import Answer, in_own_letters, symbolic
-from growthcheck.asymptotics import questions
-from growthcheck.asymptotics.answers import Growth, Ranking, Relation
+from growthcheck.asymptotics import Growth, Ranking, Relation
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
@@ -185,7 +185,7 @@ def order(f: Input, *, var: Var = None, let: Lets = None, assume: Assumptions = 
     >>> order("1 - cos(x)", var="x -> 0").leading
     x**2/2
     """
-    return _asked(lambda fs, domain: questions.order(fs[0], domain), *read_formulas([f], let, assume, var))
+    return _asked(lambda fs, domain: asymptotics.order(fs[0], domain), *read_formulas([f], let, assume, var))
 
 
 def compare(f: Input, g: Input, *, var: Var = None, let: Lets = None, assume: Assumptions = None) -> Relation:
@@ -195,7 +195,7 @@ def compare(f: Input, g: Input, *, var: Var = None, let: Lets = None, assume: As
     'o'
     """
     read = read_formulas([f, g], let, assume, var)
-    return _asked(lambda fs, domain: questions.compare(fs[0], fs[1], domain), *read)
+    return _asked(lambda fs, domain: asymptotics.compare(fs[0], fs[1], domain), *read)
 
 
 def rank(*formulas: Input, var: Var = None, let: Lets = None, assume: Assumptions = None) -> Ranking:
@@ -210,7 +210,7 @@ def rank(*formulas: Input, var: Var = None, let: Lets = None, assume: Assumption
         )
     resolved, given, domain = read_formulas(formulas, let, assume, var)
     labels = [domain.variable.shielded(g.formula) for g in given[: len(resolved)]]
-    return _asked(lambda fs, inner: questions.rank(fs, labels, inner), resolved, given, domain)
+    return _asked(lambda fs, inner: asymptotics.rank(fs, labels, inner), resolved, given, domain)
 
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:

@@ -1,1 +1,45 @@
-"""From a formula to its growth. Nothing here knows of learning theory."""
+"""From a formula to its growth, for large n. Nothing here knows of learning theory.
+
+This is the only door: no other part of the package imports a module from inside.
+"""
+
+from growthcheck.asymptotics import predicates
+from growthcheck.asymptotics.answers import Growth, Ranking, Relation
+from growthcheck.asymptotics.cases import Where, by_cases, sole_prover
+from growthcheck.asymptotics.expander import PLACEHOLDER, Expander, is_quotable, rising
+from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth
+from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
+from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
+from growthcheck.asymptotics.optimiser.problem import (
+    Optimum,
+    Place,
+    Precision,
+    Range,
+    box_over,
+    samples,
+    whole_range,
+)
+from growthcheck.asymptotics.predicates import is_at_most, is_less, is_positive
+from growthcheck.asymptotics.prover import Decision, Premise, Prover, Test
+from growthcheck.asymptotics.questions import compare, order, rank, unknown_growth
+from growthcheck.asymptotics.steps import chain, expanded, titled
+from growthcheck.asymptotics.unknowns import (
+    FAST,
+    attained,
+    between,
+    choices,
+    ends,
+    explicit,
+    is_definite,
+    varies,
+)
+from growthcheck.asymptotics.work import (
+    LONGEST_QUOTE,
+    STEPS_PER_CALL,
+    STEPS_PER_QUESTION,
+    Undecided,
+    Undefined,
+    allowance,
+    steps_left,
+)

@@ -12,10 +12,10 @@ from growthcheck.asymptotics.answers import Growth
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
 from growthcheck.asymptotics.germs.field import Subsequence
 from growthcheck.asymptotics.inhabited import is_inhabited
-from growthcheck.asymptotics.properties import is_equivalent
+from growthcheck.asymptotics.predicates import is_equivalent
+from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.regions import Cell, condition, described
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.sums import summation
+from growthcheck.asymptotics.sums import SummingExpander
 from growthcheck.asymptotics.work import (
     STEPS_PER_CALL,
     STEPS_PER_QUESTION,
@@ -34,6 +34,7 @@ A = TypeVar("A", bound=Answer)
 Where = Callable[[Callable[[A], bool]], Condition]
 """Turns a property of answers into the condition under which it holds."""
 
+NO_PARAMETERS = Domain()
 MOST_REGIONS = 500
 MOST_CASES = 64
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
@@ -44,47 +45,47 @@ _ASK_FOR_ASSUME = "narrow the parameters with `assume`, or give some of them val
 
 @dataclass(frozen=True)
 class Leaf(Generic[A]):
-    study: Study
+    prover: Prover
     answer: A | InputError
 
 
-def _study(oracle: Oracle, domain: Domain) -> Study:
-    return Study(oracle, domain.real, summation, Subsequence(1 if domain.variable.is_whole else 0))
+def _prover(oracle: Oracle, domain: Domain) -> Prover:
+    return Prover(oracle, domain.real, SummingExpander, Subsequence(1 if domain.variable.is_whole else 0))
 
 
-def _is_assumed(study: Study, domain: Domain) -> bool:
-    """Enter the study's region, and keep to the assumptions in it if that can be done."""
+def _is_assumed(prover: Prover, domain: Domain) -> bool:
+    """Enter the prover's region, and keep to the assumptions in it if that can be done."""
     spend(100)
-    world = study.enter(study.oracle)
+    expander = prover.enter(prover.oracle)
     try:
         for c in domain.assumptions:
-            study.oracle.restrict(world.germ(c.left - c.right), frozenset(_SIGNS[c.relation]))
+            prover.oracle.restrict(expander.germ(c.left - c.right), frozenset(_SIGNS[c.relation]))
     except Impossible:
         return False
     return True
 
 
-def _leaves(domain: Domain, compute: Callable[[Study], A], context: Cell) -> Iterator[Leaf[A]]:
+def _leaves(domain: Domain, compute: Callable[[Prover], A], context: Cell) -> Iterator[Leaf[A]]:
     """The answer in each region. What the assumptions alone say is added to the context."""
     root = Oracle(lambda _: True)
     for oracle in root.queue:
         if len(root.queue) > MOST_REGIONS:
             raise Undecided(f"the parameters fall into more than {MOST_REGIONS} regions; {_ASK_FOR_ASSUME}")
-        study = _study(oracle, domain)
+        prover = _prover(oracle, domain)
         try:
-            excluded = bool(domain.parameters) and not _is_assumed(study, domain)
+            excluded = bool(domain.parameters) and not _is_assumed(prover, domain)
         except (Impossible, Undefined):
             continue
         finally:
             if oracle is root:
                 context += root.facts[: root.facts.index(root.path[0])] if root.path else root.facts
         if excluded:
-            yield Leaf(study, _CONTRADICTION)
+            yield Leaf(prover, _CONTRADICTION)
             continue
         try:
-            yield Leaf(study, compute(study))
+            yield Leaf(prover, compute(prover))
         except InputError as error:
-            yield Leaf(study, error)
+            yield Leaf(prover, error)
         except Impossible:
             continue
 
@@ -97,7 +98,7 @@ def _witnessed(leaves: list[Leaf[A]], give_up: Callable[[Sentence], A]) -> list[
     found: list[tuple[A, list[Leaf[A]]]] = []
     doubtful: list[Leaf[A]] = []
     for answer, group in groups:
-        if any(is_inhabited(next(leaf.study.under(leaf.study.oracle).worlds())) for leaf in group):
+        if any(is_inhabited(next(leaf.prover.under(leaf.prover.oracle).expanders())) for leaf in group):
             found.append((answer, group))
         else:
             doubtful += group
@@ -116,7 +117,7 @@ def _witnessed(leaves: list[Leaf[A]], give_up: Callable[[Sentence], A]) -> list[
 
 def by_cases(
     domain: Domain,
-    compute: Callable[[Study], A],
+    compute: Callable[[Prover], A],
     give_up: Callable[[Sentence], A],
     summarise: Callable[[A, Where[A]], A] = lambda answer, _: answer,
 ) -> A:
@@ -137,7 +138,7 @@ def by_cases(
         with allowance(STEPS_PER_CALL):
             groups = _witnessed(valid, give_up)
         with allowance(2 * STEPS_PER_QUESTION):
-            cells = described([leaf.study.oracle.path for leaf in leaves], context)
+            cells = described([leaf.prover.oracle.path for leaf in leaves], context)
 
             def where(chosen: list[Leaf[A]]) -> Condition:
                 ids = set(map(id, chosen))
@@ -164,12 +165,12 @@ def _refusal(leaves: list[Leaf[A]]) -> InputError:
 def _grouped(leaves: list[Leaf[A]]) -> list[tuple[A, list[Leaf[A]]]]:
     """The leaves by answer. One on a boundary joins an answer that turns into its own there."""
     groups: dict[A, list[Leaf[A]]] = {}
-    for leaf in sorted(leaves, key=lambda leaf: len(leaf.study.oracle.values)):
+    for leaf in sorted(leaves, key=lambda leaf: len(leaf.prover.oracle.values)):
         own = leaf.answer
         assert not isinstance(own, InputError)
-        leaf.study.oracle.closed = True
-        if own not in groups and leaf.study.oracle.values:
-            own = next((answer for answer in groups if _same(leaf.study, answer, own)), own)
+        leaf.prover.oracle.closed = True
+        if own not in groups and leaf.prover.oracle.values:
+            own = next((answer for answer in groups if _same(leaf.prover, answer, own)), own)
         groups.setdefault(own, []).append(leaf)
         if len(groups) > MOST_CASES:
             raise Undecided(f"the answer has more than {MOST_CASES} cases; {_ASK_FOR_ASSUME}")
@@ -180,27 +181,27 @@ def _compared(answer: Any) -> list[Field[Any]]:
     return [f for f in fields(answer) if f.compare and f.name not in ("cases", "region", "valid_region")]
 
 
-def _same(study: Study, a: Any, b: Any, *, to_leading_term: bool = False) -> bool:
-    """Whether two answers, or parts of them, say the same in a study's region."""
+def _same(prover: Prover, a: Any, b: Any, *, to_leading_term: bool = False) -> bool:
+    """Whether two answers, or parts of them, say the same in a prover's region."""
     if a == b or type(a) is not type(b):
         return bool(a == b)
     if isinstance(a, Formula):
-        return _same_formula(study, a, b, to_leading_term=to_leading_term)
+        return _same_formula(prover, a, b, to_leading_term=to_leading_term)
     if isinstance(a, tuple):
-        return len(a) == len(b) and all(_same(study, x, y) for x, y in zip(a, b, strict=True))
+        return len(a) == len(b) and all(_same(prover, x, y) for x, y in zip(a, b, strict=True))
     pairs = [(getattr(a, f.name), getattr(b, f.name)) for f in _compared(a)] if is_dataclass(a) else []
     words_first = sorted(pairs, key=lambda pair: not isinstance(pair[0], str))
     return bool(pairs) and all(
-        _same(study, *pair, to_leading_term=isinstance(a, Growth)) for pair in words_first
+        _same(prover, *pair, to_leading_term=isinstance(a, Growth)) for pair in words_first
     )
 
 
-def _same_formula(study: Study, a: Formula, b: Formula, *, to_leading_term: bool) -> bool:
+def _same_formula(prover: Prover, a: Formula, b: Formula, *, to_leading_term: bool) -> bool:
     if INFINITY in (*nodes(a), *nodes(b)):
         return False
-    world = next(study.worlds())
+    expander = next(prover.expanders())
     with suppress(Undecided):
-        return bool(is_equivalent(world, a, b)) if to_leading_term else world.signs(a - b) == (0, 0)
+        return bool(is_equivalent(expander, a, b)) if to_leading_term else expander.signs(a - b) == (0, 0)
     return False
 
 
@@ -234,8 +235,8 @@ def _depends(name: str, values: tuple[Any, ...]) -> Any:
     return () if isinstance(values[0], tuple) else None
 
 
-def sole_study(domain: Domain) -> Study:
-    """A study that leaves undecided whatever would depend on a parameter."""
+def sole_prover(domain: Domain = NO_PARAMETERS) -> Prover:
+    """A prover that leaves undecided whatever would depend on a parameter."""
     oracle = Oracle(lambda _: True)
     oracle.closed = True
-    return _study(oracle, domain)
+    return _prover(oracle, domain)

@@ -6,10 +6,10 @@ from math import comb, prod
 
 from flint import fmpq, fmpq_poly
 
-from growthcheck.asymptotics.bounds import is_constant
 from growthcheck.asymptotics.indices import Indices
-from growthcheck.asymptotics.spelling import rational
-from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.readback import rational
+from growthcheck.asymptotics.unknowns import is_constant
 from growthcheck.formula.calculus import NotSmooth, derivative, is_positive, whole_ends
 from growthcheck.formula.tree import (
     HALF,
@@ -67,12 +67,12 @@ def _slope(f: Formula, x: str) -> Formula | None:
     return None if x in slope.names else slope
 
 
-def closed_form(study: Study, h: Formula, k: Indices) -> Formula | None:
+def closed_form(prover: Prover, h: Formula, k: Indices) -> Formula | None:
     x = k.name
     if x not in h.names:
         return h * k.count
     if h.op in ("sin", "cos") and (slope := _slope(h.args[0], x)):
-        return _wave_sum(study, h, slope, k)
+        return _wave_sum(prover, h, slope, k)
     if h.op == "log" and _slope(h.args[0], x) == ONE:
         after, first = (substitute(h.args[0], {x: end}) for end in (k.high + 1, k.low))
         return call("loggamma", after) - call("loggamma", first)
@@ -86,21 +86,21 @@ def closed_form(study: Study, h: Formula, k: Indices) -> Formula | None:
         elif factor == call("binomial", k.high, symbol(x)) and k.low in (ZERO, ONE):
             tops.append(k.high)
         else:
-            return _rational_sum(study, h, k)
+            return _rational_sum(prover, h, k)
     if tops:
         row = ((1 + ratio) ** k.high - k.low) * (1 if k.low == ZERO else 1 / ratio)
         return first * row if len(tops) == 1 and degree == ZERO else None
-    least, most = study.signs(ratio - 1)
+    least, most = prover.signs(ratio - 1)
     if least == most == 0:
-        return _power_sum(study, degree, ZERO, k, first)
+        return _power_sum(prover, degree, ZERO, k, first)
     if least == most and is_whole(degree) and 0 <= degree.value <= HIGHEST_DEGREE:
         return first * _geometric_sum(int(degree.value), ratio, k)
     if ratio == -ONE:
         # An alternating sum is twice that of the even terms, less that of all.
-        halves = Indices(x, *whole_ends(k.low / 2, k.high / 2, study.whole), fewest=k.fewest // 2)
+        halves = Indices(x, *whole_ends(k.low / 2, k.high / 2, prover.whole), fewest=k.fewest // 2)
         even, every = (
-            _power_sum(study, degree, ZERO, halves, 2 * 2**degree),
-            _power_sum(study, degree, ZERO, k),
+            _power_sum(prover, degree, ZERO, halves, 2 * 2**degree),
+            _power_sum(prover, degree, ZERO, k),
         )
         return even and every and first * ratio**k.low * (even - every)
     return None
@@ -115,17 +115,17 @@ def _as_power(f: Formula) -> tuple[Formula, Formula]:
 
 
 def _power_sum(
-    study: Study, degree: Formula, shift: Formula, k: Indices, scale: Formula = ONE
+    prover: Prover, degree: Formula, shift: Formula, k: Indices, scale: Formula = ONE
 ) -> Formula | None:
     """Σ (k + shift)^degree."""
     low, high = k.low + shift, k.high + shift
     if is_whole(degree) and 0 <= degree.value <= MOST_PARTS:
         return scale * (_faulhaber(int(degree.value), high + 1) - _faulhaber(int(degree.value), low))
-    if k.fewest and study.signs(low) == (0, 0) and study.signs(degree)[0] > 0:
+    if k.fewest and prover.signs(low) == (0, 0) and prover.signs(degree)[0] > 0:
         low = ONE
-    if study.signs(low)[0] <= 0:
+    if prover.signs(low)[0] <= 0:
         return None
-    if study.signs(degree + 1) == (0, 0):
+    if prover.signs(degree + 1) == (0, 0):
         return scale * (call("polygamma", 0, high + 1) - call("polygamma", 0, low))
     return scale * (call("zeta", -degree, low) - call("zeta", -degree, high + 1))
 
@@ -148,9 +148,9 @@ def _geometric_sum(degree: int, r: Formula, k: Indices) -> Formula:
     return antidifference(k.high + 1, k.count) - antidifference(k.low, ZERO)
 
 
-def _wave_sum(study: Study, h: Formula, slope: Formula, k: Indices) -> Formula | None:
+def _wave_sum(prover: Prover, h: Formula, slope: Formula, k: Indices) -> Formula | None:
     """Σ sin(a·k + b) telescopes when multiplied by 2·sin(a/2)."""
-    least, most = study.signs(call("sin", slope / 2))
+    least, most = prover.signs(call("sin", slope / 2))
     if least != most:
         return None
     if not least:
@@ -182,11 +182,11 @@ def _quotient(f: Formula, x: str) -> tuple[fmpq_poly, fmpq_poly] | None:
     return top, bottom
 
 
-def _rational_sum(study: Study, h: Formula, k: Indices) -> Formula | None:
+def _rational_sum(prover: Prover, h: Formula, k: Indices) -> Formula | None:
     """By partial fractions, when all poles are rational and lie left of the range."""
     if h.op == "pow" and _is_fixed(h.args[1], k) and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE):
         steps = k if slope == ONE else replace(k, low=-k.high, high=-k.low)
-        return _power_sum(study, h.args[1], substitute(h.args[0], {k.name: ZERO}), steps)
+        return _power_sum(prover, h.args[1], substitute(h.args[0], {k.name: ZERO}), steps)
     quotient = _quotient(h, k.name)
     if quotient is None or not quotient[1]:
         return None
@@ -201,5 +201,5 @@ def _rational_sum(study: Study, h: Formula, k: Indices) -> Formula | None:
         # The Laurent coefficients at the pole, from the inverse of the other factors modulo its power.
         laurent = near * far.xgcd(fmpq_poly([0] * order + [1]))[1]
         parts += [(laurent[j], j - order, shift) for j in range(order)]
-    sums = [_power_sum(study, number(j), rational(shift), k, rational(c)) for c, j, shift in parts if c]
+    sums = [_power_sum(prover, number(j), rational(shift), k, rational(c)) for c, j, shift in parts if c]
     return None if None in sums else add(*(s for s in sums if s))

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
 from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import attained, choices, is_hidden, varies
+from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.germs.field import Field, Subsequence, Term
-from growthcheck.asymptotics.properties import sizes, vanishes
+from growthcheck.asymptotics.predicates import sizes, vanishes
+from growthcheck.asymptotics.prover import Findings, Prover
+from growthcheck.asymptotics.readback import FAR, spell, spell_constant
 from growthcheck.asymptotics.ring import Atom, Role, term
-from growthcheck.asymptotics.spelling import FAR, spell, spell_constant
-from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.unknowns import attained, choices, is_hidden, varies
 from growthcheck.asymptotics.work import (
     LONGEST_QUOTE,
     STEPS_PER_QUESTION,
@@ -24,10 +24,18 @@ from growthcheck.asymptotics.work import (
     Unsteady,
     allowance,
 )
-from growthcheck.asymptotics.world import World, is_quotable
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import INFINITY, MINUS_ONE, ZERO, Formula, N, log, nodes, number
+from growthcheck.formula.tree import (
+    INFINITY,
+    MINUS_ONE,
+    ZERO,
+    Formula,
+    N,
+    log,
+    nodes,
+    number,
+)
 
 MINUS_INFINITY = -INFINITY
 _ROUGH = ("sin", "cos", "floor", "ceil", "sum")
@@ -84,43 +92,43 @@ def _end(field: Field, t: Term | None) -> End:
         return End(sign, coefficient, number(1), size, limit)
 
 
-def _shape(f: Formula, world: World) -> Shape:
-    germ = world.germ(f)
-    low, high = ends(world.field, germ)
+def _shape(f: Formula, expander: Expander) -> Shape:
+    germ = expander.germ(f)
+    low, high = ends(expander.field, germ)
     erratic = bool(germ.wobbles) and any(atom.role is Role.POWER and atom.wobbles for atom in germ.atoms())
-    first = _end(world.field, low)
-    return Shape(first, first if high is low else _end(world.field, high), erratic)
+    first = _end(expander.field, low)
+    return Shape(first, first if high is low else _end(expander.field, high), erratic)
 
 
 def _witnessed_shape(
-    is_witness: Callable[[World], bool], f: Formula, world: World
+    is_witness: Callable[[Expander], bool], f: Formula, expander: Expander
 ) -> tuple[Shape, bool] | None:
     """The shape of f if the world holds an allowed sequence, and whether its limit varies in that world."""
-    shape = _shape(f, world)
-    if not is_witness(world):
+    shape = _shape(f, expander)
+    if not is_witness(expander):
         return None
     limit = shape.low.limit
     hidden = filter(is_hidden, limit.names) if limit == shape.high.limit else ()
-    return shape, any(_moves_with(world, limit, name) for name in hidden)
+    return shape, any(_moves_with(expander, limit, name) for name in hidden)
 
 
-def _moves_with(world: World, limit: Formula, name: str) -> bool:
-    with suppress(NotSmooth, Undecided), world.field.oracle.closing():
+def _moves_with(expander: Expander, limit: Formula, name: str) -> bool:
+    with suppress(NotSmooth, Undecided), expander.field.oracle.closing():
         is_free = all(
-            fact.signs != {0} or name not in fact.form.parameters for fact in world.field.oracle.path
+            fact.signs != {0} or name not in fact.form.parameters for fact in expander.field.oracle.path
         )
-        return is_free and world.signs(derivative(limit, name)) in ((1, 1), (-1, -1))
+        return is_free and expander.signs(derivative(limit, name)) in ((1, 1), (-1, -1))
     return False
 
 
-def _extreme(study: Study, bounds: list[End], side: int) -> tuple[Formula, bool] | None:
+def _extreme(prover: Prover, bounds: list[End], side: int) -> tuple[Formula, bool] | None:
     """The greatest (side 1) or least (−1) scale among the ends, and whether all stay strictly inside it."""
     if not bounds or any(end.tilt == side for end in bounds):
         return None
-    world = next(study.worlds())
+    expander = next(prover.expanders())
     scale, strict = bounds[0].scale, True
     for end in bounds:
-        order = 0 if end.scale == scale else side * sizes(world, end.scale / scale)[0]
+        order = 0 if end.scale == scale else side * sizes(expander, end.scale / scale)[0]
         if order > 0:
             scale, strict = end.scale, True
         if order >= 0:
@@ -128,36 +136,36 @@ def _extreme(study: Study, bounds: list[End], side: int) -> tuple[Formula, bool]
     return scale, strict
 
 
-def _limit(study: Study, values: Iterable[Formula]) -> Formula | str:
+def _limit(prover: Prover, values: Iterable[Formula]) -> Formula | str:
     first, *others = dict.fromkeys(values)
-    return first if not varies(first) and all(_order(study, first, x) == 0 for x in others) else "unknown"
+    return first if not varies(first) and all(_order(prover, first, x) == 0 for x in others) else "unknown"
 
 
-def _order(study: Study, a: Formula, b: Formula) -> int | None:
+def _order(prover: Prover, a: Formula, b: Formula) -> int | None:
     """The sign of a − b for two limits, if it has just one."""
     heights = [1 if x == INFINITY else -1 if x == MINUS_INFINITY else 0 for x in (a, b)]
     if any(heights):
         return (heights[0] > heights[1]) - (heights[0] < heights[1])
-    least, most = study.signs(a - b)
+    least, most = prover.signs(a - b)
     return least if least == most else None
 
 
-def _merged(study: Study, found: list[Shape | None]) -> Growth:
+def _merged(prover: Prover, found: list[Shape | None]) -> Growth:
     shapes = [shape for shape in found if shape]
     if len(shapes) < len(found):
         return Growth(relation="unknown")
     both = list(dict.fromkeys(end for shape in shapes for end in (shape.low, shape.high)))
-    first, limit = both[0], _limit(study, [end.limit for end in both])
+    first, limit = both[0], _limit(prover, [end.limit for end in both])
     if both == [NOUGHT]:
         return Growth(relation="zero", term=ZERO, tends_to=ZERO)
     if len(both) == 1 and not first.tilt and not varies(first.coefficient):
         return Growth(relation="~", scale=first.scale, term=first.coefficient * first.scale, tends_to=limit)
-    upper = _extreme(study, [end for end in both if end.sign], 1)
+    upper = _extreme(prover, [end for end in both if end.sign], 1)
     one_sign = all(shape.low.sign == shape.high.sign != 0 for shape in shapes)
-    lower = _extreme(study, [s.low if s.low.sign > 0 else s.high for s in shapes], -1) if one_sign else None
-    if upper and lower and not upper[1] and not lower[1] and _is_level(study, upper[0], lower[0]):
+    lower = _extreme(prover, [s.low if s.low.sign > 0 else s.high for s in shapes], -1) if one_sign else None
+    if upper and lower and not upper[1] and not lower[1] and _is_level(prover, upper[0], lower[0]):
         if not any(end.tilt or varies(end.coefficient) for end in both) and all(
-            _is_equivalent(study, end, first) for end in both[1:]
+            _is_equivalent(prover, end, first) for end in both[1:]
         ):
             return Growth(
                 relation="~", scale=first.scale, term=first.coefficient * first.scale, tends_to=limit
@@ -170,28 +178,29 @@ def _merged(study: Study, found: list[Shape | None]) -> Growth:
     return Growth(relation="unknown", tends_to=limit)
 
 
-def _is_equivalent(study: Study, a: End, b: End) -> bool:
+def _is_equivalent(prover: Prover, a: End, b: End) -> bool:
     """Scales of one order may differ by a constant factor, so equal coefficients do not suffice."""
     ratio = a.coefficient * a.scale / (b.coefficient * b.scale)
-    return all(study.survey(lambda world: vanishes(world, ratio - 1)))
+    return all(prover.survey(lambda expander: vanishes(expander, ratio - 1)))
 
 
-def _is_level(study: Study, a: Formula, b: Formula) -> bool:
-    return a == b or sizes(next(study.worlds()), a / b) == (0, 0)
+def _is_level(prover: Prover, a: Formula, b: Formula) -> bool:
+    return a == b or sizes(next(prover.expanders()), a / b) == (0, 0)
 
 
-def _enclosure(study: Study, f: Formula) -> tuple[Growth, bool]:
-    """The growth as far as covering worlds show it, and whether f is erratic."""
+def _enclosure(prover: Prover, f: Formula) -> tuple[Growth, bool, Undecided | None]:
+    """The growth as far as covering worlds show it, whether f is erratic, and what stopped an expansion."""
     question = partial(_shape, f)
-    shapes = study.survey(question)
-    study.check_defined(question)
-    found = _merged(study, shapes)
+    shapes = prover.survey(question)
+    prover.check_defined(question)
+    found, stop = _merged(prover, shapes), shapes.stop
     if found.relation not in ("~", "zero"):
-        classes, complete = study.classes(question)
-        finer = list(chain(*classes.values()))
-        if complete and study.everywhere not in classes and all(finer):
-            found, shapes = _merged(study, finer), finer
-    return found, any(shape and shape.erratic for shape in shapes)
+        classes, complete = prover.classes(question)
+        finer = Findings.joined(classes.values())
+        stop = finer.stop or stop
+        if complete and prover.everywhere not in classes and all(finer):
+            found, shapes = _merged(prover, finer), finer
+    return found, any(shape and shape.erratic for shape in shapes), stop
 
 
 def _describe(along: Subsequence) -> Sentence:
@@ -207,12 +216,12 @@ Witness = tuple[Sentence, Formula, Formula]
 """A name, and two bounds on the limit points."""
 
 
-def _parted(study: Study, witnesses: Iterable[Witness]) -> tuple[Witness, Witness] | None:
+def _parted(prover: Prover, witnesses: Iterable[Witness]) -> tuple[Witness, Witness] | None:
     """Two witnesses that have no limit point in common."""
     seen: dict[tuple[Formula, Formula], Witness] = {}
     for new in witnesses:
         for old in seen.values():
-            if _order(study, old[2], new[1]) == -1 or _order(study, old[1], new[2]) == 1:
+            if _order(prover, old[2], new[1]) == -1 or _order(prover, old[1], new[2]) == 1:
                 return old, new
         seen.setdefault(new[1:], new)
     return None
@@ -229,74 +238,79 @@ def _behaviour(witness: Witness) -> Sentence:
     )
 
 
-def _without_limit(study: Study, f: Formula, found: Growth) -> Growth:
+def _without_limit(prover: Prover, f: Formula, found: Growth) -> Growth:
     """Look for two subsequences with different limits, or else for two sequences allowed that have them."""
-    along = study.subsequences(partial(_shape, f))
+    along = prover.subsequences(partial(_shape, f))
     witnesses = ((_describe(s), x.low.limit, x.high.limit) for s, (x, *others) in along if x and not others)
-    if pair := _parted(study, witnesses):
+    if pair := _parted(prover, witnesses):
         return replace(found, tends_to="none", reason=say(_behaviour(pair[0]), ", and ", _behaviour(pair[1])))
-    instances = study.instances(f) if varies(f) else ()
+    instances = prover.instances(f) if varies(f) else ()
     witnessed = [
         shape
         for (g,), is_witness in instances
-        for shape in study.survey(partial(_witnessed_shape, is_witness, g))
+        for shape in prover.survey(partial(_witnessed_shape, is_witness, g))
         if shape
     ]
     limits = [(say(), s.low.limit, s.high.limit) for s, _ in witnessed]
     if any(moves for _, moves in witnessed) or (
-        any(low == high for _, low, high in limits) and _parted(study, limits)
+        any(low == high for _, low, high in limits) and _parted(prover, limits)
     ):
         return replace(found, tends_to="inconclusive")
     return found
 
 
-def _of_logarithm(study: Study, f: Formula, found: Growth) -> Growth:
-    if not all(study.survey(lambda world: world.is_positive(f))):
+def _of_logarithm(prover: Prover, f: Formula, found: Growth) -> Growth:
+    if not all(prover.survey(lambda expander: expander.is_positive(f))):
         return found
-    inner = _merged(study, study.survey(partial(_shape, log(f))))
+    inner = _merged(prover, prover.survey(partial(_shape, log(f))))
     if inner.relation != "~" or inner.tends_to not in (INFINITY, MINUS_INFINITY):
         return found
     return replace(inner, relation="log~", tends_to=INFINITY if inner.tends_to == INFINITY else ZERO)
 
 
-def _with_bounds_attained(study: Study, f: Formula, found: Growth) -> Growth:
-    top = _merged(study, study.survey(partial(_shape, attained(f))))
-    same = top.relation == "~" and top.scale and found.scale and _is_level(study, top.scale, found.scale)
+def _with_bounds_attained(prover: Prover, f: Formula, found: Growth) -> Growth:
+    top = _merged(prover, prover.survey(partial(_shape, attained(f))))
+    same = top.relation == "~" and top.scale and found.scale and _is_level(prover, top.scale, found.scale)
     return replace(found, term=top.term) if same else found
 
 
-def growth(study: Study, f: Formula) -> Growth:
-    """How an explicit formula grows."""
-    found, study.stop = Growth(relation="unknown"), None
+def growth(prover: Prover, f: Formula) -> Growth:
+    """How an explicit formula grows.
+
+    >>> from growthcheck.asymptotics import sole_prover
+    >>> growth(sole_prover(), log(N + 1) - log(N)).term
+    pow(n, -1)
+    """
+    found = Growth(relation="unknown")
+    stop: Undecided | None = None
     try:
         with allowance(STEPS_PER_QUESTION):
-            found, erratic = _enclosure(study, f)
+            found, erratic, stop = _enclosure(prover, f)
             if found.relation in ("~", "zero"):
                 return found
             bounded_above = found.relation in ("O", "o")
             if found.relation != "Theta" and (
                 not bounded_above or (not varies(f) and (erratic or _is_loose(found)))
             ):
-                found = _of_logarithm(study, f, found)
+                found = _of_logarithm(prover, f, found)
             if found.relation in ("Theta", "O") and choices(f):
-                found = _with_bounds_attained(study, f, found)
+                found = _with_bounds_attained(prover, f, found)
             if found.tends_to == "unknown":
-                found = _without_limit(study, f, found)
-    except Undecided as stop:
-        study.stop = stop
+                found = _without_limit(prover, f, found)
+    except Undecided as last:
+        stop = last
     if found.reason is None and "unknown" in (found.relation, found.tends_to):
-        return replace(found, reason=obstacle(study, f))
+        return replace(found, reason=obstacle(stop, f))
     return found
 
 
-def obstacle(study: Study, *formulas: Formula) -> Sentence:
+def obstacle(stop: Undecided | None, *formulas: Formula) -> Sentence:
     """Why the formulas were not decided: where the engine stopped, or which terms it could only bound."""
-    stop = study.stop
     if stop is not None and not isinstance(stop, Unsteady):
         stop.place = stop.place or next(filter(is_quotable, formulas), None)
         return stop.reason
     parts = (
-        g for f in formulas for g in nodes(f) if "n" in g.names and g.size <= LONGEST_QUOTE and is_quotable(g)
+        g for f in formulas for g in nodes(f) if g.holds(N) and g.size <= LONGEST_QUOTE and is_quotable(g)
     )
     rough = dict.fromkeys(g for g in parts if g.op in _ROUGH or (g.op == "pow" and g.args[0] == MINUS_ONE))
     if not rough:
@@ -308,3 +322,18 @@ def obstacle(study: Study, *formulas: Formula) -> Sentence:
 def _is_loose(found: Growth) -> bool:
     """Whether a bound says no more than that the sequence tends to zero."""
     return found.relation == "o" and found.scale == number(1)
+
+
+def dominant(prover: Prover, whole: Formula, parts: Sequence[Formula]) -> list[bool]:
+    """For each part of an unbounded whole, whether it can be of the whole's order; all False if not known."""
+
+    def in_world(expander: Expander) -> list[bool]:
+        top, *tops = (ends(expander.field, expander.germ(f))[1] for f in (whole, *parts))
+        size = top.monomial if top else None
+        return [bool(size and part and expander.field.compare(part.monomial, size) >= 0) for part in tops]
+
+    with suppress(Undecided):
+        found = prover.survey(in_world)
+        if None not in found:
+            return [any(flags[i] for flags in found if flags) for i in range(len(parts))]
+    return [False] * len(parts)

@@ -14,11 +14,11 @@ from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.balls import ball
 from growthcheck.asymptotics.constants.linear import Fact, extent, feasible, related
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
+from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.germs.field import Subsequence
+from growthcheck.asymptotics.readback import rational, spell
 from growthcheck.asymptotics.ring import Element, term
-from growthcheck.asymptotics.spelling import rational, spell
 from growthcheck.asymptotics.work import Exhausted, Undecided, allowance
-from growthcheck.asymptotics.world import World
 from growthcheck.formula.precision import working_precision
 from growthcheck.formula.tree import Formula, nodes
 
@@ -30,15 +30,15 @@ FINER_SHARES = sorted(
 )
 
 
-def is_inhabited(world: World) -> bool:
+def is_inhabited(expander: Expander) -> bool:
     """Whether some values of the parameters are proved to meet all that the world's oracles know."""
-    lineage = list(world.field.oracle.lineage())
+    lineage = list(expander.field.oracle.lineage())
     facts = [fact for oracle in lineage for fact in oracle.facts]
     if all(_is_linear(fact.form) for fact in facts):
         return True
     values = {name: value for oracle in lineage for name, value in oracle.values.items()}
     with suppress(Undecided, Impossible), allowance(STEPS_PER_SEARCH):
-        return _has_point(world, _given(world, facts, values))
+        return _has_point(expander, _given(expander, facts, values))
     return False
 
 
@@ -51,32 +51,34 @@ def _is_linear(form: Element) -> bool:
         return all(not c.parameters and ball(c).is_finite() for c in constants)
 
 
-def _given(world: World, facts: list[Fact], values: Mapping[str, Formula]) -> list[Fact]:
+def _given(expander: Expander, facts: list[Fact], values: Mapping[str, Formula]) -> list[Fact]:
     """What the facts say of the other parameters once some have these values."""
     oracle = Oracle(lambda _: True)
     oracle.closed, oracle.values = True, dict(values)
-    there = World(oracle, Subsequence(), world.real, world.summation)
+    there = Expander(oracle, Subsequence(), expander.real)
     for fact in facts:
         oracle.restrict(there.germ(spell(fact.form)), fact.signs)
-    for name in values.keys() - world.real:
+    for name in values.keys() - expander.real:
         oracle.restrict(there.germ(values[name]), ONLY[1])
     return oracle.facts
 
 
-def _has_point(world: World, facts: list[Fact]) -> bool:
+def _has_point(expander: Expander, facts: list[Fact]) -> bool:
     bent = [fact.form for fact in facts if not _is_linear(fact.form)]
     if not bent:
         return feasible(facts)
     group = related(facts, bent[0].parameters)
     if len(group) < len(facts):
-        return _has_point(world, group) and _has_point(world, [f for f in facts if f not in group])
+        return _has_point(expander, group) and _has_point(expander, [f for f in facts if f not in group])
     names = sorted({name for fact in facts for name in fact.form.parameters})
-    if len(names) == 1 and _has_point_on_line(facts, atoms.parameter(names[0], real=names[0] in world.real)):
+    if len(names) == 1 and _has_point_on_line(
+        facts, atoms.parameter(names[0], real=names[0] in expander.real)
+    ):
         return True
     name = max(names, key=lambda name: sum(name in form.parameters for form in bent))
-    for value in _spread(facts, atoms.parameter(name, real=name in world.real), SHARES):
+    for value in _spread(facts, atoms.parameter(name, real=name in expander.real), SHARES):
         try:
-            if _has_point(world, _given(world, facts, {name: rational(value)})):
+            if _has_point(expander, _given(expander, facts, {name: rational(value)})):
                 return True
         except Exhausted:
             raise

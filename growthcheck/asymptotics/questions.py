@@ -8,14 +8,14 @@ from functools import partial
 from itertools import combinations, pairwise
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics import properties
+from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.answers import Growth, Ranking, Relation
-from growthcheck.asymptotics.bounds import explicit
 from growthcheck.asymptotics.cases import by_cases
+from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.growth import growth, obstacle
+from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.steps import growth_steps
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.world import World
+from growthcheck.asymptotics.unknowns import explicit
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Sentence, Step
@@ -28,9 +28,9 @@ def unknown_growth(reason: Sentence) -> Growth:
     return Growth(relation="unknown", reason=reason)
 
 
-def _own_growth(f: Formula, study: Study) -> Growth:
-    study.admit(f)
-    return growth(study, f)
+def _own_growth(f: Formula, prover: Prover) -> Growth:
+    prover.admit(f)
+    return growth(prover, f)
 
 
 def order(f: Formula, domain: Domain) -> Growth:
@@ -38,39 +38,44 @@ def order(f: Formula, domain: Domain) -> Growth:
     return replace(found, derive=partial(growth_steps, f, domain, found))
 
 
-def relation(study: Study, f: Formula, g: Formula) -> str:
+def _obstacle(prover: Prover, f: Formula, g: Formula) -> Sentence:
+    stops = (prover.examine(predicates.is_big_o, *pair).stop for pair in ((f, g), (g, f)))
+    return obstacle(next(filter(None, stops), None), f, g)
+
+
+def relation(prover: Prover, f: Formula, g: Formula) -> str:
     """The strongest relation of f to g that can be proved."""
-    above, below = study.decide(properties.is_big_o, f, g), study.decide(properties.is_big_o, g, f)
+    above, below = prover.decide(predicates.is_big_o, f, g), prover.decide(predicates.is_big_o, g, f)
     if above is below is Verdict.YES:
-        return "~" if study.decide(properties.is_equivalent, f, g) is Verdict.YES else "Theta"
+        return "~" if prover.decide(predicates.is_equivalent, f, g) is Verdict.YES else "Theta"
     if above is Verdict.YES:
-        return "o" if study.decide(properties.is_little_o, f, g) is Verdict.YES else "O"
+        return "o" if prover.decide(predicates.is_little_o, f, g) is Verdict.YES else "O"
     if below is Verdict.YES:
-        return "omega" if study.decide(properties.is_little_o, g, f) is Verdict.YES else "Omega"
+        return "omega" if prover.decide(predicates.is_little_o, g, f) is Verdict.YES else "Omega"
     if above is below is Verdict.NO:
         return "incomparable"
     return "unknown" if Verdict.UNKNOWN in (above, below) else "inconclusive"
 
 
-def _defined(study: Study, formulas: Sequence[Formula]) -> None:
-    study.admit(*formulas)
+def _defined(prover: Prover, formulas: Sequence[Formula]) -> None:
+    prover.admit(*formulas)
     for f in formulas:
-        question = partial(World.germ, f=f)
-        study.survey(question)
-        study.check_defined(question)
+        question = partial(Expander.germ, f=f)
+        prover.survey(question)
+        prover.check_defined(question)
 
 
 def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
     typed = f, g
     f, g = map(explicit, typed)
 
-    def compute(study: Study) -> Relation:
-        _defined(study, (f, g))
-        word = relation(study, f, g)
+    def compute(prover: Prover) -> Relation:
+        _defined(prover, (f, g))
+        word = relation(prover, f, g)
         if word == "unknown":
-            return Relation(relation=word, reason=obstacle(study, f, g))
+            return Relation(relation=word, reason=_obstacle(prover, f, g))
         try:
-            quotient = _own_growth(f / g, study.under(study.oracle))
+            quotient = _own_growth(f / g, prover.under(prover.oracle))
         except InputError:
             return Relation(relation=word, quotient="none")
         word = "~" if quotient.tends_to == ONE else word
@@ -93,13 +98,13 @@ def rank(formulas: Sequence[Formula], labels: Sequence[Formula], domain: Domain)
     """The formulas by growth, each under its label."""
     written = [explicit(f) for f in formulas]
 
-    def compute(study: Study) -> Ranking:
-        _defined(study, written)
+    def compute(prover: Prover) -> Ranking:
+        _defined(prover, written)
         known: dict[tuple[int, int], str] = {}
 
         def word(i: int, j: int) -> str:
             if (i, j) not in known:
-                known[i, j] = relation(study, written[i], written[j])
+                known[i, j] = relation(prover, written[i], written[j])
                 known[j, i] = _CONVERSE.get(known[i, j], known[i, j])
             return known[i, j]
 
@@ -111,7 +116,7 @@ def rank(formulas: Sequence[Formula], labels: Sequence[Formula], domain: Domain)
             classes=tuple(tuple(labels[i] for i in members) for members in classes),
             exceptions=tuple((labels[i], word(i, j), labels[j]) for i, j in pairs),
             reason=next(
-                (obstacle(study, written[i], written[j]) for i, j in pairs if word(i, j) == "unknown"), None
+                (_obstacle(prover, written[i], written[j]) for i, j in pairs if word(i, j) == "unknown"), None
             ),
         )
 

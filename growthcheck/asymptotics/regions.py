@@ -8,8 +8,8 @@ from flint import fmpq
 
 from growthcheck.asymptotics.constants.linear import Fact, Signs, feasible, related
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
+from growthcheck.asymptotics.readback import spell
 from growthcheck.asymptotics.ring import Element, ordered
-from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.work import Undecided
 from growthcheck.formula.conditions import Comparison, Condition
 from growthcheck.formula.tree import ZERO

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import explicit
-from growthcheck.asymptotics.cases import sole_study
+from growthcheck.asymptotics.cases import sole_prover
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.unknowns import explicit
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Sentence, Step, say
@@ -22,13 +22,13 @@ def expanded(
 
     `down_to_constants` stops at O(1) or o(1), which is all that matters of a logarithm.
     """
-    study, terms = sole_study(domain), list[Formula]()
+    prover, terms = sole_prover(domain), list[Formula]()
     with suppress(Undecided), allowance(STEPS_PER_QUESTION):
-        rest = growth(study, f)
-        used = next(study.worlds()).field.rules
+        rest = growth(prover, f)
+        used = next(prover.expanders()).field.rules
         rules = say("; ".join(rule.value for rule in Rule if rule in used))
         while rest.relation == "~" and rest.term and len(terms) < TERMS_SHOWN:
-            following = growth(study, f - add(*terms, rest.term))
+            following = growth(prover, f - add(*terms, rest.term))
             minor = down_to_constants and terms and rest.tends_to not in (INFINITY, -INFINITY)
             if minor and following.relation != "zero":
                 break

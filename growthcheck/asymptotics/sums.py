@@ -7,22 +7,25 @@ What is left lies between its largest term and that term times the number of ter
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from typing import TypeVar, cast
 
-from growthcheck.asymptotics.bounds import SLOW, between, choices, is_constant, is_per_index
 from growthcheck.asymptotics.closed_sums import closed_form, separated
+from growthcheck.asymptotics.expander import Expander, SeriesConstant
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.germs.leading import lead
 from growthcheck.asymptotics.indices import Indices, checked
 from growthcheck.asymptotics.optimiser.crossing import slack_beside
 from growthcheck.asymptotics.optimiser.optimum import maximum
 from growthcheck.asymptotics.optimiser.problem import Range
-from growthcheck.asymptotics.properties import sizes
-from growthcheck.asymptotics.spelling import spell
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import Exhausted, Undecided, derived, spend
-from growthcheck.asymptotics.world import World
+from growthcheck.asymptotics.predicates import sizes
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.readback import spell
+from growthcheck.asymptotics.ring import Element
+from growthcheck.asymptotics.unknowns import SLOW, between, choices, is_constant, is_per_index
+from growthcheck.asymptotics.work import Exhausted, Undecided, Undefined, derived, spend
 from growthcheck.formula.calculus import NotSmooth, logarithmic_derivative, whole_ends
 from growthcheck.formula.tree import (
     INFINITY,
@@ -47,40 +50,58 @@ TERMS_OF_EXPANSION = 3
 MOST_RESCALINGS = 6
 
 
-def summation(world: World, f: Formula) -> Formula:
-    """A formula with the value of the sum f."""
-    world.field.rules.add(Rule.SUM)
-    key = ("sum", f)
-    if key not in world.field.memo:
-        world.field.memo[key] = _summed(world, f)
-    found = world.field.memo[key]
-    assert isinstance(found, Formula)
-    return found
+T = TypeVar("T")
 
 
-def _summed(world: World, f: Formula) -> Formula:
+class SummingExpander(Expander):
+    """An expander that takes sums too, each through the formula that replaces it."""
+
+    def _expanded(self, f: Formula) -> Element:
+        if f.op == "log" and f.args[0].op == "sum":
+            return self._of_sum(self.log, f.args[0])
+        return self._of_sum(self.germ, f) if f.op == "sum" else super()._expanded(f)
+
+    def is_positive(self, f: Formula) -> bool:
+        return self._of_sum(self.is_positive, f) if f.op == "sum" else super().is_positive(f)
+
+    def has_log(self, f: Formula) -> bool:
+        return self._of_sum(self.has_log, f) if f.op == "sum" else super().has_log(f)
+
+    def _of_sum(self, question: Callable[[Formula], T], f: Formula) -> T:
+        self.field.rules.add(Rule.SUM)
+        if f not in self.field.memo:
+            try:
+                self.field.memo[f] = _summed(self, f)
+            except Undefined as error:
+                error.affected += (f,)
+                raise
+        with derived():
+            return question(cast(Formula, self.field.memo[f]))
+
+
+def _summed(expander: Expander, f: Formula) -> Formula:
     f = with_own_index(f)
     h, name = f.args[0], f.value
     if f.args[2] == INFINITY:
         raise Undecided("an infinite series is not expanded")
-    low, high = whole_ends(f.args[1], f.args[2], world.whole)
-    count = world.germ(high - low + 1).rational
+    low, high = whole_ends(f.args[1], f.args[2], expander.whole)
+    count = expander.germ(high - low + 1).rational
     if count is not None and count <= MOST_WRITTEN_TERMS:
         spend(max(int(count), 0) * h.size)
         terms = [_term(h, name, low + j) for j in range(int(count))]
         for term in terms:
-            world.germ(term)
+            expander.germ(term)
         return add(*terms)
-    if world.signs(high - low)[1] < 0:
+    if expander.signs(high - low)[1] < 0:
         return ZERO
     if choices(h):
         raise Undecided("a sum of terms that are only bounded is not expanded")
-    study = Study.inside(world)
-    k = checked(world, study, h, name, low, high)
-    if (last := _last_in_row(world, h, k)) is not None:
+    prover = Prover.inside(expander)
+    k = checked(expander, prover, h, name, low, high)
+    if (last := _last_in_row(expander, h, k)) is not None:
         return Formula("sum", (h, low, last), name)
     with derived():
-        return _by_parts(study, h, k) or _by_mean_value(study, h, k) or _by_largest_term(study, h, k)
+        return _by_parts(prover, h, k) or _by_mean_value(prover, h, k) or _by_largest_term(prover, h, k)
 
 
 def _term(h: Formula, name: str, index: Formula) -> Formula:
@@ -94,53 +115,53 @@ def _term(h: Formula, name: str, index: Formula) -> Formula:
     return substitute(h, {name: index})
 
 
-def _last_in_row(world: World, h: Formula, k: Indices) -> Formula | None:
+def _last_in_row(expander: Expander, h: Formula, k: Indices) -> Formula | None:
     """The last index at which a binomial factor of h is not zero, if the range may go past it."""
     for factor in h.args if h.op == "mul" else (h,):
         if factor.op == "binomial" and factor.args[1] == symbol(k.name):
             top = factor.args[0]
-            if k.name in top.names or not world.is_integer(top) or world.signs(top)[0] < 0:
+            if k.name in top.names or not expander.is_integer(top) or expander.signs(top)[0] < 0:
                 continue
-            least, most = world.signs(k.high - top)
+            least, most = expander.signs(k.high - top)
             if most > 0 and not (k.high.op == "min" and top in k.high.args):
                 return top if least >= 0 else call("min", k.high, top)
     return None
 
 
-def _by_parts(study: Study, h: Formula, k: Indices) -> Formula | None:
+def _by_parts(prover: Prover, h: Formula, k: Indices) -> Formula | None:
     """The sum, if h falls into parts that have closed forms or are in the index alone."""
-    positive = N.names | {k.name} if study.signs(k.low)[0] > 0 else N.names
-    parts = [(c, part, closed_form(study, part, k)) for c, part in separated(h, k.name, positive)]
+    positive = N.names | {k.name} if prover.signs(k.low)[0] > 0 else N.names
+    parts = [(c, part, closed_form(prover, part, k)) for c, part in separated(h, k.name, positive)]
     if any(closed is None and not is_constant(part) for _, part, closed in parts):
         return None
-    return add(*(c * (closed or _in_index_alone(study, part, k)) for c, part, closed in parts))
+    return add(*(c * (closed or _in_index_alone(prover, part, k)) for c, part, closed in parts))
 
 
-def _by_mean_value(study: Study, h: Formula, k: Indices) -> Formula | None:
+def _by_mean_value(prover: Prover, h: Formula, k: Indices) -> Formula | None:
     """Σ f·g is Σ f times a value of g, if f keeps its sign. That helps for a g that hardly varies."""
-    box = k.box(study)
+    box = k.box(prover)
     factors = h.args if h.op == "mul" else ()
     for i, g in enumerate(factors):
         if k.name in g.names and not is_constant(g) and box.trend(g, k.name, 1):
             first, last = (substitute(g, {k.name: end}) for end in (k.low, k.high))
             f = mul(*factors[:i], *factors[i + 1 :])
-            if study.signs(first)[0] > 0 and study.sizes(last / first - 1) == {(-1, -1)} and box.sign(f, 1):
+            if prover.signs(first)[0] > 0 and prover.sizes(last / first - 1) == {(-1, -1)} and box.sign(f, 1):
                 return between(first, last, (h, k)) * Formula("sum", (f, k.low, k.high), k.name)
     return None
 
 
-def _in_index_alone(study: Study, h: Formula, k: Indices) -> Formula:
+def _in_index_alone(prover: Prover, h: Formula, k: Indices) -> Formula:
     start = k.low if is_constant(k.low) else None
     moving_ends = [k.high] if start else [k.low, k.high]
-    if any(study.sizes(end) != {(1, 1)} or study.sign(end) != 1 for end in moving_ends):
-        return _by_largest_term(study, h, k)
-    terms, converges = _antidifferences(next(study.worlds()), k.at(h, N))
+    if any(prover.sizes(end) != {(1, 1)} or prover.sign(end) != 1 for end in moving_ends):
+        return _by_largest_term(prover, h, k)
+    terms, converges = _antidifferences(next(prover.expanders()), k.at(h, N))
     error = terms[-1] / slack_beside(k.low, k.high)
 
     def up_to(end: Formula) -> Formula:
         # An error that does not tend to zero holds the first terms too, and so depends on the start.
         identity = h, None if converges else start, end
-        return substitute(add(*terms, between(-error, error, identity)), {"n": end})
+        return add(*terms, between(-error, error, identity)).at(N, end)
 
     if start is None:
         return up_to(k.high) - up_to(k.low - 1)
@@ -151,66 +172,66 @@ def _in_index_alone(study: Study, h: Formula, k: Indices) -> Formula:
         return up_to(k.high) + E - k.low
     if terms[1:]:
         return up_to(k.high) + between(-SLOW, SLOW, whole)
-    return up_to(k.high) + Formula("series", (whole,), _is_positive_throughout(study, h, k))
+    return up_to(k.high) + SeriesConstant("series", (whole,), _is_positive_throughout(prover, h, k))
 
 
-def _leading_term(world: World, f: Formula) -> Formula:
-    germ = world.germ(f)
-    first = lead(world.field, germ)
+def _leading_term(expander: Expander, f: Formula) -> Formula:
+    germ = expander.germ(f)
+    first = lead(expander.field, germ)
     if first is not None and first.element.wobbles:
         raise Undecided("the terms of a sum oscillate")
     return spell(first.element) if first else ZERO
 
 
 def _difference(f: Formula) -> Formula:
-    return f - substitute(f, {"n": N - 1})
+    return f - f.at(N, N - 1)
 
 
-def _antidifference(world: World, h: Formula) -> Formula:
+def _antidifference(expander: Expander, h: Formula) -> Formula:
     """A term T with T(n) − T(n − 1) ~ h(n), found by rescaling a first guess until it fits."""
-    previous, guess = h, _leading_term(world, h * N)
+    previous, guess = h, _leading_term(expander, h * N)
     for _ in range(MOST_RESCALINGS):
-        if "n" not in guess.names:
-            guess = _leading_term(world, log(call("abs", previous)))
-        ratio = _leading_term(world, h / _difference(guess))
+        if not guess.holds(N):
+            guess = _leading_term(expander, log(call("abs", previous)))
+        ratio = _leading_term(expander, h / _difference(guess))
         if ratio == ONE:
             return guess
-        previous, guess = guess, _leading_term(world, guess * ratio)
+        previous, guess = guess, _leading_term(expander, guess * ratio)
     raise Undecided("no antidifference was found for the terms of a sum")
 
 
-def _antidifferences(world: World, h: Formula) -> tuple[list[Formula], bool]:
+def _antidifferences(expander: Expander, h: Formula) -> tuple[list[Formula], bool]:
     """Terms T₁ ≫ T₂ ≫ … whose differences expand h, and whether the last vanishes.
 
     If h ~ ΔT, then the sum of h up to n is ~ T where T diverges, and else a constant + T·(1 + o(1)).
     """
     terms: list[Formula] = []
-    while len(terms) < TERMS_OF_EXPANSION and not (terms and sizes(world, terms[-1])[1] < 0):
+    while len(terms) < TERMS_OF_EXPANSION and not (terms and sizes(expander, terms[-1])[1] < 0):
         try:
-            first = _leading_term(world, h)
-            terms.append(_antidifference(world, first) if first != ZERO else ZERO)
+            first = _leading_term(expander, h)
+            terms.append(_antidifference(expander, first) if first != ZERO else ZERO)
         except Undecided as stop:
             if not terms or isinstance(stop, Exhausted):
                 raise
             break
         h = h - _difference(terms[-1])
-    return terms, sizes(world, terms[-1])[1] < 0
+    return terms, sizes(expander, terms[-1])[1] < 0
 
 
-def _is_positive_throughout(study: Study, h: Formula, k: Indices) -> bool:
-    eventually = study.signs(substitute(h, {k.name: N}))[0] > 0
-    return eventually and replace(k, high=N).box(study).sign(h) == 1
+def _is_positive_throughout(prover: Prover, h: Formula, k: Indices) -> bool:
+    eventually = prover.signs(substitute(h, {k.name: N}))[0] > 0
+    return eventually and replace(k, high=N).box(prover).sign(h) == 1
 
 
-def _by_largest_term(study: Study, h: Formula, k: Indices) -> Formula:
-    box = k.box(study)
+def _by_largest_term(prover: Prover, h: Formula, k: Indices) -> Formula:
+    box = k.box(prover)
     if box.sign(h, 0) == 0:
         return ZERO
     for end, inward in ((k.low, 1), (k.high, -1)) if k.fewest > 1 else ():
         if (
-            study.signs(substitute(h, {k.name: end}))
+            prover.signs(substitute(h, {k.name: end}))
             == (0, 0)
-            != study.signs(substitute(h, {k.name: end + inward}))
+            != prover.signs(substitute(h, {k.name: end + inward}))
         ):
             return Formula("sum", (h, k.low + (inward > 0), k.high - (inward < 0)), k.name)
     side = box.sign(h)
@@ -222,7 +243,7 @@ def _by_largest_term(study: Study, h: Formula, k: Indices) -> Formula:
         if k.fewest > 1 and box.real.trend(logarithmic_derivative(h, k.name), k.name, 1) in (0, -1):
             last, before = (substitute(h, {k.name: k.high - j}) for j in (0, 1))
             ratio = exp(log(before) - log(last))
-            if study.sizes(1 - ratio) == {(0, 0)} and study.sign(1 - ratio) == 1:
+            if prover.sizes(1 - ratio) == {(0, 0)} and prover.sign(1 - ratio) == 1:
                 return side * last * between(1 + ratio, 1 / (1 - ratio), (h, k))
     count = k.count
     if box.trend(h, k.name, 1):
@@ -230,12 +251,12 @@ def _by_largest_term(study: Study, h: Formula, k: Indices) -> Formula:
         middle, *ends = (
             substitute(h, {k.name: x}) for x in (call("floor", (k.low + k.high) / 2), k.low, k.high)
         )
-        if all(study.signs(end) == (0, 0) for end in ends):
+        if all(prover.signs(end) == (0, 0) for end in ends):
             return ZERO
-        if study.sizes(middle / call("max", *ends)) == {(0, 0)}:
+        if prover.sizes(middle / call("max", *ends)) == {(0, 0)}:
             return side * count * between(middle / 2, call("max", *ends), (h, k))
     return (
         side
-        * maximum(study, h, Range(k.name, k.low, k.high, whole=True)).value
+        * maximum(prover, h, Range(k.name, k.low, k.high, whole=True)).value
         * exp(between(ZERO, log(count), (h, k)))
     )

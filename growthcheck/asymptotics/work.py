@@ -49,7 +49,7 @@ class Undefined(Undecided):
     """A formula provably has no real value for infinitely many n.
 
     The engine makes formulas of its own, so this is no more than a failure, unless a formula that the user
-    wrote is among those `affected`. Only a `Study` can tell, and only it turns this into a refusal.
+    wrote is among those `affected`. Only a `Prover` can tell, and only it turns this into a refusal.
     """
 
     affected: tuple[Formula, ...] = ()

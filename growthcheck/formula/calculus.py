@@ -5,6 +5,7 @@ from growthcheck.formula.tree import (
     ONE,
     ZERO,
     Formula,
+    Made,
     add,
     call,
     is_whole,
@@ -19,6 +20,10 @@ class NotSmooth(Exception):
     """The variable stands under a floor, a sum or the like."""
 
 
+class Kink(Made):
+    """(a, b, p, q): the slope p where a ≤ b, and q elsewhere. Its value is the direction of the jump."""
+
+
 def _times(*factors: Formula) -> Formula:
     return ZERO if ZERO in factors else mul(*factors)
 
@@ -26,8 +31,7 @@ def _times(*factors: Formula) -> Formula:
 def derivative(f: Formula, x: str) -> Formula:
     """df/dx.
 
-    The derivative of a minimum or maximum is a `kink` (a, b, p, q): p where a ≤ b, and q elsewhere. Its
-    value is the direction in which it jumps, and it has no derivative itself.
+    The derivative of a minimum or maximum is a `Kink`, which has no derivative itself.
 
     >>> from growthcheck.formula.tree import MODEL
     >>> derivative(log(MODEL**3), "m")
@@ -65,9 +69,7 @@ def derivative(f: Formula, x: str) -> Formula:
         case (("min" | "max"), (a, *others)):
             b = others[0] if len(others) == 1 else call(f.op, *others)
             slopes = derivative(a, x), derivative(b, x)
-            return (
-                Formula("kink", (a, b, *slopes), -1) if f.op == "min" else Formula("kink", (b, a, *slopes), 1)
-            )
+            return Kink("kink", (a, b, *slopes), -1) if f.op == "min" else Kink("kink", (b, a, *slopes), 1)
     raise NotSmooth
 
 

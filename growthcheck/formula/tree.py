@@ -20,11 +20,9 @@ formula takes microseconds. SymPy, which rewrites as it builds, is kept for the 
     at_most                                 the bound, the least  a tag
     at_least                                the bound, the most   a tag
     fixed                                                         a tag
-    between                                 the least, the most   a tag
 
 The tagged nodes stand for a sequence that is not given exactly; equal tags mean the same sequence.
-All but the last are *free*: every sequence that fits is meant. `fixed` is any constant in (0, 1).
-`between` is one particular sequence, of which only the enclosure is known.
+They are *free*: every sequence that fits is meant. `fixed` is any constant in (0, 1).
 """
 
 from __future__ import annotations
@@ -33,13 +31,11 @@ from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, Self, TypeAlias
 
 FOLDED_BITS = 4096
 CLASSES = frozenset({"O", "o", "Theta", "Omega", "omega", "signed_O", "signed_o"})
 FREE = CLASSES | {"at_most", "at_least", "fixed"}
-PER_INDEX = "Σ"
-"""In a tag: the sequence was written under a sum, and may differ from term to term."""
 _NO_NAMES: frozenset[str] = frozenset()
 
 Operand: TypeAlias = "Formula | Fraction | int"
@@ -69,6 +65,13 @@ class Formula:
         self.is_free: bool = is_free
         self._hash: int = hash(value.as_integer_ratio() if op == "number" else (op, args, value))
 
+    def holds(self, variable: Formula) -> bool:
+        return variable.value in self.names
+
+    def at(self, variable: Formula, value: Operand) -> Formula:
+        """The formula with a value for one variable."""
+        return substitute(self, {variable.value: lift(value)})
+
     def __hash__(self) -> int:
         return self._hash
 
@@ -80,7 +83,7 @@ class Formula:
         )
 
     def __reduce__(self) -> tuple[type[Formula], tuple[str, tuple[Formula, ...], Any]]:
-        return Formula, (self.op, self.args, self.value)
+        return type(self), (self.op, self.args, self.value)
 
     def __repr__(self) -> str:
         if self.op == "number":
@@ -124,6 +127,30 @@ class Formula:
         return power(lift(other), self)
 
 
+class Made(Formula):
+    """A node that only an engine makes. No user can write one, and none is shown to users."""
+
+
+class Tag(NamedTuple):
+    """The identity of a sequence that is not given exactly. One `per_index` was written under a sum."""
+
+    source: str
+    serial: int
+    per_index: bool = False
+
+
+class Unknown(str):
+    """The name of something that an engine leaves open; its class says of what kind."""
+
+    origin: Any
+
+    def __new__(cls, letter: str, origin: Any = None) -> Self:
+        # No text is read as a name with this sign in it.
+        name = super().__new__(cls, letter if origin is None else f"{letter}#{origin}")
+        name.origin = origin
+        return name
+
+
 def number(value: Fraction | int) -> Formula:
     return _integer(value) if isinstance(value, int) else Formula("number", (), value)
 
@@ -145,6 +172,8 @@ ZERO, ONE, TWO, MINUS_ONE, HALF = number(0), number(1), number(2), number(-1), n
 PI, EULER, INFINITY = Formula("pi"), Formula("euler"), Formula("infinity")
 E = Formula("exp", (ONE,))
 N, MODEL = symbol("n"), symbol("m")
+"""The variable that tends to infinity, and the index of the models."""
+NATURALS = N.names | MODEL.names
 
 
 def _operands(op: str, args: tuple[Formula, ...]) -> tuple[list[Formula], list[Formula]]:
@@ -223,7 +252,7 @@ def rebuild(f: Formula, args: tuple[Formula, ...]) -> Formula:
     if args == f.args:
         return f
     constructor = _CONSTRUCTORS.get(f.op)
-    return constructor(*args) if constructor else Formula(f.op, args, f.value)
+    return constructor(*args) if constructor else type(f)(f.op, args, f.value)
 
 
 _CONSTRUCTORS: dict[str, Callable[..., Formula]] = {"add": add, "mul": mul, "pow": power}

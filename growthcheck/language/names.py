@@ -10,7 +10,7 @@ from typing import Any
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import FREE, MINUS_ONE, PER_INDEX, Formula, nodes, substitute, symbol, transform
+from growthcheck.formula.tree import FREE, MINUS_ONE, Formula, Tag, nodes, substitute, symbol, transform
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.language import limits
 from growthcheck.language.assumptions import Assumptions, read_assumptions
@@ -33,10 +33,10 @@ _TENDING = re.compile(
 def tagged(f: Formula, source: str) -> Formula:
     """f with a tag of its own on each sequence that is not given exactly."""
     serial = count(1)
-    tags: dict[object, str] = {}
+    tags: dict[object, Tag] = {}
 
     def per_index(node: Formula) -> Formula:
-        return Formula(node.op, node.args, node.value + PER_INDEX) if node.op in FREE else node
+        return Formula(node.op, node.args, node.value._replace(per_index=True)) if node.op in FREE else node
 
     def tag(node: Formula) -> Formula:
         if node.op == "mul" and len(node.args) == 2 and node.args[0] == MINUS_ONE:
@@ -45,7 +45,7 @@ def tagged(f: Formula, source: str) -> Formula:
             return Formula("sum", (transform(node.args[0], per_index), *node.args[1:]), node.value)
         if node.op not in FREE:
             return node
-        fresh = f"{source}#{next(serial)}"
+        fresh = Tag(source, next(serial))
         # A node that `gc.parse` made has a tag already, which its copies in f share.
         return Formula(node.op, node.args, tags.setdefault(node, fresh) if node.value else fresh)
 

@@ -1,6 +1,6 @@
 """The page of the best comparator."""
 
-from growthcheck.asymptotics.answers import Growth
+from growthcheck.asymptotics import Growth
 from growthcheck.formula.tree import MODEL, Formula, call, symbol
 from growthcheck.present.document import Block, Column, Fact, Line, facts, line, math, notes, page, table
 from growthcheck.present.phrases import doubts, rate, regions, split

@@ -7,7 +7,7 @@ from growthcheck.certified.decimals import decimal, is_sure
 from growthcheck.certified.intervals import around
 from growthcheck.certified.work import OutOfWork, Unable, Work
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import Formula
+from growthcheck.formula.tree import MODEL, Formula
 
 _BITS, _STEPS = 128, 20_000
 
@@ -20,7 +20,7 @@ def evaluated(f: Formula, n: int = 1, m: int = 1) -> float | None:
     1.414214
     """
     with suppress(Unable, OutOfWork), working_precision(_BITS + n.bit_length()):
-        value = Box.at(n, Work(_STEPS)).where("m", around(m), whole=True).settled(f)
+        value = Box.at(n, Work(_STEPS)).where(MODEL.value, around(m), whole=True).settled(f)
         if is_sure(value):
             return float(decimal(value, up=True))
     return None

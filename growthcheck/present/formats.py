@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 from growthcheck.answer import Answer, plain
-from growthcheck.asymptotics.answers import Growth, Ranking, Relation
+from growthcheck.asymptotics import Growth, Ranking, Relation
 from growthcheck.present import balances, claims, growths, latex, markdown, numbers, reports
 from growthcheck.present.document import Block, Line, page
 from growthcheck.present.phrases import derivation, reading

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from growthcheck.asymptotics.answers import Growth, Ranking, Relation
+from growthcheck.asymptotics import Growth, Ranking, Relation
 from growthcheck.formula.tree import Formula, call, symbol
 from growthcheck.present.document import (
     Block,

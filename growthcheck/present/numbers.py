@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from growthcheck.answer import Verdict
-from growthcheck.formula.tree import Formula, number
+from growthcheck.formula.tree import MODEL, Formula, number
 from growthcheck.present.document import (
     Block,
     Column,
@@ -34,7 +34,7 @@ def bound_summary(bound: Bound) -> Line:
 def bounds_page(bounds: Sequence[Bound]) -> tuple[Block, ...]:
     """One row for each n, of one schedule."""
     first = bounds[0]
-    model_matters = first.scope != "uniform" or any("m" in given.formula.names for given in first.given)
+    model_matters = first.scope != "uniform" or any(given.formula.holds(MODEL) for given in first.given)
     sizes = math("n"), [number(bound.n) for bound in bounds]
     columns: list[Column] = [
         sizes,

@@ -7,8 +7,7 @@ from dataclasses import replace
 from typing import TypeVar, cast
 
 from growthcheck.answer import Answer
-from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.steps import chain
+from growthcheck.asymptotics import Growth, chain
 from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain
 from growthcheck.formula.prose import Given, Sentence
 from growthcheck.formula.tree import INFINITY, ZERO, Formula, is_whole, symbol

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics.answers import Growth
+from growthcheck.asymptotics import Growth
 from growthcheck.formula.conditions import ALWAYS
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, Formula, symbol
@@ -162,7 +162,7 @@ def _worst(report: Report) -> Line:
 def _worst_model(report: Report) -> Fact | None:
     if report.scope != "uniform" or report.remainder is None:
         return None
-    if "m" not in penalties.penalty(report.source).names:
+    if not penalties.penalty(report.source).holds(MODEL):
         return Fact("All models", line("the verdict holds for all of them at once"))
     return Fact("All models", joined(", ", ("the verdict is for the worst of them", _worst(report))))
 

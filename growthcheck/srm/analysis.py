@@ -6,16 +6,24 @@ from dataclasses import replace
 from functools import partial
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics import properties
-from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import attained, choices
-from growthcheck.asymptotics.cases import Where, by_cases, sole_study
-from growthcheck.asymptotics.growth import growth
-from growthcheck.asymptotics.optimiser.problem import Place
-from growthcheck.asymptotics.questions import unknown_growth
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, steps_left
-from growthcheck.asymptotics.world import is_quotable
+from growthcheck.asymptotics import (
+    STEPS_PER_QUESTION,
+    Growth,
+    Place,
+    Prover,
+    Undecided,
+    Where,
+    allowance,
+    attained,
+    by_cases,
+    choices,
+    growth,
+    is_quotable,
+    predicates,
+    sole_prover,
+    steps_left,
+    unknown_growth,
+)
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import ONE, Formula
@@ -46,25 +54,25 @@ def _analysed(inputs: Inputs, scope: str) -> Report:
     return replace(report, derive=partial(derivation, report))
 
 
-def _report(inputs: Inputs, scope: str, study: Study) -> Report:
+def _report(inputs: Inputs, scope: str, prover: Prover) -> Report:
     # δ is judged last, and should be even if the penalty uses up all the work that it is given.
     with allowance(steps_left() - STEPS_FOR_DELTA):
         valid, assumed, _ = validated(
-            study, inputs, all_models=scope == "uniform" and bool(inputs.comparator)
+            prover, inputs, all_models=scope == "uniform" and bool(inputs.comparator)
         )
-        found = quantities(study, valid)
-        growths = _growths(study, found)
+        found = quantities(prover, valid)
+        growths = _growths(prover, found)
         subject = found.named("ratio") if found.numerator else found.penalty
-        vanishes = study.decide(properties.vanishes, subject) if subject else None
+        vanishes = prover.decide(predicates.vanishes, subject) if subject else None
     report = Report(
         source=inputs,
         scope=scope,
         vanishes=vanishes,
-        confidence_tends_to_one=study.decide(properties.vanishes, found.delta),
-        delta_summable=study.decide(properties.is_summable, found.delta),
-        delta=growth(study, found.delta),
-        drivers=notes.drivers(study, valid, found),
-        worst_model=_worst_model(study, valid, found),
+        confidence_tends_to_one=prover.decide(predicates.vanishes, found.delta),
+        delta_summable=prover.decide(predicates.is_summable, found.delta),
+        delta=growth(prover, found.delta),
+        drivers=notes.drivers(prover, valid, found),
+        worst_model=_worst_model(prover, valid, found),
         numerator=growths.get("numerator"),
         ratio=growths.get("ratio"),
         penalty=growths.get("penalty"),
@@ -73,10 +81,10 @@ def _report(inputs: Inputs, scope: str, study: Study) -> Report:
     return replace(report, remarks=(*notes.remarks(report), *assumed))
 
 
-def _worst_model(study: Study, valid: Inputs, found: Quantities) -> Place | None:
+def _worst_model(prover: Prover, valid: Inputs, found: Quantities) -> Place | None:
     place = found.model and found.model.place
-    if place and place.point.op == "max" and (constant := growth(study, place.point)).scale == ONE:
-        is_exact = constant.term and study.signs(place.point - constant.term) == (0, 0)
+    if place and place.point.op == "max" and (constant := growth(prover, place.point)).scale == ONE:
+        is_exact = constant.term and prover.signs(place.point - constant.term) == (0, 0)
         place = replace(place, point=constant.term) if is_exact and constant.term else place
     if place is None or not is_quotable(place.point):
         return None
@@ -86,20 +94,20 @@ def _worst_model(study: Study, valid: Inputs, found: Quantities) -> Place | None
     )
 
 
-def _growths(study: Study, found: Quantities) -> dict[str, Growth]:
+def _growths(prover: Prover, found: Quantities) -> dict[str, Growth]:
     """The numerator or the penalty, and then its multiples and roots, for which its leading term will do."""
     if found.penalty is None:
         return {}
     first, *others = (
         ("numerator", "ratio", "penalty", "remainder") if found.numerator else ("penalty", "remainder")
     )
-    main = growth(study, found.named(first))
+    main = growth(prover, found.named(first))
     if main.relation == "~" and main.term:
         found = replace(
             found, numerator=main.term, penalty=hoeffding(main.term) if found.numerator else main.term
         )
     growths = {first: main} | {
-        name: main if main.is_unknown else growth(study, found.named(name)) for name in others
+        name: main if main.is_unknown else growth(prover, found.named(name)) for name in others
     }
     return (
         {name: replace(g, reason=found.obstacle) for name, g in growths.items()}
@@ -151,11 +159,11 @@ def _uniform(inputs: Inputs) -> Report | Sentence:
 
 def stays_above(inputs: Inputs, eps: Formula) -> Verdict:
     """Whether the remainder, with bounds attained, exceeds eps for infinitely many n."""
-    study = sole_study(inputs.domain)
+    prover = sole_prover(inputs.domain)
     try:
         with allowance(2 * STEPS_PER_QUESTION):
-            remainder = quantities(study, validated(study, inputs)[0]).named("remainder")
-            within = study.decide(properties.is_at_most, attained(remainder), eps)
+            remainder = quantities(prover, validated(prover, inputs)[0]).named("remainder")
+            within = prover.decide(predicates.is_at_most, attained(remainder), eps)
     except Undecided:
         return Verdict.UNKNOWN
     return {Verdict.YES: Verdict.NO, Verdict.NO: Verdict.YES}.get(within, Verdict.UNKNOWN)

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from growthcheck.answer import Answer, Verdict, symbolic
-from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.optimiser.problem import Place
+from growthcheck.asymptotics import Growth, Place
 from growthcheck.formula.conditions import Condition
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import Sentence

@@ -8,18 +8,35 @@ from functools import partial
 from typing import NamedTuple
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics import properties
-from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import FAST, attained, choices, explicit, varies
-from growthcheck.asymptotics.cases import Where, by_cases
-from growthcheck.asymptotics.growth import growth
-from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
-from growthcheck.asymptotics.optimiser.monotony import Box
-from growthcheck.asymptotics.optimiser.optimum import minimum
-from growthcheck.asymptotics.optimiser.problem import Optimum, Precision, Range, box_over
-from growthcheck.asymptotics.questions import unknown_growth
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import STEPS_PER_CALL, STEPS_PER_QUESTION, Undecided, Undefined, allowance
+from growthcheck.asymptotics import (
+    FAST,
+    STEPS_PER_CALL,
+    STEPS_PER_QUESTION,
+    Box,
+    Decision,
+    Growth,
+    Optimum,
+    Precision,
+    Prover,
+    Range,
+    Undecided,
+    Undefined,
+    Where,
+    allowance,
+    attained,
+    box_over,
+    by_cases,
+    choices,
+    explicit,
+    growth,
+    is_definite,
+    locate,
+    minimum,
+    predicates,
+    slack_beside,
+    unknown_growth,
+    varies,
+)
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given, Sentence, say
@@ -48,7 +65,7 @@ from growthcheck.srm.weights import fit_any_count
 def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
     if inputs.kind is None:
         raise InputError("balance needs a penalty: give M and K (or a replacement of K) beside delta")
-    if "m" not in approx.names:
+    if not approx.holds(MODEL):
         raise InputError(
             "the approximation error must depend on m, as m^-2 does: otherwise there is nothing to balance"
         )
@@ -83,15 +100,15 @@ def _summarised(answer: Balance, where: Where[Balance]) -> Balance:
     return replace(answer, remarks=across_cases(answer, where))
 
 
-def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
-    valid, remarks, (approx_as_valid,) = validated(study, inputs, [approx])
+def _balance(inputs: Inputs, approx: Formula, prover: Prover) -> Balance:
+    valid, remarks, (approx_as_valid,) = validated(prover, inputs, [approx])
     error, over, b = explicit(approx_as_valid), models(valid), penalty(valid)
-    _check_error(study, error, valid)
-    frontier = _frontier(study, attained(b), valid)
+    _check_error(prover, error, valid)
+    frontier = _frontier(prover, attained(b), valid)
     remarks += frontier.remarks
     try:
         with allowance(STEPS_PER_CALL):
-            best = minimum(study, error + 2 * b, over, radii(valid))
+            best = minimum(prover, error + 2 * b, over, radii(valid))
     except Undecided as stop:
         unknown = _unknown(inputs, approx, stop.reason)
         remarks = unknown.remarks + remarks
@@ -99,7 +116,7 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
             unknown, frontier=frontier.order, frontier_ends_at_M=frontier.ends_at_M, remarks=remarks
         )
     pivot = frontier.order and frontier.order.scale
-    limited = _is_limited(study, attained(best.value), attained(error), pivot or N, valid)
+    limited = _is_limited(prover, attained(best.value), attained(error), pivot or N, valid)
     if limited:
         remarks = (say("M limits the rate: more models would give a better one."), *remarks)
     if choices(error, b):
@@ -109,8 +126,8 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
     return Balance(
         source=inputs,
         approx=approx,
-        comparator=_comparator(study, best),
-        excess_risk=growth(study, best.value),
+        comparator=_comparator(prover, best),
+        excess_risk=growth(prover, best.value),
         frontier=frontier.order,
         frontier_ends_at_M=frontier.ends_at_M,
         limited_by_M=limited,
@@ -118,78 +135,78 @@ def _balance(inputs: Inputs, approx: Formula, study: Study) -> Balance:
     )
 
 
-def _check_error(study: Study, error: Formula, valid: Inputs) -> None:
+def _check_error(prover: Prover, error: Formula, valid: Inputs) -> None:
     over = models(valid)
-    values = [substitute(error, {"m": end}) for end in (over.low, over.high)]
-    study.admit(*values)
+    values = [error.at(MODEL, end) for end in (over.low, over.high)]
+    prover.admit(*values)
     try:
         with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
-            if box_over(study, over).sign(error, 1) != 1:
-                values.append(minimum(study, error, over).value)
-        negative = any(study.decide(properties.is_at_most, ZERO, value) is Verdict.NO for value in values)
+            if box_over(prover, over).sign(error, 1) != 1:
+                values.append(minimum(prover, error, over).value)
+        negative = any(prover.decide(predicates.is_at_most, ZERO, value) is Verdict.NO for value in values)
     except InputError as cause:
         raise InputError(f"the approximation error has no value for some model in 1..M: {cause}") from None
     if negative:
         raise InputError("the approximation error is negative for some models, which a gap in risk cannot be")
 
 
-def _is_limited(study: Study, least: Formula, error: Formula, pivot: Formula, valid: Inputs) -> bool | None:
+def _is_limited(prover: Prover, least: Formula, error: Formula, pivot: Formula, valid: Inputs) -> bool | None:
     """Whether more models would give a better rate than this least value.
 
     A further model m is at its best in a collection that ends with it, since a longer one costs more.
     """
     if valid.M is None:
         return False
-    with study.tentative() as study, suppress(Undecided), allowance(STEPS_PER_QUESTION):
-        further = Range("m", attained(models(valid).high), FAST, whole=True)
-        if _ends_at(study, further.low, valid):
+    with prover.tentative() as prover, suppress(Undecided), allowance(STEPS_PER_QUESTION):
+        further = Range(MODEL.value, attained(models(valid).high), FAST, whole=True)
+        if _ends_at(prover, further.low, valid):
             return False
-        if not _pays_for_search(study, further, valid):
+        if not _pays_for_search(prover, further, valid):
             return None
         b, radius = attained(penalty(replace(valid, M=MODEL))), radii(valid)
-        box = box_over(study, further, radius)
+        box = box_over(prover, further, radius)
 
         def is_better(value: Formula) -> Verdict:
-            return study.decide(properties.is_little_o, value, least)
+            return prover.decide(predicates.is_little_o, value, least)
 
         def is_no_better(value: Formula) -> bool:
-            return study.decide(properties.is_big_o, least, value) is Verdict.YES
+            return prover.decide(predicates.is_big_o, least, value) is Verdict.YES
 
         # Up to a model, the error is at least its own; from there on, the penalty is.
-        is_monotone = box.sign(error, 1) in (0, 1) and box.trend(b, "m") == 1
-        if is_monotone and is_no_better(at_model(study, b, further.low, valid)):
+        is_monotone = box.sign(error, 1) in (0, 1) and box.trend(b, MODEL.value) == 1
+        if is_monotone and is_no_better(at_model(prover, b, further.low, valid)):
             return False
         middle = call("max", further.low, call("ceil", pivot))
         if (
             is_monotone
             and box.trend(error, "m") == -1
-            and all(is_no_better(at_model(study, part, middle, valid)) for part in (error, b))
+            and all(is_no_better(at_model(prover, part, middle, valid)) for part in (error, b))
         ):
             return False
         if not _is_valid_on(box, valid):
             return None
         if (
-            is_better(at_model(study, error + 2 * b, call("ceil", further.low * slack_beside(b)), valid))
+            is_better(at_model(prover, error + 2 * b, call("ceil", further.low * slack_beside(b)), valid))
             is Verdict.YES
         ):
             return True
-        relaxed = minimum(study, error + 2 * b, further, radius).value
+        relaxed = minimum(prover, error + 2 * b, further, radius).value
         return True if is_better(relaxed) is Verdict.YES else False if is_no_better(relaxed) else None
     return None
 
 
-def _ends_at(study: Study, last: Formula, valid: Inputs) -> bool:
+def _ends_at(prover: Prover, last: Formula, valid: Inputs) -> bool:
     """Whether the model after the last would have no predictor."""
     following = substitute(attained(valid.complexity or ONE), {"m": last + 1})
-    return valid.kind == "K" and study.decide(properties.is_less, following, ONE) is Verdict.YES
+    return valid.kind == "K" and prover.decide(predicates.is_less, following, ONE) is Verdict.YES
 
 
-def _pays_for_search(study: Study, over: Range, valid: Inputs) -> bool:
+def _pays_for_search(prover: Prover, over: Range, valid: Inputs) -> bool:
     """Whether the penalty does not fall as a model's share of δ does."""
     if valid.kind != "deviation" or valid.complexity is None:
         return True
     shares = Range("eta", 1 / FAST, ONE, whole=False)
-    return box_over(study, over, shares).trend(attained(valid.complexity), "eta") in (0, -1)
+    return box_over(prover, over, shares).trend(attained(valid.complexity), "eta") in (0, -1)
 
 
 def _is_valid_on(box: Box, valid: Inputs) -> bool:
@@ -211,16 +228,12 @@ def _order_only(found: Growth) -> Growth:
     )
 
 
-def _is_definite(point: Formula) -> bool:
-    return all(g.op != "iterate" for g in nodes(point))
-
-
-def _comparator(study: Study, best: Optimum) -> Growth:
+def _comparator(prover: Prover, best: Optimum) -> Growth:
     if best.place is None:
         return unknown_growth(say("the least value was enclosed, but not the model that takes it"))
-    if not _is_definite(best.place.point):
+    if not is_definite(best.place.point):
         return unknown_growth(say("it depends on which sequence an o-term or a lower bound stands for"))
-    found = growth(study, attained(best.place.point))
+    found = growth(prover, attained(best.place.point))
     return _order_only(found) if best.place.precision is Precision.ROUGH else found
 
 
@@ -232,51 +245,53 @@ class _Frontier(NamedTuple):
     remarks: tuple[Sentence, ...] = ()
 
 
-def _frontier(study: Study, b: Formula, valid: Inputs) -> _Frontier:
+def _frontier(prover: Prover, b: Formula, valid: Inputs) -> _Frontier:
     # Covers grow as the radius shrinks, so if any radius makes the penalty vanish, a slow enough one does.
     radius, slack = radii(valid), slack_beside(b)
     coarse = substitute(b, {radius.name: 1 / slack_beside(slack)}) if radius else b
 
-    def vanishes(inner: Study, point: Formula) -> Verdict:
-        return inner.decide(properties.vanishes, substitute(coarse, {"m": call("ceil", point)}))
+    def vanishes(inner: Prover, point: Formula) -> Verdict:
+        return examined(inner, point).verdict
 
-    def side(inner: Study, point: Formula) -> int | None:
+    def examined(inner: Prover, point: Formula) -> Decision:
+        return inner.examine(predicates.vanishes, coarse.at(MODEL, call("ceil", point)))
+
+    def side(inner: Prover, point: Formula) -> int | None:
         """For guessing, a model without a penalty counts as too large."""
         if inner.signs(point - 1)[1] < 0:
             return -1
-        inner.stop = None
-        found = {Verdict.YES: -1, Verdict.NO: 1}.get(vanishes(inner, point))
-        return 1 if found is None and isinstance(inner.stop, Undefined) else found
+        verdict, stop = examined(inner, point)
+        return 1 if isinstance(stop, Undefined) else {Verdict.YES: -1, Verdict.NO: 1}.get(verdict)
 
     def rises(low: Formula, high: Formula) -> bool:
-        box = box_over(study, Range("m", low, high, whole=True), radius)
+        box = box_over(prover, Range(MODEL.value, low, high, whole=True), radius)
         is_cover = not radius or box.trend(attained(valid.complexity or ONE), radius.name) in (0, -1)
         return is_cover and box.trend(coarse, "m") == 1
 
-    if "m" not in b.names:
+    if not b.holds(MODEL):
         return _Frontier(
             None, remarks=(say("There is no frontier: the penalty is the same for every model."),)
         )
     with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
         last = attained(models(valid).high)
-        if vanishes(study, ONE) is Verdict.NO and rises(ONE, last):
+        if vanishes(prover, ONE) is Verdict.NO and rises(ONE, last):
             return _Frontier(
                 None, remarks=(say("There is no frontier: the remainder vanishes for no model."),)
             )
         landmarks = [
             g for g in nodes(b) if g.op in ("exp", "pow") and g.names <= {"n", *valid.domain.parameters}
         ]
-        found = locate(study, side, landmarks, slack, order_only=True)
-        point = found.point if found and not varies(found.point) and _is_definite(found.point) else None
+        found = locate(prover, side, landmarks, slack, order_only=True)
+        point = found.point if found and not varies(found.point) and is_definite(found.point) else None
         if point is not None:
-            order = _order_only(growth(study, point))
-            if rises(ONE, FAST) and vanishes(study, point * slack) is Verdict.NO:
+            order = _order_only(growth(prover, point))
+            if rises(ONE, FAST) and vanishes(prover, point * slack) is Verdict.NO:
                 return _Frontier(order)
             # Otherwise some model must show that the remainder does stop vanishing.
-            beyond_all = study.decide(properties.is_big_o, last, point) is Verdict.YES
+            beyond_all = prover.decide(predicates.is_big_o, last, point) is Verdict.YES
             if rises(ONE, point / slack if beyond_all else last) and (
-                any(vanishes(study, last * share) is Verdict.NO for share in (HALF, ONE))
-                and (beyond_all or vanishes(study, point * slack) is Verdict.NO)
+                any(vanishes(prover, last * share) is Verdict.NO for share in (HALF, ONE))
+                and (beyond_all or vanishes(prover, point * slack) is Verdict.NO)
             ):
                 remark = say("The frontier holds among the models 1..M; larger ones were not followed.")
                 return _Frontier(order, ends_at_M=True, remarks=(remark,))

@@ -8,18 +8,25 @@ from dataclasses import replace
 from functools import partial
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics import properties
-from growthcheck.asymptotics.bounds import attained, choices
-from growthcheck.asymptotics.cases import Where, by_cases
-from growthcheck.asymptotics.growth import growth
-from growthcheck.asymptotics.optimiser.problem import Range, box_over
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
+from growthcheck.asymptotics import (
+    STEPS_PER_QUESTION,
+    Prover,
+    Range,
+    Undecided,
+    Where,
+    allowance,
+    attained,
+    box_over,
+    by_cases,
+    choices,
+    growth,
+    predicates,
+)
 from growthcheck.errors import InputError
 from growthcheck.formula.calculus import is_integer, is_positive
 from growthcheck.formula.conditions import ALWAYS
 from growthcheck.formula.prose import Sentence, Step, say
-from growthcheck.formula.tree import ONE, ZERO, Formula, N, call, log, mul, substitute
+from growthcheck.formula.tree import MODEL, NATURALS, ONE, ZERO, Formula, N, call, log, mul, substitute
 from growthcheck.srm.analysis import analyze
 from growthcheck.srm.answers import Check
 from growthcheck.srm.claim_reading import PRINTED, Claim
@@ -65,33 +72,34 @@ def _summarised(answer: Check, where: Where[Check]) -> Check:
     return replace(answer, explanation=say("it holds when ", holds) if holds.regions else unproved)
 
 
-def _check(inputs: Inputs, claim: Claim, study: Study) -> Check:
-    valid, _, beside = validated(study, inputs, [claim.right] if claim.right else [])
-    found = quantities(study, valid)
+def _check(inputs: Inputs, claim: Claim, prover: Prover) -> Check:
+    valid, _, beside = validated(prover, inputs, [claim.right] if claim.right else [])
+    found = quantities(prover, valid)
     quantity = found.named(claim.quantity)
     if beside:
-        study.admit(*_plain_parts(beside[0]))
+        prover.admit(*_plain_parts(beside[0]))
         printed = {
             name: found.named(PRINTED[name])
             for name in beside[0].names & PRINTED.keys() - set(claim.domain.parameters)
         }
         claim = replace(claim, right=substitute(beside[0], printed))
     said = statement(claim, quantity, inputs)
-    outcome = _OUTCOMES[_verdict(study, said, claim.quantity, quantity, valid)]
-    if outcome == "right" and said.is_loose(study):
+    outcome = _OUTCOMES[_verdict(prover, said, claim.quantity, quantity, valid)]
+    if outcome == "right" and said.is_loose(prover):
         outcome = "loose"
-    truth = _truth(study, claim, said, quantity)
+    truth = _truth(prover, claim, said, quantity)
     explanation = {
         "loose": say("true, but not sharp: ", truth),
         "wrong": say("in fact ", truth),
         "inconclusive": say("the bounds neither prove nor refute it; they give ", truth),
         "unknown": say(
-            "it could not be decided: ", found.obstacle or (study.stop.reason if study.stop else truth)
+            "it could not be decided: ",
+            found.obstacle or (said.obstacle(prover) if outcome == "unknown" else None) or truth,
         ),
     }.get(outcome, truth)
-    slip = _bound_slip(study, claim, valid, quantity) if outcome in ("wrong", "inconclusive") else None
+    slip = _bound_slip(prover, claim, valid, quantity) if outcome in ("wrong", "inconclusive") else None
     if slip is None and outcome == "wrong":
-        slip = next(_slips(study, claim, valid, found), None)
+        slip = next(_slips(prover, claim, valid, found), None)
     return Check(claim=claim.reading, outcome=outcome, explanation=explanation, likely_slip=slip)
 
 
@@ -102,9 +110,9 @@ def _plain_parts(right: Formula) -> list[Formula]:
     return [exactly(right)]
 
 
-def _verdict(study: Study, said: Statement, name: str, quantity: Formula, valid: Inputs) -> Verdict:
+def _verdict(prover: Prover, said: Statement, name: str, quantity: Formula, valid: Inputs) -> Verdict:
     """When M is only bounded, so is the worst model, and a cruder bound may follow M more closely."""
-    verdict = said.verdict(study)
+    verdict = said.verdict(prover)
     is_upper_bound = said.relation in ("O", "o") and said.subject == quantity
     if (
         verdict is Verdict.UNKNOWN
@@ -115,15 +123,18 @@ def _verdict(study: Study, said: Statement, name: str, quantity: Formula, valid:
     ):
         cruder = replace(valid, complexity=_majorant(valid.complexity or ONE), comparator=valid.M)
         with suppress(Undecided), allowance(STEPS_PER_QUESTION):
-            if box_over(study, Range("m", ONE, valid.M, whole=False)).trend(penalty(cruder), "m") == 1:
-                bound = quantities(study, cruder).named(name)
-                return Verdict.YES if replace(said, subject=bound).verdict(study) is Verdict.YES else verdict
+            if (
+                box_over(prover, Range(MODEL.value, ONE, valid.M, whole=False)).trend(penalty(cruder), "m")
+                == 1
+            ):
+                bound = quantities(prover, cruder).named(name)
+                return Verdict.YES if replace(said, subject=bound).verdict(prover) is Verdict.YES else verdict
     return verdict
 
 
 def _majorant(K: Formula) -> Formula:
     """A count that is at least K, with (a + 1)^k for each factor binomial(a, k) of natural numbers."""
-    natural = frozenset("nm")
+    natural = NATURALS
     factors = K.args if K.op == "mul" else (K,)
     is_count = (
         g.op == "binomial" and is_integer(g, natural) and is_positive(g.args[0], natural) for g in factors
@@ -133,41 +144,41 @@ def _majorant(K: Formula) -> Formula:
     )
 
 
-def _truth(study: Study, claim: Claim, said: Statement, quantity: Formula) -> Sentence:
+def _truth(prover: Prover, claim: Claim, said: Statement, quantity: Formula) -> Sentence:
     """What is known of the quantity, or of the error where the claim is an expansion."""
     if said.subtracted is not None:
-        return say(f"{claim.quantity} − (", said.subtracted, ") ", stated(growth(study, said.subject)))
-    found = growth(study, quantity)
+        return say(f"{claim.quantity} − (", said.subtracted, ") ", stated(growth(prover, said.subject)))
+    found = growth(prover, quantity)
     return say(
         f"{claim.quantity} ", stated(found, with_limit=claim.kind in ("->", "vanishes", "does not vanish"))
     )
 
 
-def _fits(study: Study, claim: Claim, valid: Inputs, other: Formula) -> bool:
+def _fits(prover: Prover, claim: Claim, valid: Inputs, other: Formula) -> bool:
     """Whether the claim would be right, and sharp, of another quantity."""
     try:
         said = statement(claim, other, valid)
-        return said.verdict(study) is Verdict.YES and not said.is_loose(study)
+        return said.verdict(prover) is Verdict.YES and not said.is_loose(prover)
     except InputError:
         return False
 
 
-def _bound_slip(study: Study, claim: Claim, valid: Inputs, quantity: Formula) -> Sentence | None:
-    if choices(quantity) and _fits(study, claim, valid, attained(quantity)):
+def _bound_slip(prover: Prover, claim: Claim, valid: Inputs, quantity: Formula) -> Sentence | None:
+    if choices(quantity) and _fits(prover, claim, valid, attained(quantity)):
         return say("a bound was read as an equality: the claim holds if every bound is attained")
     return None
 
 
-def _slips(study: Study, claim: Claim, valid: Inputs, found: Quantities) -> Iterator[Sentence]:
+def _slips(prover: Prover, claim: Claim, valid: Inputs, found: Quantities) -> Iterator[Sentence]:
     """Descriptions of the other mistakes that would make the claim come out right."""
-    fits = partial(_fits, study, claim, valid)
+    fits = partial(_fits, prover, claim, valid)
     name, quantity = claim.quantity, found.named(claim.quantity)
     if name in ("confidence", "delta"):
         if (
             found.penalty
             and claim.kind != "="
-            and study.decide(properties.vanishes, found.penalty) is Verdict.YES
-            and study.decide(properties.vanishes, found.delta) is Verdict.NO
+            and prover.decide(predicates.vanishes, found.penalty) is Verdict.YES
+            and prover.decide(predicates.vanishes, found.delta) is Verdict.NO
             and fits(ONE if name == "confidence" else ZERO)
         ):
             yield say("a vanishing penalty was taken for high probability, which needs δ → 0 as well")
@@ -180,11 +191,11 @@ def _slips(study: Study, claim: Claim, valid: Inputs, found: Quantities) -> Iter
     if valid.M and not valid.weights:
         without["M"] = replace(valid, weights=ONE)
     for left_out, changed in without.items():
-        if fits(attained(quantities(study, changed).named(name))):
+        if fits(attained(quantities(prover, changed).named(name))):
             yield say(f"{left_out} was left out of the numerator log(2MK/δ)")
     said = statement(claim, quantity, valid)
     if said.relation in ("~", "Theta", "O") and said.subject == quantity:
         excess = call("abs", attained(quantity) / said.target)
-        tests = ((properties.is_little_o, ONE, excess), (properties.is_big_o, log(excess), log(log(N))))
-        if all(study.decide(*test) is Verdict.YES for test in tests):
+        tests = ((predicates.is_little_o, ONE, excess), (predicates.is_big_o, log(excess), log(log(N))))
+        if all(prover.decide(*test) is Verdict.YES for test in tests):
             yield say("a logarithmic factor was dropped")

@@ -6,10 +6,17 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics.bounds import attained, choices
-from growthcheck.asymptotics.cases import sole_study
-from growthcheck.asymptotics.steps import chain, expanded, titled
-from growthcheck.asymptotics.work import STEPS_PER_CALL, Undecided, allowance
+from growthcheck.asymptotics import (
+    STEPS_PER_CALL,
+    Undecided,
+    allowance,
+    attained,
+    chain,
+    choices,
+    expanded,
+    sole_prover,
+    titled,
+)
 from growthcheck.formula.prose import Step, say
 from growthcheck.formula.tree import (
     MINUS_ONE,
@@ -105,12 +112,12 @@ def _worst_model(report: Report) -> Iterator[Step]:
 
 def _expansion(report: Report) -> Iterator[Step]:
     inputs = report.source
-    study = sole_study(inputs.domain)
+    prover = sole_prover(inputs.domain)
     with suppress(Undecided), allowance(STEPS_PER_CALL):
         valid = validated(
-            study, inputs, all_models=report.scope == "uniform" and bool(inputs.comparator)
+            prover, inputs, all_models=report.scope == "uniform" and bool(inputs.comparator)
         ).inputs
-        found = quantities(study, valid)
+        found = quantities(prover, valid)
         whole, growth = (
             (found.numerator, report.numerator) if found.numerator else (found.penalty, report.penalty)
         )

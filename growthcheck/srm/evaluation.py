@@ -8,13 +8,13 @@ from functools import partial
 
 from flint import arb
 
-from growthcheck.certified.bounds import replace, worst_choices
 from growthcheck.certified.box import Box
 from growthcheck.certified.decimals import SURE_BITS, decimal, is_sure, rounded
 from growthcheck.certified.intervals import Interval
 from growthcheck.certified.order import difference
 from growthcheck.certified.values import Value, mul, range_of
 from growthcheck.certified.work import LIMITS, Unable, Undefined, Work
+from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.errors import InputError
 from growthcheck.formula.notation import text
 from growthcheck.formula.precision import working_precision

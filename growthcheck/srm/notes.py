@@ -3,17 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import compress
 from typing import Any
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics.cases import Where
-from growthcheck.asymptotics.germs.envelope import ends
-from growthcheck.asymptotics.optimiser.problem import Place, Precision
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import Undecided
-from growthcheck.asymptotics.world import World
+from growthcheck.asymptotics import Place, Precision, Prover, Where, dominant
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import ONE, Formula, log, substitute
+from growthcheck.formula.tree import MODEL, ONE, Formula, log
 from growthcheck.srm.answers import Balance, Report
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import PENALTIES
@@ -26,35 +22,16 @@ def shares(valid: Inputs, model: Formula) -> dict[str, Formula]:
     """The logarithms that, with log 2, add up to the numerator at a model."""
     search = {"weights": 1 / valid.weights} if valid.weights else {"M": valid.M or ONE}
     parts = {**search, "K": valid.complexity or ONE, "delta": 1 / valid.delta}
-    return {name: log(substitute(part, {"m": model})) for name, part in parts.items()}
+    return {name: log(part.at(MODEL, model)) for name, part in parts.items()}
 
 
-def drivers(study: Study, valid: Inputs, found: Quantities) -> tuple[str, ...]:
+def drivers(prover: Prover, valid: Inputs, found: Quantities) -> tuple[str, ...]:
     """The inputs whose share of an unbounded numerator can be of its whole order."""
     place = found.model.place if found.model else Place(valid.comparator or ONE)
     if found.numerator is None or place is None or place.precision is Precision.ROUGH or found.obstacle:
         return ()
-    numerator, parts = found.numerator, shares(valid, place.point)
-
-    def in_world(world: World) -> list[str]:
-        whole, *tops = (ends(world.field, world.germ(f))[1] for f in (numerator, *parts.values()))
-        if not whole or not whole.monomial:
-            return []
-        return [
-            k
-            for k, top in zip(parts, tops, strict=True)
-            if top and world.field.compare(top.monomial, whole.monomial) >= 0
-        ]
-
-    try:
-        lists = study.survey(in_world)
-    except Undecided:
-        return ()
-    return (
-        ()
-        if None in lists
-        else tuple(name for name in parts if any(name in (names or ()) for names in lists))
-    )
+    parts = shares(valid, place.point)
+    return tuple(compress(parts, dominant(prover, found.numerator, list(parts.values()))))
 
 
 def penalty_used(inputs: Inputs) -> tuple[Sentence, ...]:

@@ -4,15 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from growthcheck.asymptotics.bounds import FAST, between
-from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
-from growthcheck.asymptotics.optimiser.problem import Optimum, Range, samples
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance
-from growthcheck.asymptotics.world import PLACEHOLDER, rising
+from growthcheck.asymptotics import (
+    FAST,
+    PLACEHOLDER,
+    STEPS_PER_QUESTION,
+    Optimum,
+    Prover,
+    Range,
+    Undecided,
+    allowance,
+    between,
+    maximum,
+    minimum,
+    rising,
+    samples,
+)
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import ONE, ZERO, Formula, N, call, substitute
+from growthcheck.formula.tree import MODEL, ONE, ZERO, Formula, N, call
 from growthcheck.srm import penalties
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.validity import RADII, models
@@ -66,12 +75,12 @@ def radii(valid: Inputs) -> Range | None:
     return RADII if valid.kind == "log_cover" and valid.eps is None else None
 
 
-def at_model(study: Study, f: Formula, model: Formula, valid: Inputs) -> Formula:
-    f, radius = substitute(f, {"m": model}), radii(valid)
-    return minimum(study, f, radius).value if radius else f
+def at_model(prover: Prover, f: Formula, model: Formula, valid: Inputs) -> Formula:
+    f, radius = f.at(MODEL, model), radii(valid)
+    return minimum(prover, f, radius).value if radius else f
 
 
-def quantities(study: Study, valid: Inputs) -> Quantities:
+def quantities(prover: Prover, valid: Inputs) -> Quantities:
     if valid.kind is None:
         return Quantities(valid.delta)
     if valid.M is None and valid.comparator is None:
@@ -80,14 +89,14 @@ def quantities(study: Study, valid: Inputs) -> Quantities:
     f, model, obstacle = numerator or penalty(valid), None, None
     try:
         with allowance(STEPS_PER_QUESTION * 2):
-            if valid.comparator or "m" not in f.names:
-                f = at_model(study, f, valid.comparator or ONE, valid)
+            if valid.comparator or not f.holds(MODEL):
+                f = at_model(prover, f, valid.comparator or ONE, valid)
             else:
-                model = maximum(study, f, models(valid), radii(valid))
+                model = maximum(prover, f, models(valid), radii(valid))
                 f = model.value
     except Undecided as stop:
         # Any model bounds the worst from below, which may be enough for a no.
-        tried = [ZERO] * 2 if radii(valid) else [substitute(f, {"m": x}) for x in samples(models(valid))]
+        tried = [ZERO] * 2 if radii(valid) else [f.at(MODEL, x) for x in samples(models(valid))]
         f, obstacle = between(call("max", *tried), FAST, f), stop.reason
     return Quantities(
         valid.delta, numerator and f, penalties.hoeffding(f) if numerator else f, model, obstacle

@@ -6,7 +6,7 @@ from dataclasses import replace
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, substitute
+from growthcheck.formula.tree import INFINITY, MODEL, NATURALS, ONE, ZERO, Formula, N, call
 from growthcheck.language.names import Scope, refuse_infinity
 from growthcheck.language.pieces import Lexicon, brief
 from growthcheck.language.reader import read_text
@@ -205,12 +205,12 @@ def _check(given: Given, f: Formula, scope: Scope) -> None:
             f"K is infinite, and a union bound over infinitely many predictors says nothing. {_REPLACEMENTS}"
         )
     refuse_infinity(bound, name)
-    if name in _IN_N_ALONE and "m" in f.names:
+    if name in _IN_N_ALONE and f.holds(MODEL):
         raise InputError(f"{name} cannot depend on m, the number of a model; {_IN_N_ALONE[name]}")
     for kind, variable in _OWN_VARIABLE.items():
         if name != kind and variable in f.names and variable in scope.variables:
             raise InputError(f"{name} cannot depend on {variable}, which is the variable of {kind}")
-    if name in ("rademacher", "deviation") and "m" in f.names and "n" not in f.names:
+    if name in ("rademacher", "deviation") and f.holds(MODEL) and not f.holds(N):
         raise InputError(
             f"{name} holds m but no n. Here m is the number of a model and n is the sample size; "
             "if your source calls the sample size m, write n for it"
@@ -237,10 +237,10 @@ def read_approximation_error(inputs: Inputs, value: object) -> tuple[Formula, Do
     name, scope = "the approximation error", _later_scope(inputs)
     sides = split(value, name) if isinstance(value, str) else None
     if not (isinstance(value, str) and sides and sides.relation == "<=" and not sides.left):
-        return read_beside(inputs, value, name, frozenset("nm"))
+        return read_beside(inputs, value, name, NATURALS)
     bound = read_text(value, name, scope.lexicon, sides.start)
     refuse_infinity(bound, name)
-    return _resolved(inputs, scope, Formula("at_most", (bound, ZERO)), name, frozenset("nm"))
+    return _resolved(inputs, scope, Formula("at_most", (bound, ZERO)), name, NATURALS)
 
 
 def read_claim(inputs: Inputs, text: object) -> Claim:
@@ -256,7 +256,7 @@ def read_claim(inputs: Inputs, text: object) -> Claim:
     printed = PRINTED.keys() - set(inputs.domain.parameters)
     domain = replace(domain, parameters=tuple(name for name in domain.parameters if name not in printed))
     # Beside a comparator, that is the only model that a claim can mean.
-    right = substitute(right, {"m": inputs.comparator}) if inputs.comparator else right
+    right = right.at(MODEL, inputs.comparator) if inputs.comparator else right
     if claim.kind == "->" and (right.names & {"n", *printed} or (right.is_free and claim.right.is_free)):
         raise InputError("the claim: a limit is a constant; for a rate write ~ or = Θ(…)")
     if claim.kind != "->" or right not in (INFINITY, -INFINITY):

@@ -2,9 +2,20 @@
 
 from typing import NamedTuple
 
-from growthcheck.certified.bounds import BOUNDS, ends
+from growthcheck.certified.worst_ends import BOUNDS, ends
 from growthcheck.errors import InputError
-from growthcheck.formula.tree import CLASSES, INFINITY, ONE, ZERO, Formula, call, nodes, substitute
+from growthcheck.formula.tree import (
+    CLASSES,
+    INFINITY,
+    MODEL,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    call,
+    nodes,
+    substitute,
+)
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.weights import fit_any_count
 
@@ -52,11 +63,11 @@ def _on_complexity(inputs: Inputs, penalty: Formula) -> Requirement:
 def _on_weights(w: Formula, M: Formula | None) -> list[Requirement]:
     """The analysis checks the sum for large n, which covers every n only if the sum never changes."""
     positive = Requirement("weights", "above 0", ZERO, w, strict=True)
-    if "n" not in w.names and (M is None or "n" not in M.names or fit_any_count(w)):
+    if not w.holds(N) and (M is None or not M.holds(N) or fit_any_count(w)):
         return [positive]
     if M is None:
         raise InputError("weights: they change with n, so give M, for their sum to be checked at each n")
-    if "m" in w.names:
+    if w.holds(MODEL):
         return [positive, Requirement("weights", "at most 1 in sum", Formula("sum", (w, ONE, M), "m"), ONE)]
     return [
         positive,

@@ -10,8 +10,7 @@ from fractions import Fraction
 from itertools import product
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics.growth import MINUS_INFINITY, growth
-from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics import MINUS_INFINITY, Prover, growth
 from growthcheck.formula.tree import CLASSES, INFINITY, Formula, number, transform
 
 SHORT_DIGITS = 6
@@ -47,7 +46,7 @@ def _interval(d: Formula) -> tuple[Fraction, Fraction]:
     return d.args[0].value - half, d.args[0].value + half
 
 
-def up_to_rounding(study: Study, right: Formula, gap: Gap, exact: Verdict) -> Verdict:
+def up_to_rounding(prover: Prover, right: Formula, gap: Gap, exact: Verdict) -> Verdict:
     """The verdict on a claim whose decimals may be rounded, given the one for exact decimals."""
     decimals = list(dict.fromkeys(_roundable(right)))
     if exact is not Verdict.NO or not decimals:
@@ -55,19 +54,19 @@ def up_to_rounding(study: Study, right: Formula, gap: Gap, exact: Verdict) -> Ve
     if len(decimals) > MOST_DECIMALS:
         return Verdict.UNKNOWN
 
-    def side(study: Study, values: dict[Formula, Fraction]) -> int | None:
+    def side(prover: Prover, values: dict[Formula, Fraction]) -> int | None:
         """The sign of the limit of the gap."""
-        limit = growth(study, gap(exactly(right, values))).tends_to
+        limit = growth(prover, gap(exactly(right, values))).tends_to
         if limit in (INFINITY, MINUS_INFINITY):
             return 1 if limit == INFINITY else -1
-        return None if isinstance(limit, str) else study.sign(limit)
+        return None if isinstance(limit, str) else prover.sign(limit)
 
     corners = [dict(zip(decimals, ends, strict=True)) for ends in product(*map(_interval, decimals))]
-    if growth(study, gap(exactly(right))).tends_to == "none":
+    if growth(prover, gap(exactly(right))).tends_to == "none":
         return Verdict.NO
-    if {study.signs(gap(exactly(right, corner))) for corner in corners} in ({(1, 1)}, {(-1, -1)}):
+    if {prover.signs(gap(exactly(right, corner))) for corner in corners} in ({(1, 1)}, {(-1, -1)}):
         return Verdict.NO
-    with study.tentative() as closed:
+    with prover.tentative() as closed:
         found = {_rounds(lambda c, d=d: side(closed, {d: c}), *_interval(d)) for d in decimals}  # type: ignore[misc]
     if Verdict.YES in found:
         return Verdict.YES

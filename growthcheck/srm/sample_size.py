@@ -7,7 +7,7 @@ from contextlib import suppress
 from flint import arb
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics.work import Undecided, allowance
+from growthcheck.asymptotics import Undecided, allowance
 from growthcheck.certified.box import Box
 from growthcheck.certified.decimals import decimal
 from growthcheck.certified.intervals import INF, ZERO, Interval, around

@@ -17,7 +17,7 @@ from growthcheck.certified.values import Value, div, range_of, signum
 from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.errors import InputError
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import Formula, symbol
+from growthcheck.formula.tree import MODEL, NATURALS, Formula, symbol
 from growthcheck.language.pieces import brief
 from growthcheck.language.reader import read
 from growthcheck.language.subscripts import parts
@@ -259,9 +259,9 @@ def _listed_weights(names: list[Hashable], weights: Iterable[Any]) -> list[Value
 
 def _weights_by_formula(inputs: Inputs, box: Box, count: int, weights: object) -> list[Value]:
     _refuse_K("weights", read(weights, "weights"))
-    w, _ = read_beside(inputs, weights, "weights", frozenset("nm"))
+    w, _ = read_beside(inputs, weights, "weights", NATURALS)
     refuse_symbolic(replace(inputs, weights=w))
     try:
-        return [box.where("m", around(m + 1), whole=True)(w) for m in range(count)]
+        return [box.where(MODEL.value, around(m + 1), whole=True)(w) for m in range(count)]
     except (Unable, *LIMITS):
         raise InputError(f"weights could not be evaluated at every m from 1 to {count}; list them") from None

@@ -5,12 +5,16 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics import properties
-from growthcheck.asymptotics.answers import Growth
-from growthcheck.asymptotics.bounds import choices, explicit
-from growthcheck.asymptotics.growth import MINUS_INFINITY
-from growthcheck.asymptotics.study import Study
-from growthcheck.asymptotics.world import World, is_quotable
+from growthcheck.asymptotics import (
+    MINUS_INFINITY,
+    Expander,
+    Growth,
+    Prover,
+    choices,
+    explicit,
+    is_quotable,
+    predicates,
+)
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import CLASSES, INFINITY, ONE, ZERO, Formula, add, call, log, mul, nodes
@@ -20,10 +24,10 @@ from growthcheck.srm.rounding import exactly, up_to_rounding
 
 _NEGATION = {Verdict.YES: Verdict.NO, Verdict.NO: Verdict.YES}
 _TESTS = {
-    "O": properties.is_big_o,
-    "o": properties.is_little_o,
-    "~": properties.is_equivalent,
-    "Theta": properties.is_of_order,
+    "O": predicates.is_big_o,
+    "o": predicates.is_little_o,
+    "~": predicates.is_equivalent,
+    "Theta": predicates.is_of_order,
 }
 _JUMPS = ("floor", "ceil", "sum")
 _MIRRORED = {"Omega": "O", "omega": "o"}
@@ -45,58 +49,63 @@ class Statement:
     subtracted: Formula | None = None
     signed: bool = True
 
-    def verdict(self, study: Study) -> Verdict:
-        found = self._proved(study)
+    def verdict(self, prover: Prover) -> Verdict:
+        found = self._proved(prover)
         if self.as_written is not None:
-            found = up_to_rounding(study, self.as_written, self._gap, found)
-        return Verdict.INCONCLUSIVE if found is Verdict.UNKNOWN and self._lies_between(study) else found
+            found = up_to_rounding(prover, self.as_written, self._gap, found)
+        return Verdict.INCONCLUSIVE if found is Verdict.UNKNOWN and self._lies_between(prover) else found
+
+    def obstacle(self, prover: Prover) -> Sentence | None:
+        """What stopped the engine on the two sides, if anything did."""
+        stop = prover.examine(predicates.is_big_o, self.subject - self.target, self.target).stop
+        return stop.reason if stop else None
 
     def _gap(self, right: Formula) -> Formula:
         return self.subject - right if self.relation == "->" else self.subject / right - 1
 
-    def _proved(self, study: Study) -> Verdict:
+    def _proved(self, prover: Prover) -> Verdict:
         f, g = self.subject, self.target
         match self.relation:
             case "stays":
-                found = study.decide(properties.vanishes, f)
+                found = prover.decide(predicates.vanishes, f)
                 return _NEGATION.get(found, found)
             case "=":
-                return study.decide(properties.is_big_o, f - g, ZERO)
+                return prover.decide(predicates.is_big_o, f - g, ZERO)
             case "->" if g == MINUS_INFINITY:
-                return Verdict.NO if study.sign(f) in (0, 1) else Verdict.UNKNOWN
+                return Verdict.NO if prover.sign(f) in (0, 1) else Verdict.UNKNOWN
             case "->" if g == INFINITY:
-                return study.decide(properties.is_little_o, ONE, f)
+                return prover.decide(predicates.is_little_o, ONE, f)
             case "->":
-                return study.decide(properties.vanishes, f - g)
-        return study.decide(self._test, f, g)
+                return prover.decide(predicates.vanishes, f - g)
+        return prover.decide(self._test, f, g)
 
-    def _test(self, world: World, f: Formula, g: Formula) -> bool | None:
+    def _test(self, expander: Expander, f: Formula, g: Formula) -> bool | None:
         mirrored = self.relation in _MIRRORED
         found = [
-            _TESTS[_MIRRORED.get(self.relation, self.relation)](world, *((g, f) if mirrored else (f, g)))
+            _TESTS[_MIRRORED.get(self.relation, self.relation)](expander, *((g, f) if mirrored else (f, g)))
         ]
-        found += [] if self.signed else [properties.is_at_most(world, ZERO, f)]
+        found += [] if self.signed else [predicates.is_at_most(expander, ZERO, f)]
         return False if False in found else None if None in found else True
 
-    def _lies_between(self, study: Study) -> bool:
+    def _lies_between(self, prover: Prover) -> bool:
         """Whether some sequence allowed fails, while another meets the target exactly, by continuity."""
         jumps = any(g.op in _JUMPS and choices(g) for f in (self.subject, self.target) for g in nodes(f))
         if jumps or self.relation not in ("~", "Theta", "->", "=") or INFINITY in nodes(self.target):
             return False
         sides, fails = set(), False
-        for (f, g), is_witness in study.instances(self.subject, self.target):
-            if not choices(f, g) and all(study.survey(is_witness)):
-                sides.add(study.sign(f - g))
-                fails = fails or replace(self, subject=f, target=g)._proved(study) is Verdict.NO
+        for (f, g), is_witness in prover.instances(self.subject, self.target):
+            if not choices(f, g) and all(prover.survey(is_witness)):
+                sides.add(prover.sign(f - g))
+                fails = fails or replace(self, subject=f, target=g)._proved(prover) is Verdict.NO
         # Between two valid sequences there may be invalid ones, unless each premise bounds one choice.
-        is_connected = all(len(choices(*premise.formulas)) <= 1 for premise in study.premises)
+        is_connected = all(len(choices(*premise.formulas)) <= 1 for premise in prover.premises)
         return {-1, 1} <= sides and fails and is_connected
 
-    def is_loose(self, study: Study) -> bool:
+    def is_loose(self, prover: Prover) -> bool:
         """Whether a true O or Ω could be o or ω."""
         if self.relation not in ("O", "Omega"):
             return False
-        return replace(self, relation=self.relation.lower())._proved(study) is Verdict.YES
+        return replace(self, relation=self.relation.lower())._proved(prover) is Verdict.YES
 
 
 def statement(claim: Claim, quantity: Formula, inputs: Inputs) -> Statement:

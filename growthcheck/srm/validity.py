@@ -2,7 +2,7 @@
 
 An input that provably leaves its range is refused. One that may or may not is assumed to stay, with a
 remark. It is then clamped, which changes no valid sequence and so is safe in proofs, and it leaves a
-premise in the study, so that no invalid sequence can serve as a witness.
+premise in the prover, so that no invalid sequence can serve as a witness.
 """
 
 from __future__ import annotations
@@ -13,18 +13,44 @@ from functools import partial
 from typing import NamedTuple
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics.bounds import FAST, choices, ends, explicit, is_from_below, varies
-from growthcheck.asymptotics.optimiser.monotony import Box
-from growthcheck.asymptotics.optimiser.optimum import minimum
-from growthcheck.asymptotics.optimiser.problem import Range, box_over, whole_range
-from growthcheck.asymptotics.properties import is_at_most, is_less, is_positive
-from growthcheck.asymptotics.study import Premise, Study, Test
-from growthcheck.asymptotics.work import LONGEST_QUOTE, STEPS_PER_QUESTION, Undecided, allowance
-from growthcheck.asymptotics.world import World
+from growthcheck.asymptotics import (
+    FAST,
+    LONGEST_QUOTE,
+    STEPS_PER_QUESTION,
+    Box,
+    Expander,
+    Premise,
+    Prover,
+    Range,
+    Test,
+    Undecided,
+    allowance,
+    box_over,
+    choices,
+    ends,
+    explicit,
+    is_at_most,
+    is_less,
+    is_positive,
+    minimum,
+    varies,
+    whole_range,
+)
 from growthcheck.errors import InputError
 from growthcheck.formula import calculus
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import ONE, ZERO, Formula, add, call, log, replaced, substitute
+from growthcheck.formula.tree import (
+    MODEL,
+    ONE,
+    ZERO,
+    Formula,
+    add,
+    call,
+    log,
+    nodes,
+    replaced,
+    substitute,
+)
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import failure_share
 from growthcheck.srm.weights import sum_is_at_most_one
@@ -62,17 +88,17 @@ class Validated(NamedTuple):
 
 def models(inputs: Inputs) -> Range:
     """1..M; without M, as far as any sequence goes."""
-    return whole_range("m", ONE, inputs.M or FAST)
+    return whole_range(MODEL.value, ONE, inputs.M or FAST)
 
 
 def validated(
-    study: Study, inputs: Inputs, beside: Sequence[Formula] = (), *, all_models: bool = False
+    prover: Prover, inputs: Inputs, beside: Sequence[Formula] = (), *, all_models: bool = False
 ) -> Validated:
     """The valid inputs, and other formulas that name them.
 
     With `all_models` the comparator only has to be one of the models, and the result has none.
     """
-    checks = _Checks(study, inputs, beside)
+    checks = _Checks(prover, inputs, beside)
     checks.count("M")
     checks.count("m")
     checks.order()
@@ -88,8 +114,8 @@ def validated(
 class _Checks:
     """`typed` holds the inputs with their bounds not yet written out, so that each is found in the others."""
 
-    def __init__(self, study: Study, inputs: Inputs, beside: Sequence[Formula]) -> None:
-        self.study, self.inputs, self.beside = study, inputs, list(beside)
+    def __init__(self, prover: Prover, inputs: Inputs, beside: Sequence[Formula]) -> None:
+        self.prover, self.inputs, self.beside = prover, inputs, list(beside)
         given = {"M": inputs.M, "m": inputs.comparator, "delta": inputs.delta, "weights": inputs.weights}
         given |= {"eps": inputs.eps, "complexity": inputs.complexity}
         self.typed = {name: f for name, f in given.items() if f is not None}
@@ -103,9 +129,9 @@ class _Checks:
     def holds(self, rule: Rule, test: Test, *formulas: Formula, quiet: bool = False) -> bool:
         """Whether the rule is proved. If it provably fails, the input is refused."""
         try:
-            verdict = self.study.decide(test, *formulas)
+            verdict = self.prover.decide(test, *formulas)
             if verdict is Verdict.YES:
-                self.study.check_defined(lambda world: test(world, *formulas))
+                self.prover.check_defined(lambda expander: test(expander, *formulas))
         except InputError as error:
             raise InputError(f"{rule.name}{rule.place}: {error}") from None
         if verdict is Verdict.NO:
@@ -118,7 +144,7 @@ class _Checks:
         return verdict is Verdict.YES
 
     def admitted(self, f: Formula) -> Formula:
-        self.study.admit(f)
+        self.prover.admit(f)
         return f
 
     def assume(self, rule: Rule, verdict: Verdict) -> None:
@@ -127,7 +153,7 @@ class _Checks:
 
     def require(self, test: Test, *formulas: Formula) -> None:
         if any(map(varies, formulas)):
-            self.study.premises.append(Premise(test, formulas))
+            self.prover.premises.append(Premise(test, formulas))
 
     def clamp(self, name: str, clamped: Formula) -> list[Formula]:
         """Change an input wherever it is named. Returns formulas of which a witness needs one to be valid.
@@ -138,7 +164,7 @@ class _Checks:
         old = self.typed.pop(name)
         changes = [(old, clamped)] if old.is_free else []
         if name == "complexity" and "m" in self.typed:
-            changes += [tuple(substitute(f, {"m": self.typed["m"]}) for f in pair) for pair in changes]  # type: ignore[misc]
+            changes += [tuple(f.at(MODEL, self.typed["m"]) for f in pair) for pair in changes]  # type: ignore[misc]
 
         def changed(f: Formula, new: Formula | None = None) -> Formula:
             for before, after in changes:
@@ -152,7 +178,7 @@ class _Checks:
         own = (
             set(choices(written))
             - set(elsewhere)
-            - set(choices(*(f for p in self.study.premises for f in p.formulas)))
+            - set(choices(*(f for p in self.prover.premises for f in p.formulas)))
         )
         return list(dict.fromkeys(substitute(written, end) for end in ends(sorted(own), 1 / FAST)))
 
@@ -185,7 +211,7 @@ class _Checks:
         written = explicit(delta)
         if delta.op == "at_least":
             bound = self.admitted(explicit(delta.args[0]))
-            if self.study.sign(bound) != 1:
+            if self.prover.sign(bound) != 1:
                 self.clamp("delta", call("max", delta, 0))
         else:
             bound = written
@@ -201,7 +227,7 @@ class _Checks:
             return
         valid = replace(self.valid, comparator=None)
         assert valid.weights is not None
-        if any(map(is_from_below, choices(valid.weights))):
+        if any(g.op in ("at_least", "Omega", "omega") for g in nodes(self.typed["weights"])):
             raise InputError("weights cannot be bounded from below only, since their sum must be at most 1")
         over = models(valid)
         least, greatest = self._extreme_weights(valid.weights, over)
@@ -211,10 +237,10 @@ class _Checks:
         ):
             raise InputError("the weights could not be shown to be positive for every m")
         self.require(partial(_in_every_model, Box.is_positive), over.high, valid.weights)
-        verdict = sum_is_at_most_one(self.study, greatest, over)
+        verdict = sum_is_at_most_one(self.prover, greatest, over)
         if verdict is Verdict.YES:
             return
-        at_best = verdict if least == greatest else sum_is_at_most_one(self.study, least, over)
+        at_best = verdict if least == greatest else sum_is_at_most_one(self.prover, least, over)
         if at_best in (Verdict.NO, Verdict.UNKNOWN):
             cause = "is more than 1" if at_best is Verdict.NO else "could not be shown to be at most 1"
             raise InputError(
@@ -226,7 +252,7 @@ class _Checks:
     def _extreme_weights(self, w: Formula, over: Range) -> tuple[Formula, Formula]:
         """The least and the greatest weights that the bounds allow. The least are still above 0 by θ."""
         names = choices(w)
-        box = box_over(self.study, *(Range(name, ZERO, ONE, whole=False) for name in names), over)
+        box = box_over(self.prover, *(Range(name, ZERO, ONE, whole=False) for name in names), over)
         trends = {name: box.trend(w, name) for name in names}
         if None in trends.values():
             raise InputError("the weights could not be bounded; give them as a formula, or as <= one")
@@ -262,43 +288,45 @@ class _Checks:
     def _is_log_count(self, H: Formula, valid: Inputs) -> bool:
         """Whether H ≥ 0 at coarse radii too. Where it is not, the cover has one member."""
         over = None if valid.comparator else models(valid)
-        with self.study.tentative() as study:
-            return box_over(study, over, RADII).sign(
-                substitute(H, {"m": valid.comparator}) if valid.comparator else H, 1
+        with self.prover.tentative() as prover:
+            return box_over(prover, over, RADII).sign(
+                H.at(MODEL, valid.comparator) if valid.comparator else H, 1
             ) in (0, 1)
 
     def for_models(self, rule: Rule, test: Test, least: Formula, f: Formula, valid: Inputs) -> bool:
         """Whether the rule holds at the comparator or, without one, at every model."""
-        if valid.comparator or "m" not in f.names:
-            return self.holds(rule, test, least, self.admitted(substitute(f, {"m": valid.comparator or ONE})))
+        if valid.comparator or not f.holds(MODEL):
+            return self.holds(rule, test, least, self.admitted(f.at(MODEL, valid.comparator or ONE)))
         over = models(valid)
         for end, place in ((over.low, " at m = 1"), (over.high, " at the last model")):
-            at_end = self.admitted(substitute(f, {"m": end}))
+            at_end = self.admitted(f.at(MODEL, end))
             self.holds(rule._replace(place=place), test, least, at_end, quiet=True)
         rule = rule._replace(place=" in every model")
         try:
             with allowance(STEPS_PER_QUESTION):
-                box = box_over(self.study, over)
+                box = box_over(self.prover, over)
                 if test is is_at_most and box.sign(f, 0) == 1 and (least == ZERO or box.sign(log(f), 0) == 1):
                     return True
-                smallest = minimum(self.study, f, over).value
+                smallest = minimum(self.prover, f, over).value
         except Undecided:
             self.assume(rule, Verdict.UNKNOWN)
             return False
         return self.holds(rule, test, least, smallest)
 
 
-def _is_probability(world: World, delta: Formula) -> bool:
-    return bool(is_positive(world, delta) and is_less(world, delta, ONE))
+def _is_probability(expander: Expander, delta: Formula) -> bool:
+    return bool(is_positive(expander, delta) and is_less(expander, delta, ONE))
 
 
 def _among_models(f: Formula, valid: Inputs) -> tuple[Formula, Formula]:
     """The last model at which f has to be looked at, and f."""
-    return (ONE, substitute(f, {"m": valid.comparator})) if valid.comparator else (models(valid).high, f)
+    return (ONE, f.at(MODEL, valid.comparator)) if valid.comparator else (models(valid).high, f)
 
 
-def _in_every_model(test: Callable[[Box, Formula], bool], world: World, last: Formula, f: Formula) -> bool:
-    return test(box_over(Study.inside(world), Range("m", ONE, last, whole=True)), f)
+def _in_every_model(
+    test: Callable[[Box, Formula], bool], expander: Expander, last: Formula, f: Formula
+) -> bool:
+    return test(box_over(Prover.inside(expander), Range(MODEL.value, ONE, last, whole=True)), f)
 
 
 def _is_nonnegative(box: Box, f: Formula) -> bool:

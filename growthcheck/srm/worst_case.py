@@ -8,16 +8,16 @@ from typing import NamedTuple
 
 from flint import arb
 
-from growthcheck.certified.bounds import BOUNDS, replace, worst_choices
 from growthcheck.certified.box import Box
 from growthcheck.certified.extremum import Goal, Peak, from_one_to, integer_peak, unit_peak, unit_range
 from growthcheck.certified.intervals import NEG_INF, Interval, around
 from growthcheck.certified.order import difference, is_at_most, is_below
 from growthcheck.certified.values import Value, range_of
 from growthcheck.certified.work import Unable
+from growthcheck.certified.worst_ends import BOUNDS, replace, worst_choices
 from growthcheck.errors import InputError
 from growthcheck.formula import tree
-from growthcheck.formula.tree import INFINITY, MODEL, ONE, E, Formula, N, call, log, substitute
+from growthcheck.formula.tree import INFINITY, MODEL, ONE, E, Formula, N, call, log
 from growthcheck.srm import penalties
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.requirements import Requirement, refuse_symbolic, requirements
@@ -53,7 +53,7 @@ class Guarantee:
 
     def at_comparator(self, f: Formula) -> Formula:
         f = replace(f, self._narrowed)
-        return f if self.comparator is None else substitute(f, {"m": self.comparator})
+        return f if self.comparator is None else f.at(MODEL, self.comparator)
 
     def attained(self) -> Inputs:
         """The inputs with their plain bounds attained."""
@@ -138,7 +138,7 @@ class Guarantee:
         optimise = self.has_free_eps and eps is None
         choices = {}
         if f.is_free:
-            wide = self._all_models(box) if "m" in f.names else box
+            wide = self._all_models(box) if f.holds(MODEL) else box
             choices = worst_choices(unit_range(wide, "eps") if optimise else wide, f)
             f = replace(f, choices)
         peak = self._saddle(box, f, goal) if optimise else self._over_models(box, f, goal)
@@ -147,7 +147,7 @@ class Guarantee:
         return Worst(peak, choices)
 
     def _over_models(self, box: Box, f: Formula, goal: Goal) -> Peak:
-        last = self._last_model(box) if "m" in f.names else ONE
+        last = self._last_model(box) if f.holds(MODEL) else ONE
         return integer_peak(box, f, "m", last, goal)
 
     def _saddle(self, box: Box, f: Formula, goal: Goal) -> Peak:
@@ -174,7 +174,7 @@ class Guarantee:
         chosen = replace(M, choices)
         chosen = replace(chosen, worst_choices(box, chosen))
         if self.comparator is None:
-            return "m" not in self.penalty.names or chosen == self._last_model(box)
+            return not self.penalty.holds(MODEL) or chosen == self._last_model(box)
         return chosen == INFINITY or is_at_most(box, replace(self.comparator, choices), chosen)
 
 

@@ -17,6 +17,7 @@ from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.balls import exponentiated, logarithmic, numeric_sign
 from growthcheck.asymptotics.constants.linear import Fact, Signs, feasible, related, shadow
 from growthcheck.asymptotics.constants.normal import LARGEST_DEGREE, factorise
+from growthcheck.asymptotics.readback import spell
 from growthcheck.asymptotics.ring import (
     EMPTY,
     ZERO,
@@ -29,7 +30,6 @@ from growthcheck.asymptotics.ring import (
     term,
     tidy,
 )
-from growthcheck.asymptotics.spelling import spell
 from growthcheck.asymptotics.work import Open, Undecided
 from growthcheck.formula.precision import working_precision
 from growthcheck.formula.tree import Formula

@@ -6,8 +6,8 @@ from operator import mul
 
 from growthcheck.asymptotics.constants import atoms, ranges
 from growthcheck.asymptotics.germs.field import Field, Term, iterate, log_of
+from growthcheck.asymptotics.germs.lazy_series import expansion
 from growthcheck.asymptotics.germs.leading import anatomy, lead, peel
-from growthcheck.asymptotics.germs.series import expansion
 from growthcheck.asymptotics.germs.units import small_exp, unit_log, unit_power
 from growthcheck.asymptotics.ring import (
     ONE,

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.constants.ranges import firm_sign
+from growthcheck.asymptotics.readback import FAR
 from growthcheck.asymptotics.ring import (
     EMPTY,
     Atom,
@@ -23,7 +24,6 @@ from growthcheck.asymptotics.ring import (
     signum,
     term,
 )
-from growthcheck.asymptotics.spelling import FAR
 from growthcheck.formula.tree import Formula
 
 Exponent = Rational | Element

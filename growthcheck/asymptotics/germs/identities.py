@@ -10,6 +10,7 @@ from collections.abc import Callable
 from growthcheck.asymptotics.constants.normal import cleared
 from growthcheck.asymptotics.germs.field import Field, Term, iterate, log_of
 from growthcheck.asymptotics.germs.units import small_sine
+from growthcheck.asymptotics.readback import FAR
 from growthcheck.asymptotics.ring import (
     ONE,
     ZERO,
@@ -22,7 +23,6 @@ from growthcheck.asymptotics.ring import (
     term,
     total,
 )
-from growthcheck.asymptotics.spelling import FAR
 
 
 def _log_slope(field: Field, scale: Scale) -> Element:

@@ -13,7 +13,7 @@ from growthcheck.asymptotics.constants.atoms import evident_sign
 from growthcheck.asymptotics.constants.normal import cleared, linearised
 from growthcheck.asymptotics.germs.field import Exponent, Field, Term
 from growthcheck.asymptotics.germs.identities import constant_multiple_of, normal_form
-from growthcheck.asymptotics.germs.series import expansion
+from growthcheck.asymptotics.germs.lazy_series import expansion
 from growthcheck.asymptotics.ring import (
     EMPTY,
     ZERO,

@@ -14,6 +14,7 @@ from growthcheck.asymptotics.germs import envelope
 from growthcheck.asymptotics.germs.field import Field, N, Rule, Term, iterate
 from growthcheck.asymptotics.germs.leading import lead, peel, sign
 from growthcheck.asymptotics.germs.units import small_sine
+from growthcheck.asymptotics.readback import FAR, spell
 from growthcheck.asymptotics.ring import (
     EMPTY,
     ZERO,
@@ -25,7 +26,6 @@ from growthcheck.asymptotics.ring import (
     lift,
     total,
 )
-from growthcheck.asymptotics.spelling import FAR, spell
 from growthcheck.asymptotics.work import Unsteady
 from growthcheck.formula.precision import working_precision
 

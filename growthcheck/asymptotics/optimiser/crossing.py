@@ -12,16 +12,16 @@ from typing import NamedTuple
 
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
 from growthcheck.asymptotics.germs.envelope import ends
-from growthcheck.asymptotics.spelling import FAR, iterate, spell
-from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.readback import FAR, Iterate, iterate, spell
 from growthcheck.asymptotics.work import Exhausted, Undecided
-from growthcheck.formula.tree import ONE, Formula, nodes, symbol
+from growthcheck.formula.tree import ONE, Formula, Unknown, nodes, symbol
 
 MOST_PROBES = 40
 DEEPEST_LOG = 3
 
-Side = Callable[[Study, Formula], int | None]
-"""(study, point) → −1 left of the crossing, 1 right of it, 0 at it, None if that is not known."""
+Side = Callable[[Prover, Formula], int | None]
+"""(prover, point) → −1 left of the crossing, 1 right of it, 0 at it, None if that is not known."""
 
 
 class Crossing(NamedTuple):
@@ -36,24 +36,24 @@ def slack_beside(*formulas: Formula) -> Formula:
 
     What is proved with it holds for every slow enough function, and so for every large enough constant.
     """
-    slowest = min((g.value for f in formulas for g in nodes(f) if g.op == "iterate"), default=0)
+    slowest = min((g.value for f in formulas for g in nodes(f) if isinstance(g, Iterate)), default=0)
     return iterate(min(slowest, -FAR) - FAR)
 
 
-def brackets(study: Study, side: Side, point: Formula, factor: Formula) -> bool:
-    return side(study, point / factor) == -1 and side(study, point * factor) == 1
+def brackets(prover: Prover, side: Side, point: Formula, factor: Formula) -> bool:
+    return side(prover, point / factor) == -1 and side(prover, point * factor) == 1
 
 
 def _splits(
-    study: Study, side: Side, point: Callable[[Formula], Formula], *, real: bool
+    prover: Prover, side: Side, point: Callable[[Formula], Formula], *, real: bool
 ) -> Iterator[Formula]:
     """The values of a parameter of the point at which the engine must tell cases apart."""
-    name = f"p#{sum(1 for _ in study.oracle.lineage())}"
-    queue = Oracle(name.__eq__, study.oracle, exact=False).queue
+    name = Unknown("p", len(list(prover.oracle.lineage())))
+    queue = Oracle(name.__eq__, prover.oracle, exact=False).queue
     for count, oracle in enumerate(queue):
         if count == MOST_PROBES:
             return
-        inner = study.under(oracle, frozenset([name] if real else []))
+        inner = prover.under(oracle, frozenset([name] if real else []))
         with suppress(Impossible):
             try:
                 inner.enter(oracle)
@@ -67,43 +67,43 @@ def _splits(
                 yield oracle.values[name]
 
 
-def _scales(study: Study, landmarks: Iterable[Formula]) -> list[Formula]:
+def _scales(prover: Prover, landmarks: Iterable[Formula]) -> list[Formula]:
     """n and its logarithms, with the scales of the landmarks, fastest first."""
-    world = next(study.worlds())
+    expander = next(prover.expanders())
     found = {float(-k): iterate(-k) for k in range(DEEPEST_LOG + 1)}
-    terms = [end for f in landmarks for end in ends(world.field, world.germ(f)) if end]
-    for scale in {s for t in terms for s in world.field.exponents(t.monomial) if s.rank < FAR // 2}:
+    terms = [end for f in landmarks for end in ends(expander.field, expander.germ(f)) if end]
+    for scale in {s for t in terms for s in expander.field.exponents(t.monomial) if s.rank < FAR // 2}:
         found[scale.rank] = spell(scale.atom**1)
     return [found[rank] for rank in sorted(found, reverse=True)]
 
 
 def locate(
-    study: Study, side: Side, landmarks: Iterable[Formula], slack: Formula, *, order_only: bool = False
+    prover: Prover, side: Side, landmarks: Iterable[Formula], slack: Formula, *, order_only: bool = False
 ) -> Crossing | None:
     """A point that the side brackets, looked for among the scales of n and of the landmarks."""
     point = ONE
-    for scale in _scales(study, landmarks):
-        if brackets(study, side, point, slack):
+    for scale in _scales(prover, landmarks):
+        if brackets(prover, side, point, slack):
             break
         wide = scale ** (1 / slack)
-        if not brackets(study, side, point, wide):
-            exponents = _splits(study, side, _raising(point, scale), real=True)
-            good = [p for p in exponents if brackets(study, side, point * scale**p, wide)]
+        if not brackets(prover, side, point, wide):
+            exponents = _splits(prover, side, _raising(point, scale), real=True)
+            good = [p for p in exponents if brackets(prover, side, point * scale**p, wide)]
             if not good:
                 return None
             # Of several crossings the first is taken: later ones tend to come from a penalty that saturates.
-            point *= scale ** reduce(lambda p, q: q if study.sign(q - p) == -1 else p, good)
-    if not brackets(study, side, point, slack):
+            point *= scale ** reduce(lambda p, q: q if prover.sign(q - p) == -1 else p, good)
+    if not brackets(prover, side, point, slack):
         return None
-    for c in () if order_only else _splits(study, side, point.__mul__, real=False):
-        if brackets(study, side, c * point, 1 + 1 / slack):
-            return Crossing(_tidied(study, c * point), sharp=True)
-    return Crossing(_tidied(study, point), sharp=False)
+    for c in () if order_only else _splits(prover, side, point.__mul__, real=False):
+        if brackets(prover, side, c * point, 1 + 1 / slack):
+            return Crossing(_tidied(prover, c * point), sharp=True)
+    return Crossing(_tidied(prover, point), sharp=False)
 
 
 def _raising(point: Formula, scale: Formula) -> Callable[[Formula], Formula]:
     return lambda p: point * scale**p
 
 
-def _tidied(study: Study, point: Formula) -> Formula:
-    return spell(next(study.worlds()).germ(point))
+def _tidied(prover: Prover, point: Formula) -> Formula:
+    return spell(next(prover.expanders()).germ(point))

@@ -18,6 +18,9 @@ from flint import fmpq
 
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.normal import cleared
+from growthcheck.asymptotics.expander import unfolded
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.readback import spell
 from growthcheck.asymptotics.ring import (
     EMPTY,
     ZERO,
@@ -30,10 +33,7 @@ from growthcheck.asymptotics.ring import (
     term,
     total,
 )
-from growthcheck.asymptotics.spelling import spell
-from growthcheck.asymptotics.study import Study
 from growthcheck.asymptotics.work import spend, steps_left
-from growthcheck.asymptotics.world import unfolded
 from growthcheck.formula import tree
 from growthcheck.formula.calculus import NotSmooth, derivative, is_integer, whole_ends
 from growthcheck.formula.precision import cached_property
@@ -69,9 +69,12 @@ class Box:
     """Variables with their ranges. Trends in the `whole` ones may hold only from integer to integer."""
 
     def __init__(
-        self, study: Study, ranges: Mapping[str, tuple[Formula, Formula]], whole: frozenset[str] = frozenset()
+        self,
+        prover: Prover,
+        ranges: Mapping[str, tuple[Formula, Formula]],
+        whole: frozenset[str] = frozenset(),
     ) -> None:
-        self.study, self.ranges, self.whole = study, ranges, whole | study.whole
+        self.prover, self.ranges, self.whole = prover, ranges, whole | prover.whole
         self._signs: dict[tuple[Formula, int], Sign] = {}
         self._proxies: dict[tuple[Formula, str, int], tuple[Formula, int] | None] = {}
         self._deadline: int | None = None
@@ -80,13 +83,13 @@ class Box:
     @cached_property
     def real(self) -> Box:
         """The box with the reals between the integers, of which a derivative speaks too."""
-        return self if self.whole.isdisjoint(self.ranges) else Box(self.study, self.ranges)
+        return self if self.whole.isdisjoint(self.ranges) else Box(self.prover, self.ranges)
 
     def is_positive(self, f: Formula) -> bool:
         """Whether f is above zero throughout."""
         x = self._innermost(f)
         if x is None:
-            return self.study.signs(f)[0] > 0
+            return self.prover.signs(f)[0] > 0
         return self._is_positive_by_shape(f) or (
             self.trend(f, x, 1) is not None
             and all(self.is_positive(substitute(f, {x: end})) for end in self.ranges[x])
@@ -157,7 +160,7 @@ class Box:
             return (f.value > 0) - (f.value < 0)  # type: ignore[no-any-return]
         x = self._innermost(f)
         if x is None:
-            return self.study.sign(f)
+            return self.prover.sign(f)
         if (f, depth) not in self._signs:
             spend(20)
             self._signs[f, depth] = None
@@ -216,7 +219,7 @@ class Box:
         f = tree.with_own_index(f, taken)
         summand, first, last = f.args
         ends = whole_ends(first, last, self.whole)
-        return Box(self.study, {**self.ranges, f.value: ends}, self.whole | {f.value}), summand
+        return Box(self.prover, {**self.ranges, f.value: ends}, self.whole | {f.value}), summand
 
     def _sign_by_ends(self, f: Formula, x: str, depth: int) -> Sign:
         low, high = self.ranges[x]
@@ -241,8 +244,8 @@ class Box:
         if not f.names.isdisjoint(self.ranges.keys() - {x}):
             return False
         low, high = self.ranges[x]
-        with self.study.tentative() as study:
-            found = {study.signs(substitute(f, {x: point})) for point in (low, high, (low + high) / 2)}
+        with self.prover.tentative() as prover:
+            found = {prover.signs(substitute(f, {x: point})) for point in (low, high, (low + high) / 2)}
         return {(1, 1), (-1, -1)} <= found
 
     def monotone_proxy(self, f: Formula, x: str, depth: int = DEPTH) -> tuple[Formula, int] | None:

@@ -12,15 +12,15 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
-from growthcheck.asymptotics.bounds import FAST, between, choices, where_zero
+from growthcheck.asymptotics.expander import Expander, unfolded
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.optimiser.crossing import Crossing, Side, brackets, locate
 from growthcheck.asymptotics.optimiser.monotony import Box, common
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem, Range, samples
-from growthcheck.asymptotics.properties import sizes
-from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.predicates import sizes
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.unknowns import FAST, between, choices, where_zero
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance
-from growthcheck.asymptotics.world import World, unfolded
 from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
 from growthcheck.formula.tree import (
     HALF,
@@ -44,14 +44,14 @@ LONGEST_LIST = 64
 CORRECTIONS = 3
 
 
-def minimum(study: Study, f: Formula, over: Range, inner: Range | None = None) -> Optimum:
+def minimum(prover: Prover, f: Formula, over: Range, inner: Range | None = None) -> Optimum:
     """The least value of f, over `inner` as well. Raises `Undecided` if it cannot be found."""
-    return _solve(Problem(study, f, over, inner, 1, _solve))
+    return _solve(Problem(prover, f, over, inner, 1, _solve))
 
 
-def maximum(study: Study, f: Formula, over: Range, inner: Range | None = None) -> Optimum:
+def maximum(prover: Prover, f: Formula, over: Range, inner: Range | None = None) -> Optimum:
     """The greatest value of f; with `inner`, of the least that f can be made by that second variable."""
-    return _solve(Problem(study, f, over, inner, -1, _solve))
+    return _solve(Problem(prover, f, over, inner, -1, _solve))
 
 
 def _solve(p: Problem) -> Optimum:
@@ -76,27 +76,27 @@ def _solve(p: Problem) -> Optimum:
     for method in () if choices(core) else methods:
         # A method may divide by, or take the logarithm of, something that is zero at an end.
         with suppress(Undefined):
-            if (found := method()) and _has_value(p.study, found.value):
+            if (found := method()) and _has_value(p.prover, found.value):
                 return found
     kind = "least" if p.sense > 0 else "greatest"
     raise Undecided(f"the {kind} value over ", symbol(x), " could not be found")
 
 
-def _has_value(study: Study, f: Formula) -> bool:
-    def in_world(world: World) -> bool:
+def _has_value(prover: Prover, f: Formula) -> bool:
+    def in_world(expander: Expander) -> bool:
         try:
-            world.germ(f)
+            expander.germ(f)
         except Undefined:
             return False
         return True
 
-    return False not in study.survey(in_world)
+    return False not in prover.survey(in_world)
 
 
 def _over_choices(p: Problem) -> Optimum | None:
     """With bounds that the optimum is monotone in: the two extreme problems, and all that lies between."""
     names = choices(p.f, p.over.high)
-    box = Box(p.study, dict.fromkeys(names, (ZERO, ONE)) | dict(p.box.ranges), p.box.whole)
+    box = Box(p.prover, dict.fromkeys(names, (ZERO, ONE)) | dict(p.box.ranges), p.box.whole)
     # A longer range can only improve the optimum.
     trends = [common([box.trend(p.f, name), box.trend(p.over.high * -p.sense, name)]) for name in names]
     if None in trends:
@@ -108,7 +108,7 @@ def _over_choices(p: Problem) -> Optimum | None:
             values = dict(zip(names, corner, strict=True))
             over = p.over._replace(high=substitute(p.over.high, values))
             found = _solve(replace(p, f=substitute(p.f, values), over=over))
-            if not _has_value(p.study, found.value):
+            if not _has_value(p.prover, found.value):
                 raise Undecided("a bound leaves the objective without a value")
             solved[corner] = found
         return solved[corner]
@@ -116,7 +116,7 @@ def _over_choices(p: Problem) -> Optimum | None:
     def extreme(side: int) -> Formula:
         corner = dict(zip(names, (ONE if (trend or 1) == side else ZERO for trend in trends), strict=True))
         somewhere = {r.name: r.high for r in (p.over, p.inner) if r}
-        if not _has_value(p.study, substitute(substitute(p.f, somewhere), corner)):
+        if not _has_value(p.prover, substitute(substitute(p.f, somewhere), corner)):
             # A failure probability, say, may come near zero but not reach it.
             corner = {name: 1 / FAST if end == ZERO else end for name, end in corner.items()}
         return solve_at(tuple(corner.values())).value
@@ -140,13 +140,13 @@ def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> 
     if trend <= 0:
         return p.among([low, high])
     for end, outward in ((low, 1), (high, -1)):
-        if p.study.sign(substitute(slope, {x: end})) in (0, outward):
+        if p.prover.sign(substitute(slope, {x: end})) in (0, outward):
             return p.among([end])
     if whole and is_whole(low) and is_whole(high):
         return _by_bisection(p, slope)
     side = p.side_of(slope)
-    if not (guess and brackets(p.study, side, guess.point, 1 + 1 / p.slack if guess.sharp else p.slack)):
-        guess = locate(p.study, side, p.landmarks(), p.slack)
+    if not (guess and brackets(p.prover, side, guess.point, 1 + 1 / p.slack if guess.sharp else p.slack)):
+        guess = locate(p.prover, side, p.landmarks(), p.slack)
     if guess is None:
         return None
     return _around(p, side, guess.point) if guess.sharp else _near(p, guess.point)
@@ -157,7 +157,7 @@ def _by_bisection(p: Problem, slope: Formula) -> Optimum | None:
     left, right = int(p.over.low.value), int(p.over.high.value)
     while right - left > 1:
         middle = (left + right) // 2
-        side = p.study.sign(substitute(slope, {p.over.name: number(middle)}))
+        side = p.prover.sign(substitute(slope, {p.over.name: number(middle)}))
         if side is None:
             return None
         left, right = (middle, right) if side < 0 else (left, middle)
@@ -172,20 +172,20 @@ def _around(p: Problem, side: Side, point: Formula) -> Optimum:
     centre, margin = point, point / p.slack
     value = None
     for _ in range(CORRECTIONS + 1):
-        direction = side(p.study, centre)
+        direction = side(p.prover, centre)
         margin = ZERO if direction == 0 else margin
         left, right = p.clamped(centre - margin, "floor"), p.clamped(centre + margin, "ceil")
         nearby = [left, p.clamped(centre + HALF, "floor"), right]
-        if p.over.whole and not _is_large(p.study, point):
+        if p.over.whole and not _is_large(p.prover, point):
             return p.among(nearby)
-        if p.over.whole and value and not _is_large(p.study, margin * p.slack):
+        if p.over.whole and value and not _is_large(p.prover, margin * p.slack):
             return Optimum(p.best(*map(p.at, nearby)), Place(point, Precision.SHARP))
         width = margin + int(p.over.whole)
         value = p.at(p.between(centre - width, centre + width))
-        if not _is_tight(p.study, value):
+        if not _is_tight(p.prover, value):
             reached = p.best(p.at(left), p.at(right))
             value = p.between(p.floor_on(left, right), reached) if p.parts else p.best(value, reached)
-        if not direction or _is_tight(p.study, value):
+        if not direction or _is_tight(p.prover, value):
             break
         correction = _correction(p, side, centre, -direction)
         if correction is None:
@@ -198,33 +198,33 @@ def _around(p: Problem, side: Side, point: Formula) -> Optimum:
 def _correction(p: Problem, side: Side, centre: Formula, direction: int) -> Formula | None:
     """How far from the centre, in this direction, the slope changes sign."""
 
-    def offset_side(study: Study, offset: Formula) -> int | None:
-        found = side(study, centre + direction * offset)
+    def offset_side(prover: Prover, offset: Formula) -> int | None:
+        found = side(prover, centre + direction * offset)
         return found and found * direction
 
-    found = locate(p.study, offset_side, [centre], p.slack)
+    found = locate(p.prover, offset_side, [centre], p.slack)
     return found.point if found and found.sharp else None
 
 
-def _is_large(study: Study, f: Formula) -> bool:
-    return study.sizes(f) == {(1, 1)}
+def _is_large(prover: Prover, f: Formula) -> bool:
+    return prover.sizes(f) == {(1, 1)}
 
 
-def _is_tight(study: Study, f: Formula) -> bool:
+def _is_tight(prover: Prover, f: Formula) -> bool:
     """Whether the order of f is known."""
 
-    def in_world(world: World) -> bool:
-        low, high = ends(world.field, world.germ(f))
-        return low is high or bool(low and high and sizes(world, f, high.monomial) == (0, 0))
+    def in_world(expander: Expander) -> bool:
+        low, high = ends(expander.field, expander.germ(f))
+        return low is high or bool(low and high and sizes(expander, f, high.monomial) == (0, 0))
 
-    return all(study.survey(in_world))
+    return all(prover.survey(in_world))
 
 
-def _by_order(study: Study, values: list[Formula], side: int) -> Formula:
+def _by_order(prover: Prover, values: list[Formula], side: int) -> Formula:
     """One of the values that are of least (side −1) or greatest order. Constants are not compared."""
 
     def better(a: Formula, b: Formula) -> Formula:
-        return b if study.sizes(b / a) == {(side, side)} else a
+        return b if prover.sizes(b / a) == {(side, side)} else a
 
     return reduce(better, values)
 
@@ -233,17 +233,17 @@ def _near(p: Problem, point: Formula) -> Optimum:
     """The optimum, given that it lies within a bounded factor of the point."""
     _, low, high, _ = p.over
     spread = p.at(p.between(p.clamped(point / p.slack, "floor"), p.clamped(point * p.slack, "ceil")))
-    with suppress(Undecided), allowance(STEPS_PER_QUESTION // 20), p.study.tentative() as study:
-        if _is_tight(study, spread):
+    with suppress(Undecided), allowance(STEPS_PER_QUESTION // 20), p.prover.tentative() as prover:
+        if _is_tight(prover, spread):
             return Optimum(spread, Place(point, Precision.ROUGH))
     tries = [p.clamped(point * k, "ceil") for k in (ONE, TWO, HALF)]
     sides = [(p.floor_on(low, t), p.floor_on(t, high)) for t in tries] if p.parts else []
-    if not sides or any(p.study.signs(bound)[0] <= 0 for pair in sides for bound in pair):
+    if not sides or any(p.prover.signs(bound)[0] <= 0 for pair in sides for bound in pair):
         return Optimum(p.best(spread, *map(p.at, tries)), Place(point, Precision.ROUGH))
     # Half the harmonic mean is below both bounds, and needs no comparison that a parameter could decide.
-    floor = _by_order(p.study, [1 / (1 / a + 1 / b) for a, b in sides], 1)
+    floor = _by_order(p.prover, [1 / (1 / a + 1 / b) for a, b in sides], 1)
     return Optimum(
-        p.between(floor, _by_order(p.study, list(map(p.at, tries)), -1)), Place(point, Precision.ROUGH)
+        p.between(floor, _by_order(p.prover, list(map(p.at, tries)), -1)), Place(point, Precision.ROUGH)
     )
 
 
@@ -254,21 +254,21 @@ def _by_values(p: Problem) -> Optimum | None:
         slope = derivative(smoothed(unfolded(p.f), x), x)
     except NotSmooth:
         return None
-    guess = locate(p.study, p.side_of(slope), p.landmarks(), p.slack) if p.parts else None
+    guess = locate(p.prover, p.side_of(slope), p.landmarks(), p.slack) if p.parts else None
     if guess is None:
         return None
     reached = [p.at(p.clamped(guess.point * k, "ceil")) for k in (1, 2)]
 
     def is_worse(a: Formula, b: Formula) -> bool:
-        return p.study.signs(a - b) == (0, 0) or any(
-            p.study.signs(p.floor_on(a, b) - v)[0] > 0 for v in reached
+        return p.prover.signs(a - b) == (0, 0) or any(
+            p.prover.signs(p.floor_on(a, b) - v)[0] > 0 for v in reached
         )
 
     for radius in (p.slack, N ** (1 / p.slack)):
         left, right = p.clamped(guess.point / radius, "floor"), p.clamped(guess.point * radius, "ceil")
         if is_worse(low, left) and is_worse(right, high):
-            with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4), p.study.tentative() as study:
-                local = replace(p, study=study, over=p.over._replace(low=left, high=right))
+            with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4), p.prover.tentative() as prover:
+                local = replace(p, prover=prover, over=p.over._replace(low=left, high=right))
                 if found := _by_slope(local, p.f, guess):
                     return found
             return _near(p, guess.point) if radius is p.slack else None

@@ -8,10 +8,10 @@ from enum import Enum
 from math import prod
 from typing import NamedTuple
 
-from growthcheck.asymptotics.bounds import between
 from growthcheck.asymptotics.optimiser.crossing import Side, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
-from growthcheck.asymptotics.study import Study
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.unknowns import between
 from growthcheck.formula.calculus import whole_ends
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.tree import ONE, Formula, N, add, call, log, nodes, substitute
@@ -32,10 +32,10 @@ def whole_range(name: str, low: Formula, high: Formula, whole: frozenset[str] = 
     return Range(name, *whole_ends(low, high, whole), whole=True)
 
 
-def box_over(study: Study, *ranges: Range | None) -> Box:
+def box_over(prover: Prover, *ranges: Range | None) -> Box:
     """The box of those ranges that are given, the outermost first."""
     given = [r for r in ranges if r]
-    return Box(study, {r.name: (r.low, r.high) for r in given}, frozenset(r.name for r in given if r.whole))
+    return Box(prover, {r.name: (r.low, r.high) for r in given}, frozenset(r.name for r in given if r.whole))
 
 
 def samples(over: Range) -> list[Formula]:
@@ -77,7 +77,7 @@ class Optimum(NamedTuple):
 class Problem:
     """To make sense·f least `over` a range, where f is first made least over the `inner` one, by `solve`."""
 
-    study: Study
+    prover: Prover
     f: Formula
     over: Range
     inner: Range | None
@@ -86,7 +86,7 @@ class Problem:
 
     @cached_property
     def box(self) -> Box:
-        return box_over(self.study, self.over, self.inner)
+        return box_over(self.prover, self.over, self.inner)
 
     @cached_property
     def slack(self) -> Formula:
@@ -120,7 +120,7 @@ class Problem:
         values = {point: self.at(point) for point in points}
         best = points[0]
         for point in list(values)[1:]:
-            side = self.study.sign(values[point] - values[best])
+            side = self.prover.sign(values[point] - values[best])
             if side is None:
                 return Optimum(self.best(*values.values()))
             best = point if side * self.sense < 0 else best
@@ -130,16 +130,16 @@ class Problem:
         """Which side of the optimum a point is on, judged by the range and by the slope there."""
         x, low, high, _ = self.over
 
-        def side(study: Study, point: Formula) -> int | None:
+        def side(prover: Prover, point: Formula) -> int | None:
             for end, outward in ((high, 1), (low, -1)):
-                least, most = study.signs((point - end) * outward)
+                least, most = prover.signs((point - end) * outward)
                 if most > 0:
                     return outward if least > 0 else None
             g = substitute(slope, {x: point})
             if self.inner and self.inner.name in g.names:
-                settled = replace(self, study=study)._inside(self.f, point).place
+                settled = replace(self, prover=prover)._inside(self.f, point).place
                 g = substitute(g, {self.inner.name: settled.point if settled else self.inner.high})
-            least, most = study.signs(g)
+            least, most = prover.signs(g)
             return least if least == most else None
 
         return side

@@ -8,7 +8,7 @@ from typing import ClassVar
 from growthcheck.formula.calculus import whole_ends
 from growthcheck.formula.conditions import Comparison, Condition
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, PRODUCT, Box, Notation
-from growthcheck.formula.tree import INFINITY, Formula
+from growthcheck.formula.tree import INFINITY, NATURALS, Formula
 
 _SAME_NAME = (
     "exp log floor sin cos factorial gamma loggamma harmonic polygamma zeta binomial "
@@ -48,7 +48,7 @@ class Python(Notation):
     def function(self, f: Formula) -> Box:
         if f.op == "sum" and INFINITY not in f.args:
             # SymPy would step from a fractional first end.
-            f = Formula("sum", (f.args[0], *whole_ends(f.args[1], f.args[2], frozenset("nm"))), f.value)
+            f = Formula("sum", (f.args[0], *whole_ends(f.args[1], f.args[2], NATURALS)), f.value)
         return super().function(f)
 
     def times(self, factors: list[Box]) -> str:

@@ -6,20 +6,22 @@ and faster, than anything else in sight: every null sequence is below 1/SLOW for
 every sequence below FAST. So o(f) is θ·f/SLOW, and Ω(f) is C·f + (1 − θ)·FAST.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 
-from growthcheck.asymptotics.spelling import FAR, iterate
+from growthcheck.asymptotics.readback import FAR, Iterate, iterate
 from growthcheck.formula.calculus import is_positive
 from growthcheck.formula.tree import (
     FREE,
     HALF,
     INFINITY,
+    NATURALS,
     ONE,
-    PER_INDEX,
     ZERO,
     Formula,
+    Made,
     N,
+    Unknown,
     call,
     exp,
     log,
@@ -31,50 +33,64 @@ from growthcheck.formula.tree import (
 
 SLOW, FAST = iterate(-FAR), iterate(FAR)
 MOST_VARIED_CHOICES = 4
-_FROM_BELOW = "↑"
+
+
+class Choice(Unknown):
+    """Any sequence in [0, 1]."""
+
+
+class ChoiceFromBelow(Choice):
+    """One that occurs as 1 − θ. Products of ranges are tight only if that is the bounded symbol."""
+
+
+class HiddenConstant(Unknown):
+    """Any positive number."""
+
+
+class Between(Made):
+    """One particular sequence, of which only two ends are known. Its value is what it stands for."""
+
+
+class WhereZero(Made):
+    """(test, then, otherwise): always the last, and known better, as `then`, once the test is plainly 0."""
 
 
 def between(low: Formula, high: Formula, identity: Hashable) -> Formula:
     """One particular sequence, known only to lie between two others."""
-    return low if low == high else Formula("between", (low, high), identity)
+    return low if low == high else Between("between", (low, high), identity)
 
 
 def where_zero(test: Formula, then: Formula, otherwise: Formula) -> Formula:
-    """A quantity that is always `otherwise`, and is known better, as `then`, once the test is plainly 0."""
-    return Formula("where_zero", (test, then, otherwise))
-
-
-def is_choice(name: str) -> bool:
-    return name.startswith("θ#")
-
-
-def is_from_below(name: str) -> bool:
-    """Whether a choice occurs as 1 − θ. Products of ranges are tight only if that is the bounded symbol."""
-    return name.endswith(_FROM_BELOW)
+    return WhereZero("where_zero", (test, then, otherwise))
 
 
 def is_per_index(name: str) -> bool:
     """Whether a choice is made anew for each term of a sum."""
-    return is_choice(name) and PER_INDEX in name
+    return isinstance(name, Choice) and bool(name.origin.per_index)
 
 
 def is_hidden(name: str) -> bool:
-    return name.startswith("C#")
+    return isinstance(name, HiddenConstant)
 
 
 def choices(*formulas: Formula) -> list[str]:
-    return sorted({name for f in formulas for name in f.names if is_choice(name)})
+    return sorted({name for f in formulas for name in f.names if isinstance(name, Choice)})
 
 
 def varies(f: Formula) -> bool:
     """Whether an explicit formula stands for more than one sequence."""
-    return any(is_choice(name) or is_hidden(name) for name in f.names)
+    return any(isinstance(name, Choice | HiddenConstant) for name in f.names)
 
 
 def is_constant(f: Formula) -> bool:
     """Whether f is the same at every n. A sequence without a formula does not show the letter n."""
-    is_nameless = any(g.op in ("iterate", "between", "germ") for g in nodes(f))
-    return not (is_nameless or N.value in f.names or choices(f))
+    is_nameless = any(isinstance(g, Iterate | Between) for g in nodes(f))
+    return not (is_nameless or f.holds(N) or choices(f))
+
+
+def is_definite(f: Formula) -> bool:
+    """Whether f is free of the functions that are only known to be very slow or very fast."""
+    return not any(isinstance(g, Iterate) for g in nodes(f))
 
 
 def explicit(f: Formula) -> Formula:
@@ -84,8 +100,8 @@ def explicit(f: Formula) -> Formula:
     f = rebuild(f, tuple(map(explicit, f.args)))
     if f.op not in FREE:
         return f
-    C = symbol(f"C#{f.value}")
-    theta = symbol(f"θ#{f.value}{_FROM_BELOW * (f.op in ('at_least', 'Omega', 'omega'))}")
+    kind = ChoiceFromBelow if f.op in ("at_least", "Omega", "omega") else Choice
+    C, theta = symbol(HiddenConstant("C", f.value)), symbol(kind("θ", f.value))
     match f.op, f.args:
         case "fixed", _:
             return exp(-C)
@@ -93,7 +109,7 @@ def explicit(f: Formula) -> Formula:
             return exp(theta * log(bound)) if least == ONE else theta * bound
         case "at_least", (bound, most):
             return bound + (1 - theta) * (FAST if most == INFINITY else most - bound)
-    positive = frozenset("" if is_per_index(theta.value) else "nm")
+    positive = frozenset() if f.value.per_index else NATURALS
     scale = f.args[0] if is_positive(f.args[0], positive) else call("abs", f.args[0])
     if f.op in ("Omega", "omega"):
         return (C if f.op == "Omega" else SLOW) * scale + (1 - theta) * FAST
@@ -102,7 +118,7 @@ def explicit(f: Formula) -> Formula:
         "o": theta / SLOW,
         "signed_O": C * (2 * theta - 1),
         "signed_o": (2 * theta - 1) / SLOW,
-        "Theta": C + theta * symbol(f"C#{f.value}′"),
+        "Theta": C + theta * symbol(HiddenConstant("C′", f.value)),
     }
     return factor[f.op] * scale
 
@@ -112,7 +128,7 @@ def attained(f: Formula) -> Formula:
     return substitute(f, dict.fromkeys(choices(f), ONE))
 
 
-def ends(names: list[str], least: Formula) -> Iterator[dict[str, Formula]]:
+def ends(names: Sequence[str], least: Formula) -> Iterator[dict[str, Formula]]:
     """Settings of the choices to 1 or to the least value: all, or for many choices the two uniform ones."""
     if len(names) > MOST_VARIED_CHOICES:
         return (dict.fromkeys(names, value) for value in (ONE, least))

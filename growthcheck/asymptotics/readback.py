@@ -25,7 +25,7 @@ from growthcheck.asymptotics.ring import (
 )
 from growthcheck.asymptotics.work import Undecided, Unsteady
 from growthcheck.formula import tree
-from growthcheck.formula.tree import Formula
+from growthcheck.formula.tree import Formula, Made
 
 FAR = 10**6
 """Iterates of log and exp this far from n stand for "slower" and "faster than anything else in sight"."""
@@ -33,6 +33,10 @@ FAR = 10**6
 MERGED_BITS_PER_PRIME = 20
 LARGEST_RATIONALISED = 3
 HALF = fmpq(1, 2)
+
+
+class Iterate(Made):
+    """exp iterated too often to be written out; log for a negative value."""
 
 
 def rational(q: Rational) -> Formula:
@@ -48,7 +52,7 @@ def _fraction(p: int, q: int) -> Formula:
 def iterate(rank: int) -> Formula:
     """exp iterated so many times at n; log for a negative rank."""
     if abs(rank) > FAR // 2:
-        return Formula("iterate", (), rank)
+        return Iterate("iterate", (), rank)
     f = tree.N
     for _ in range(abs(rank)):
         f = tree.exp(f) if rank > 0 else tree.log(f)

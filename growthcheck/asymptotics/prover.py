@@ -7,7 +7,7 @@ showing it in worlds that cover everything, and refuted by a subsequence on whic
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import partial
@@ -16,22 +16,22 @@ from math import lcm
 from typing import NamedTuple, TypeVar
 
 from growthcheck.answer import Verdict
-from growthcheck.asymptotics.bounds import corners, is_hidden, varies
 from growthcheck.asymptotics.constants.equations import is_linear, solve
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
+from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.germs.field import Subsequence
 from growthcheck.asymptotics.germs.periodic import is_dense
 from growthcheck.asymptotics.inhabited import is_inhabited
-from growthcheck.asymptotics.properties import sizes
-from growthcheck.asymptotics.spelling import spell, spell_constant
+from growthcheck.asymptotics.predicates import sizes
+from growthcheck.asymptotics.readback import spell, spell_constant
+from growthcheck.asymptotics.unknowns import corners, is_hidden, varies
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance, spend
-from growthcheck.asymptotics.world import Summation, World
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import Formula, nodes
 
 T = TypeVar("T")
 Test = Callable[..., bool | None]
-"""(world, *formulas) → True if a statement holds there, False if it fails on every subsequence."""
+"""(expander, *formulas) → True if a statement holds there, False if it fails on every subsequence."""
 
 LARGEST_MODULUS = 420
 MOST_PHASES = 4
@@ -45,10 +45,31 @@ class Premise(NamedTuple):
     formulas: tuple[Formula, ...]
 
 
-class Study:
+class Findings(list[T | None]):
+    """An answer for each world, or None; `stop` is why the last None is one."""
+
+    stop: Undecided | None = None
+
+    @staticmethod
+    def joined(parts: Iterable[Findings[T]]) -> Findings[T]:
+        whole = Findings[T]()
+        for part in parts:
+            whole += part
+            whole.stop = part.stop or whole.stop
+        return whole
+
+
+class Decision(NamedTuple):
+    """A verdict, and if that is unknown, what stopped the expansion, unless it merely was too rough."""
+
+    verdict: Verdict
+    stop: Undecided | None = None
+
+
+class Prover:
     """The worlds within one region of the user's parameters.
 
-    `stop` is the last reason to give up. `everywhere` is the subsequence that leaves out no n. `hidden`
+    `everywhere` is the subsequence that leaves out no n. `hidden`
     tells the names on which the worlds are split.
     """
 
@@ -56,30 +77,29 @@ class Study:
         self,
         oracle: Oracle,
         real: frozenset[str],
-        summation: Summation,
+        expander: type[Expander],
         everywhere: Subsequence,
         hidden: Callable[[str], bool] = is_hidden,
     ) -> None:
-        self.oracle, self.real, self.summation = oracle, real, summation
+        self.oracle, self.real, self._expander = oracle, real, expander
         self.everywhere, self.hidden = everywhere, hidden
-        self.stop: Undecided | None = None
         self.premises: list[Premise] = []
         self._written: list[Formula] = []
-        self._families: dict[Subsequence, tuple[list[Oracle], list[World | None]]] = {}
+        self._families: dict[Subsequence, tuple[list[Oracle], list[Expander | None]]] = {}
 
     @staticmethod
-    def inside(world: World) -> Study:
-        """A study of one world's region, which leaves all case splits to that world."""
-        everywhere = Subsequence(1 if world.whole else 0)
-        return Study(world.field.oracle, world.real, world.summation, everywhere, lambda _: False)
+    def inside(expander: Expander) -> Prover:
+        """A prover of one world's region, which leaves all case splits to that world."""
+        everywhere = Subsequence(1 if expander.whole else 0)
+        return Prover(expander.field.oracle, expander.real, type(expander), everywhere, lambda _: False)
 
     @property
     def whole(self) -> frozenset[str]:
         """The names that take whole values."""
-        return next(self.worlds()).whole
+        return next(self.expanders()).whole
 
-    def under(self, oracle: Oracle, real: frozenset[str] = frozenset()) -> Study:
-        return Study(oracle, self.real | real, self.summation, self.everywhere, self.hidden)
+    def under(self, oracle: Oracle, real: frozenset[str] = frozenset()) -> Prover:
+        return Prover(oracle, self.real | real, self._expander, self.everywhere, self.hidden)
 
     def admit(self, *formulas: Formula) -> None:
         """Take these as the user's own. Only their parts, by having no value, can cause a refusal."""
@@ -89,14 +109,14 @@ class Study:
         return any(g in error.affected for f in self._written for g in nodes(f))
 
     @contextmanager
-    def tentative(self) -> Iterator[Study]:
-        """A study for work that is not worth a case split. It is a new one, as a failure can spoil it."""
+    def tentative(self) -> Iterator[Prover]:
+        """A prover for work that is not worth a case split. It is a new one, as a failure can spoil it."""
         with self.oracle.closing():
             yield self.under(self.oracle)
 
-    def enter(self, oracle: Oracle, along: Subsequence | None = None) -> World:
+    def enter(self, oracle: Oracle, along: Subsequence | None = None) -> Expander:
         """A world for a queued oracle. If that was queued on an equation, a parameter is eliminated."""
-        world = World(oracle, along or self.everywhere, self.real, self.summation)
+        expander = self._expander(oracle, along or self.everywhere, self.real)
         on_boundary = oracle.path and oracle.path[-1].signs == ONLY[0]
         if on_boundary and (solution := solve(oracle, oracle.path[-1].form)):
             unknown, value = solution
@@ -104,38 +124,38 @@ class Study:
             for fact in list(oracle.facts):
                 # Linear facts follow the equation by themselves.
                 if unknown.value in fact.form.parameters and not (is_linear(fact.form) and is_linear(value)):
-                    oracle.restrict(world.germ(spell(fact.form)), fact.signs)
+                    oracle.restrict(expander.germ(spell(fact.form)), fact.signs)
             if unknown.positive:
                 oracle.restrict(value, ONLY[1])
-        return world
+        return expander
 
-    def worlds(self, along: Subsequence | None = None) -> Iterator[World]:
+    def expanders(self, along: Subsequence | None = None) -> Iterator[Expander]:
         """One world for each region of the hidden constants. Work in one may split off more."""
         along = along or self.everywhere
         if along not in self._families:
             self._families[along] = Oracle(self.hidden, self.oracle).queue, []
-        oracles, worlds = self._families[along]
+        oracles, expanders = self._families[along]
         for i, oracle in enumerate(oracles):
-            if i == len(worlds):
+            if i == len(expanders):
                 spend(50)
                 try:
-                    worlds.append(self.enter(oracle, along))
+                    expanders.append(self.enter(oracle, along))
                 except (Impossible, Undefined):
-                    worlds.append(None)
-            if world := worlds[i]:
-                yield world
+                    expanders.append(None)
+            if expander := expanders[i]:
+                yield expander
 
-    def survey(self, question: Callable[[World], T], along: Subsequence | None = None) -> list[T | None]:
+    def survey(self, question: Callable[[Expander], T], along: Subsequence | None = None) -> Findings[T]:
         """The answer in each world, or None.
 
         Hidden constants that leave the user's formulas without a value are not meant, and if all do so
         the formulas are refused.
         """
-        answers: list[T | None] = []
+        answers: Findings[T] = Findings()
         failure: Exception = Impossible()
-        for world in self.worlds(along):
+        for expander in self.expanders(along):
             try:
-                answers.append(question(world))
+                answers.append(question(expander))
             except Exhausted:
                 raise
             except Impossible:
@@ -144,19 +164,19 @@ class Study:
                 if isinstance(stop, Undefined) and self._is_written(stop):
                     failure = InputError(stop.cause)
                     continue
-                self.stop = stop if world.field.along.phase is None else self.stop
+                answers.stop = stop
                 answers.append(None)
         if not answers:
             raise failure
         return answers
 
-    def classes(self, question: Callable[[World], T]) -> tuple[dict[Subsequence, list[T | None]], bool]:
+    def classes(self, question: Callable[[Expander], T]) -> tuple[dict[Subsequence, Findings[T]], bool]:
         """The answers on the residue classes that settle all periodic terms, and whether those cover n."""
         found, pending, complete = {}, [self.everywhere], True
         while pending:
             along = pending.pop()
             answers = self.survey(question, along)
-            periods = {period for world in self.worlds(along) for period in world.field.periods}
+            periods = {period for expander in self.expanders(along) for period in expander.field.periods}
             modulus = lcm(along.modulus, *periods)
             if modulus == along.modulus:
                 found[along] = answers
@@ -171,44 +191,58 @@ class Study:
                 pending += [Subsequence(modulus, residue) for residue in reversed(residues)]
         return found, complete
 
-    def subsequences(self, question: Callable[[World], T]) -> Iterator[tuple[Subsequence, list[T | None]]]:
+    def subsequences(self, question: Callable[[Expander], T]) -> Iterator[tuple[Subsequence, Findings[T]]]:
         """The answers on residue classes, and then where one dense phase is held near an angle."""
         classes = self.classes(question)[0]
         yield from classes.items()
         for along in list(classes)[:MOST_PHASES]:
-            field = next(self.worlds(along)).field
+            field = next(self.expanders(along)).field
             phases = [spell(x) for x in list(field.phases) if is_dense(field, x)]
             for phase in [x for x in reversed(phases) if not varies(x)][:MOST_PHASES]:
                 for angle in ANGLES:
                     pinned = along._replace(phase=phase, angle=angle)
                     yield pinned, self.survey(question, pinned)
 
-    def check_defined(self, question: Callable[[World], object]) -> None:
+    def check_defined(self, question: Callable[[Expander], object]) -> None:
         """Refuse a term that was assumed to have a value, and on some subsequence has none."""
-        if any(world.field.assumed for world in self.worlds()):
+        if any(expander.field.assumed for expander in self.expanders()):
             with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
                 deque(self.subsequences(question), maxlen=0)
 
     def decide(self, test: Test, *formulas: Formula) -> Verdict:
+        """Whether a statement holds for all large n, for every sequence that the formulas allow.
+
+        >>> from growthcheck.asymptotics import predicates, sole_prover
+        >>> from growthcheck.formula.tree import N, log
+        >>> sole_prover().decide(predicates.is_little_o, log(N) ** 9, N)
+        <Verdict.YES: 'yes'>
+        """
+        return self.examine(test, *formulas).verdict
+
+    def examine(self, test: Test, *formulas: Formula) -> Decision:
         try:
             with allowance(STEPS_PER_QUESTION):
-                return self._decide(test, formulas)
+                decision, _ = self._outcomes(test, formulas)
+                is_open = decision.verdict is Verdict.UNKNOWN and any(map(varies, formulas))
+                return (
+                    Decision(Verdict.INCONCLUSIVE)
+                    if is_open and self._goes_both_ways(test, formulas)
+                    else decision
+                )
         except Undecided as stop:
-            self.stop = stop
-            return Verdict.UNKNOWN
+            return Decision(Verdict.UNKNOWN, stop)
 
-    def _decide(self, test: Test, formulas: tuple[Formula, ...]) -> Verdict:
-        verdict, _ = self._outcomes(test, formulas)
-        if verdict is not Verdict.UNKNOWN or not any(map(varies, formulas)):
-            return verdict
+    def _goes_both_ways(self, test: Test, formulas: tuple[Formula, ...]) -> bool:
         seen: set[bool] = set()
         for instance, is_witness in self.instances(*formulas):
             seen |= self._outcomes(partial(_where_witnessed, test, is_witness), instance)[1]
             if len(seen) == 2:
-                return Verdict.INCONCLUSIVE
-        return Verdict.UNKNOWN
+                return True
+        return False
 
-    def instances(self, *formulas: Formula) -> Iterator[tuple[tuple[Formula, ...], Callable[[World], bool]]]:
+    def instances(
+        self, *formulas: Formula
+    ) -> Iterator[tuple[tuple[Formula, ...], Callable[[Expander], bool]]]:
         """The formulas under particular choices, each with a test of whether a world holds such a sequence.
 
         Every claim that some allowed sequence exists has to pass that test.
@@ -219,39 +253,41 @@ class Study:
             premises = [Premise(test, tuple(islice(rest, len(own)))) for test, own in self.premises]
             yield pinned[: len(formulas)], partial(_is_witness, premises)
 
-    def _outcomes(self, test: Test, formulas: tuple[Formula, ...]) -> tuple[Verdict, set[bool]]:
+    def _outcomes(self, test: Test, formulas: tuple[Formula, ...]) -> tuple[Decision, set[bool]]:
         """Yes, no or unknown for all the sequences allowed; and the truth values that some of them have."""
 
-        def question(world: World) -> bool | None:
-            return test(world, *formulas)
+        def question(expander: Expander) -> bool | None:
+            return test(expander, *formulas)
 
-        answers = set(self.survey(question))
-        if answers == {False}:
-            return Verdict.NO, {False}
-        if answers != {True}:
-            classes, complete = self.classes(question)
-            if not (complete and all(map(all, classes.values()))):
-                for _, along in self.subsequences(question):
-                    if set(along) == {False}:
-                        return Verdict.NO, {False}
-                    answers |= set(along) - {True}
-                return Verdict.UNKNOWN, {answer for answer in answers if answer is not None}
-        return Verdict.YES, {True}
+        found = self.survey(question)
+        if all(found):
+            return Decision(Verdict.YES), {True}
+        if set(found) == {False}:
+            return Decision(Verdict.NO), {False}
+        classes, complete = self.classes(question)
+        if complete and all(map(all, classes.values())):
+            return Decision(Verdict.YES), {True}
+        seen = {answer for answer in found if answer is not None}
+        for _, along in self.subsequences(question):
+            if set(along) == {False}:
+                return Decision(Verdict.NO), {False}
+            seen |= {False} & set(along)
+        return Decision(Verdict.UNKNOWN, Findings.joined([found, *classes.values()]).stop), seen
 
     def sizes(self, f: Formula) -> set[tuple[int, int] | None]:
         """The `sizes` of f in the worlds: {(1, 1)} if it is large in all of them, {(−1, −1)} if small."""
-        return set(self.survey(lambda world: sizes(world, f)))
+        return set(self.survey(lambda expander: sizes(expander, f)))
 
     def signs(self, f: Formula) -> tuple[int, int]:
         """The least and greatest sign that f may take for large n; (−1, 1) if it has none or is undefined."""
 
-        def question(world: World) -> tuple[int, int]:
-            return world.signs(f)
+        def question(expander: Expander) -> tuple[int, int]:
+            return expander.signs(f)
 
         found = _widest(self.survey(question))
         if found == (-1, 1):
             classes, complete = self.classes(question)
-            return _widest(list(chain(*classes.values()))) if complete else found
+            return _widest(Findings.joined(classes.values())) if complete else found
         return found
 
     def sign(self, f: Formula) -> int | None:
@@ -260,17 +296,17 @@ class Study:
         return most if least >= 0 else least if most <= 0 else None
 
 
-def _is_witness(premises: list[Premise], world: World) -> bool:
-    is_valid = all(test(world, *formulas) for test, formulas in premises)
-    return is_valid and (not world.field.oracle.path or is_inhabited(world))
+def _is_witness(premises: list[Premise], expander: Expander) -> bool:
+    is_valid = all(test(expander, *formulas) for test, formulas in premises)
+    return is_valid and (not expander.field.oracle.path or is_inhabited(expander))
 
 
 def _where_witnessed(
-    test: Test, is_witness: Callable[[World], bool], world: World, *formulas: Formula
+    test: Test, is_witness: Callable[[Expander], bool], expander: Expander, *formulas: Formula
 ) -> bool | None:
     # The test comes first, since it may narrow the world.
-    outcome = test(world, *formulas)
-    return outcome if outcome is not None and is_witness(world) else None
+    outcome = test(expander, *formulas)
+    return outcome if outcome is not None and is_witness(expander) else None
 
 
 def _widest(signs: list[tuple[int, int] | None]) -> tuple[int, int]:
