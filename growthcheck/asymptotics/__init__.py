@@ -6,7 +6,7 @@ This is the only door: no other part of the package imports a module from inside
 from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.answers import Growth, Ranking, Relation
 from growthcheck.asymptotics.cases import Where, by_cases, sole_prover
-from growthcheck.asymptotics.expander import PLACEHOLDER, Expander, is_quotable, rising
+from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth
 from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box

@@ -17,23 +17,11 @@ from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, total
 from growthcheck.asymptotics.unknowns import Choice, ChoiceFromBelow
 from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, spend
 from growthcheck.formula import tree
-from growthcheck.formula.calculus import is_integer, is_positive
+from growthcheck.formula.functions import definition
+from growthcheck.formula.shape import is_integer, is_positive, is_positive_by_shape
 from growthcheck.formula.tree import Formula, Made, Unknown
 
 LONGEST_PRODUCT = 32
-PLACEHOLDER = tree.symbol("·")
-
-
-def rising(function: Formula, argument: Formula) -> Formula:
-    """A function of `PLACEHOLDER` that rises from 0 on [0, ∞), at a non-negative argument."""
-    return Made("rising", (function, argument))
-
-
-def unfolded(f: Formula) -> Formula:
-    """f without what `rising` says of it."""
-    return tree.transform(
-        f, lambda g: tree.substitute(g.args[0], {"·": g.args[1]}) if g.op == "rising" else g
-    )
 
 
 class SeriesConstant(Made):
@@ -50,6 +38,12 @@ class Expander:
         self._germs: dict[Formula, Element] = {tree.N: N}
 
     def germ(self, f: Formula) -> Element:
+        """f as an exact element of the ring.
+
+        >>> expander = Expander(Oracle(lambda _: True), Subsequence(), frozenset())
+        >>> expander.germ(tree.log(tree.N**2) - 2 * tree.log(tree.N))
+        0
+        """
         found = self._germs.get(f)
         if found is None:
             spend(2)
@@ -63,19 +57,15 @@ class Expander:
         return found
 
     def _expanded(self, f: Formula) -> Element:
-        return _RULES.get(f.op, _outside)(self, f)
+        return _RULES.get(f.op, _by_definition)(self, f)
 
     def is_integer(self, f: Formula) -> bool:
         return is_integer(f, self.whole)
 
     def is_positive(self, f: Formula) -> bool:
         """Whether f is above zero for all large n; found without expanding a product."""
-        match f.op:
-            case "mul" | "min":
-                return all(map(self.is_positive, f.args))
-            case "pow" | "factorial" | "gamma" if self.is_positive(f.args[0]):
-                return True
-        return self.signs(f)[0] > 0
+        is_product = f.op in ("mul", "pow", "min", "factorial", "gamma")
+        return (is_product and is_positive_by_shape(f, self.is_positive)) or self.signs(f)[0] > 0
 
     def log(self, f: Formula) -> Element:
         return self.germ(tree.log(f))
@@ -108,8 +98,10 @@ def is_quotable(f: Formula) -> bool:
     return not any(isinstance(g, Made) or isinstance(g.value, Unknown) for g in tree.nodes(f))
 
 
-def _outside(_: Expander, f: Formula) -> Element:
-    raise Undecided(f"{f.op} has no expansion")
+def _by_definition(e: Expander, f: Formula) -> Element:
+    if (inner := definition(f)) is None:
+        raise Undecided(f"{f.op} has no expansion")
+    return e.germ(inner)
 
 
 def _number(_: Expander, f: Formula) -> Element:
@@ -157,13 +149,9 @@ def _power_from_zero(e: Expander, base: Formula, exponent: Formula) -> Element:
     if not e.is_positive(exponent):
         raise Unsteady
     k = e.germ(exponent)
-
-    def at(x: Element) -> Element:
-        if not envelope.has_firm_lead(e.field, x):
-            raise Unsteady
-        return special.real_power(e.field, x, k) if lead(e.field, x) else ZERO
-
-    return envelope.monotone(e.field, ("power", k.key), at, e.germ(base), ZERO)
+    return envelope.rising_from_zero(
+        e.field, ("power", k.key), lambda x: special.real_power(e.field, x, k), e.germ(base)
+    )
 
 
 def _power_of_zero(exponent: tuple[int, int]) -> Element:
@@ -320,15 +308,16 @@ def _kink(e: Expander, f: Formula) -> Element:
     return e.germ(then if most <= 0 else otherwise)
 
 
-def _rising(e: Expander, f: Formula) -> Element:
-    function, argument = f.args
+def _sauer(e: Expander, f: Formula) -> Element:
+    d, n = map(e.germ, f.args)
+    if e.signs(f.args[0])[1] < 0:
+        raise Undefined("the logarithm of a negative number is not real")
 
     def at(x: Element) -> Element:
-        if not envelope.has_firm_lead(e.field, x):
-            raise Unsteady
-        return e.germ(tree.substitute(function, {"·": Made("germ", (), x)})) if lead(e.field, x) else ZERO
+        shattered = -envelope.maximum(e.field, -x, -n)
+        return shattered * (1 + envelope.log(e.field, n) - envelope.log(e.field, shattered))
 
-    return envelope.monotone(e.field, function, at, e.germ(argument), ZERO)
+    return envelope.rising_from_zero(e.field, ("sauer", n.key), at, d)
 
 
 _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
@@ -355,12 +344,11 @@ _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
     "harmonic": lambda e, f: atoms.EULER - special.zeta(e.field, ONE, _positive_argument(e, f.args[0] + 1)),
     "polygamma": _polygamma,
     "zeta": _zeta,
+    "sauer": _sauer,
     # The rest are the engine's own; no user can write them.
     "series": lambda e, f: atoms.constant("formula", value=f.args[0], positive=f.value) ** 1,
     "between": lambda e, f: envelope.between(e.field, f, *map(e.germ, f.args)),
     "iterate": lambda e, f: iterate(f.value).atom ** 1,
-    "germ": lambda e, f: f.value,
     "kink": _kink,
     "where_zero": lambda e, f: e.germ(f.args[2] if e.germ(f.args[0]) else f.args[1]),
-    "rising": _rising,
 }

@@ -2,41 +2,23 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.work import Undecided
-from growthcheck.formula.tree import Formula, call, substitute
+from growthcheck.formula.closed_sums import Indices
+from growthcheck.formula.tree import Formula, call
 
 FIRST_TERMS = 32
 
 
-@dataclass(frozen=True)
-class Indices:
-    """The integers from low to high, of which there are at least `fewest` for all large n.
-
-    `checked` makes these, so high is at least low − 1, and the summand has a value at each index.
-    """
-
-    name: str
-    low: Formula
-    high: Formula
-    fewest: int
-
-    @property
-    def count(self) -> Formula:
-        return self.high - self.low + 1
-
-    def at(self, h: Formula, index: Formula) -> Formula:
-        return substitute(h, {self.name: index})
-
-    def box(self, prover: Prover) -> Box:
-        """The box of the index, for a rule that looks at the first and the last term."""
-        if not self.fewest:
-            raise Undecided("the range of a sum may be empty")
-        return Box(prover, {self.name: (self.low, self.high)}, frozenset([self.name]))
+def box_of(prover: Prover, k: Indices) -> Box:
+    """The box of the index, for a rule that looks at the first and the last term."""
+    if not k.fewest:
+        raise Undecided("the range of a sum may be empty")
+    return Box(prover, {k.name: (k.low, k.high)}, frozenset([k.name]))
 
 
 def checked(
@@ -47,12 +29,13 @@ def checked(
     k = Indices(name, low, call("max", high, low - 1) if fewest is None else high, fewest or 0)
     for end in (low, high) if k.fewest else ():
         expander.germ(k.at(h, end))
-    if replace(k, high=call("max", high, low) if not k.fewest else high, fewest=1).box(prover).is_defined(h):
+    inhabited = k if k.fewest else Indices(name, low, call("max", high, low), fewest=1)
+    if box_of(prover, inhabited).is_defined(h):
         return k
     # A pole or a root between two early indices keeps any proof from starting at the first.
     if expander.signs(k.count - FIRST_TERMS)[0] > 0:
         for j in range(FIRST_TERMS):
             expander.germ(k.at(h, low + j))
-        if replace(k, low=low + FIRST_TERMS).box(prover).is_defined(h):
+        if box_of(prover, replace(k, low=low + FIRST_TERMS)).is_defined(h):
             return k
     raise Undecided("the terms of a sum could not all be shown to have a value")

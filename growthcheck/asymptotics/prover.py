@@ -24,7 +24,7 @@ from growthcheck.asymptotics.germs.periodic import is_dense
 from growthcheck.asymptotics.inhabited import is_inhabited
 from growthcheck.asymptotics.predicates import sizes
 from growthcheck.asymptotics.readback import spell, spell_constant
-from growthcheck.asymptotics.unknowns import corners, is_hidden, varies
+from growthcheck.asymptotics.unknowns import corners, is_constant, is_hidden, varies
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance, spend
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import Formula, nodes
@@ -97,6 +97,8 @@ class Prover:
     def whole(self) -> frozenset[str]:
         """The names that take whole values."""
         return next(self.expanders()).whole
+
+    is_constant = staticmethod(is_constant)
 
     def under(self, oracle: Oracle, real: frozenset[str] = frozenset()) -> Prover:
         return Prover(oracle, self.real | real, self._expander, self.everywhere, self.hidden)

@@ -12,11 +12,10 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import TypeVar, cast
 
-from growthcheck.asymptotics.closed_sums import closed_form, separated
 from growthcheck.asymptotics.expander import Expander, SeriesConstant
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.germs.leading import lead
-from growthcheck.asymptotics.indices import Indices, checked
+from growthcheck.asymptotics.indices import box_of, checked
 from growthcheck.asymptotics.optimiser.crossing import slack_beside
 from growthcheck.asymptotics.optimiser.optimum import maximum
 from growthcheck.asymptotics.optimiser.problem import Range
@@ -26,7 +25,10 @@ from growthcheck.asymptotics.readback import spell
 from growthcheck.asymptotics.ring import Element
 from growthcheck.asymptotics.unknowns import SLOW, between, choices, is_constant, is_per_index
 from growthcheck.asymptotics.work import Exhausted, Undecided, Undefined, derived, spend
-from growthcheck.formula.calculus import NotSmooth, logarithmic_derivative, whole_ends
+from growthcheck.formula.calculus import NotSmooth, logarithmic_derivative
+from growthcheck.formula.closed_sums import Indices, closed_form, separated
+from growthcheck.formula.functions import unfolded
+from growthcheck.formula.shape import whole_ends
 from growthcheck.formula.tree import (
     INFINITY,
     ONE,
@@ -81,7 +83,7 @@ class SummingExpander(Expander):
 
 def _summed(expander: Expander, f: Formula) -> Formula:
     f = with_own_index(f)
-    h, name = f.args[0], f.value
+    h, name = unfolded(f.args[0]), f.value
     if f.args[2] == INFINITY:
         raise Undecided("an infinite series is not expanded")
     low, high = whole_ends(f.args[1], f.args[2], expander.whole)
@@ -139,7 +141,7 @@ def _by_parts(prover: Prover, h: Formula, k: Indices) -> Formula | None:
 
 def _by_mean_value(prover: Prover, h: Formula, k: Indices) -> Formula | None:
     """Σ f·g is Σ f times a value of g, if f keeps its sign. That helps for a g that hardly varies."""
-    box = k.box(prover)
+    box = box_of(prover, k)
     factors = h.args if h.op == "mul" else ()
     for i, g in enumerate(factors):
         if k.name in g.names and not is_constant(g) and box.trend(g, k.name, 1):
@@ -220,11 +222,11 @@ def _antidifferences(expander: Expander, h: Formula) -> tuple[list[Formula], boo
 
 def _is_positive_throughout(prover: Prover, h: Formula, k: Indices) -> bool:
     eventually = prover.signs(substitute(h, {k.name: N}))[0] > 0
-    return eventually and replace(k, high=N).box(prover).sign(h) == 1
+    return eventually and box_of(prover, replace(k, high=N)).sign(h) == 1
 
 
 def _by_largest_term(prover: Prover, h: Formula, k: Indices) -> Formula:
-    box = k.box(prover)
+    box = box_of(prover, k)
     if box.sign(h, 0) == 0:
         return ZERO
     for end, inward in ((k.low, 1), (k.high, -1)) if k.fewest > 1 else ():

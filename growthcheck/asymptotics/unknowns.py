@@ -10,7 +10,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from itertools import product
 
 from growthcheck.asymptotics.readback import FAR, Iterate, iterate
-from growthcheck.formula.calculus import is_positive
+from growthcheck.formula.shape import is_positive
 from growthcheck.formula.tree import (
     FREE,
     HALF,

@@ -1,176 +1,19 @@
-"""Formulas evaluated on a box: a range of n, and an enclosure of each other variable."""
+"""A range of n, with an enclosure of each other variable, on which any formula can be evaluated."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from fractions import Fraction
-from functools import reduce
-
-from flint import arb
-
-from growthcheck.certified import functions, values
-from growthcheck.certified.exact import exact_value
-from growthcheck.certified.intervals import INF, NOUGHT, SIGNS, UNIT, Interval, around, rational
-from growthcheck.certified.order import difference
-from growthcheck.certified.series import Span
+from growthcheck.certified.evaluator import Evaluator
 from growthcheck.certified.sums import summation
-from growthcheck.certified.values import Value, signum
-from growthcheck.certified.work import Unable, Undefined, Work
-from growthcheck.certified.zeta import polygamma, zeta
-from growthcheck.formula.calculus import is_integer
-from growthcheck.formula.tree import INFINITY, ONE, Formula, N, is_whole, symbol
-
-# A step on series costs about this many on intervals.
-SERIES_STEP = 8
-
-_FOLDS: dict[str, Callable[[Value, Value], Value]] = {
-    "add": values.add,
-    "mul": values.mul,
-    "max": values.maximum,
-    "min": values.minimum,
-}
-_FUNCTIONS: dict[str, Callable[..., Value]] = {
-    "pi": lambda: around(arb.pi()),
-    "euler": lambda: around(arb.const_euler()),
-    "exp": values.exp,
-    "log": values.log,
-    "abs": functions.absolute,
-    "sin": functions.sin,
-    "cos": functions.cos,
-    "floor": functions.floor,
-    "ceil": functions.ceil,
-    "factorial": functions.factorial,
-    "gamma": functions.gamma,
-    "loggamma": functions.loggamma,
-    "polygamma": polygamma,
-    "zeta": zeta,
-    "harmonic": functions.harmonic,
-    "binomial": functions.binomial,
-    "sauer": functions.sauer,
-    "at_most": values.hull,
-    "at_least": values.hull,
-    "between": values.hull,
-}
-_COSTS = {"binomial": 25, "sauer": 8, "factorial": 4, "gamma": 4, "loggamma": 4, "zeta": 25, "polygamma": 8}
+from growthcheck.certified.values import Value
+from growthcheck.formula.tree import Formula
 
 
-class Box:
-    """Calling a box on a formula encloses its values there, or raises Unable.
+class Box(Evaluator):
+    """An evaluator that takes sums too.
 
-    A box belongs to the working precision at which it was made. The names in `naturals` take only positive
-    whole values, and `parity` is that of n, if the box holds only the even or only the odd n of its range.
+    >>> from growthcheck.certified.work import Work
+    >>> from growthcheck.formula.tree import N, ONE, symbol
+    >>> Box.at(100, Work(1000)).exactly(Formula("sum", (symbol("k"), ONE, N), "k"))
+    Fraction(5050, 1)
     """
 
-    def __init__(
-        self, known: dict[Formula, Value], naturals: frozenset[str], work: Work, parity: int | None = None
-    ) -> None:
-        self._known, self.naturals, self.work, self.parity = known, naturals, work, parity
-
-    @staticmethod
-    def at(n: int, work: Work) -> Box:
-        return Box({N: around(n)}, N.names, work, n % 2)
-
-    @staticmethod
-    def over(n: Interval, work: Work, parity: int | None = None) -> Box:
-        """The integers of a range, which may have no end."""
-        return Box({N: Span(n).n}, N.names, work, parity)
-
-    def where(self, name: str, value: Value, *, whole: bool) -> Box:
-        """This box with one variable set, or set anew."""
-        known = {f: x for f, x in self._known.items() if name not in f.names}
-        naturals = self.naturals | {name} if whole and signum(value).sign > 0 else self.naturals - {name}
-        parity = None if name == N.value else self.parity
-        return Box(known | {symbol(name): value}, naturals, self.work, parity)
-
-    def __call__(self, f: Formula) -> Value:
-        value = self._known.get(f)
-        if value is None:
-            value = self._known[f] = around(f.value) if f.op == "number" else self._evaluate(f)
-            self.work.spend(
-                _COSTS.get(f.op, len(f.args)) * (1 if isinstance(value, Interval) else SERIES_STEP)
-            )
-        return value
-
-    def settled(self, f: Formula) -> Value:
-        """As a call, but exact where the value is an integer and rounding has hidden it."""
-        x = self(f)
-        if isinstance(x, Interval) and not x.is_point and x.hi - x.lo < 1e-6 and x.ball.contains_integer():
-            value = exact_value(f, self._exactly, self.work)
-            if value is not None:
-                x = self._known[f] = around(value)
-        return x
-
-    def exactly(self, f: Formula) -> Fraction | None:
-        """f as a fraction, if it can be shown to be one."""
-        self(f)
-        return exact_value(f, self._exactly, self.work)
-
-    def _exactly(self, f: Formula) -> Fraction | None:
-        x = self._known.get(f)
-        return rational(x.lo) if isinstance(x, Interval) and x.is_point else None
-
     def _evaluate(self, f: Formula) -> Value:
-        if f.op == "add" and (remainder := self._remainder(f)) is not None:
-            return remainder
-        if f.op == "log" and f.args[0].op == "add" and f.args[0].args[-1] == ONE:
-            return self._log_of_one_plus(f.args[0])
-        if f.op in _FOLDS:
-            args = [self(arg) for arg in f.args if not (f.op == "min" and arg == INFINITY)]
-            return reduce(_FOLDS[f.op], args)
-        if f.op == "pow":
-            return self._power(*f.args)
-        if f.op == "sum":
-            return summation(self, f)
-        if f.op == "at_least" and f.args[1] == INFINITY:
-            return values.add(self(f.args[0]), Interval(NOUGHT, INF))
-        if f.op in _FUNCTIONS:
-            return _FUNCTIONS[f.op](*map(self.settled, f.args))
-        raise Undefined("it is infinite") if f == INFINITY else Unable
-
-    def _remainder(self, f: Formula) -> Value | None:
-        """x − k·⌊x/k⌋ over a long range, where rounding 1/k would keep x from cancelling."""
-        for term in f.args:
-            if term.op == "mul" and len(term.args) == 2 and term.args[1].op == "floor":
-                k, floor = term.args
-                if k.op == "number" and not isinstance(self(floor), Interval):
-                    rest = difference(difference(f, term), -k * floor.args[0])
-                    if not rest.names:
-                        return values.sub(self(rest), values.mul(self(k), UNIT))
-        return None
-
-    def _log_of_one_plus(self, x: Formula) -> Value:
-        """log(1 + u), of which no digit would be left if u were below the precision."""
-        value = values.log(self.settled(x))
-        is_lost = isinstance(value, Interval) and not value.sign and value.hi - value.lo < 1e-6
-        return values.log1p(self.settled(difference(x, ONE))) if is_lost else value
-
-    def _power(self, base: Formula, exponent: Formula) -> Value:
-        x = self.settled(base)
-        if exponent.op == "number":
-            return values.power(x, exponent.value)
-        y = self.settled(exponent)
-        if signum(x).sign >= 0:
-            return values.real_power(x, y)
-        if isinstance(y, Interval) and y.is_point and (k := rational(y.lo)) is not None:
-            return values.power(x, k)
-        if not self.is_integer(exponent):
-            return values.real_power(x, y)
-        size, parity = values.real_power(values.neg(x), y), self._parity(exponent)
-        return values.mul(SIGNS, size) if parity is None else values.signed(1 - 2 * parity, size)
-
-    def is_integer(self, f: Formula) -> bool:
-        """Whether the form of f shows that its values are whole."""
-        return is_integer(f, self.naturals)
-
-    def _parity(self, f: Formula) -> int | None:
-        """The parity of a polynomial in n with whole coefficients."""
-        if f.op == "number":
-            return int(f.value) % 2
-        if f.op == "pow" and is_whole(f.args[1]) and f.args[1].value > 0:
-            return self._parity(f.args[0])
-        if f.op not in ("add", "mul"):
-            return self.parity if f == N else None
-        parities = [parity for arg in f.args if (parity := self._parity(arg)) is not None]
-        if len(parities) < len(f.args):
-            return None
-        return sum(parities) % 2 if f.op == "add" else min(parities)
+        return summation(self, f) if f.op == "sum" else super()._evaluate(f)

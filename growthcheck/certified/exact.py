@@ -15,6 +15,7 @@ from typing import NamedTuple, TypeAlias
 from flint import fmpz
 
 from growthcheck.certified.work import Unable, Work
+from growthcheck.formula.functions import definition
 from growthcheck.formula.tree import Formula, height_bits, number, substitute
 
 MOST_BITS = 1 << 16
@@ -188,6 +189,8 @@ def _evaluate(f: Formula, known: Callable[[Formula], Fraction | None], work: Wor
         return Product(value)
     if f.op == "sum":
         return _sum(f, known, work)
+    if inner := definition(f):
+        return _evaluate(inner, known, work)
     if f.op not in _RULES:
         raise Unable
     return _RULES[f.op](*(_evaluate(arg, known, work) for arg in f.args))

@@ -6,22 +6,29 @@ a formula can, so it is asked first. False always means "not shown".
 
 from __future__ import annotations
 
-from collections import Counter
-from functools import lru_cache, reduce
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import reduce
 from operator import mul
-from typing import TYPE_CHECKING
+from typing import Self
 
+from growthcheck.certified.evaluator import Evaluator
 from growthcheck.certified.intervals import ONE as POSITIVE
 from growthcheck.certified.intervals import UNIT, Interval
-from growthcheck.certified.values import signum
+from growthcheck.certified.values import hull, signum
 from growthcheck.certified.work import Unable
-from growthcheck.formula.tree import MINUS_ONE, ONE, ZERO, Formula, add
+from growthcheck.formula import shape
+from growthcheck.formula.tree import (
+    NATURALS,
+    ONE,
+    ZERO,
+    Formula,
+    difference,
+    with_own_index,
+)
 
-if TYPE_CHECKING:
-    from growthcheck.certified.box import Box
 
-
-def sign(box: Box, f: Formula) -> Interval:
+def sign(box: Evaluator, f: Formula) -> Interval:
     """An interval that holds a positive multiple of each value of f."""
     if f.op == "mul":
         return reduce(mul, (sign(box, factor) for factor in f.args))
@@ -33,25 +40,19 @@ def sign(box: Box, f: Formula) -> Interval:
     try:
         signs = signum(box.settled(f))
     except Unable:
-        if not _is_at_least_zero(box, f):
+        # These have a value if their parts have the signs that the rules of shape ask for.
+        if f.op not in ("log", "add", "min", "sauer") or not _is_at_least_zero(box, f):
             raise
         return UNIT
     return UNIT if signs.lo < 0 < signs.hi and _is_at_least_zero(box, f) else signs
 
 
-@lru_cache(maxsize=256)
-def difference(a: Formula, b: Formula) -> Formula:
-    """a − b, without the terms that they share."""
-    left, right = (Counter(f.args if f.op == "add" else (f,)) for f in (a, b))
-    return add(*(left - right).elements(), *(MINUS_ONE * term for term in (right - left).elements()))
-
-
-def is_below(box: Box, a: Formula, b: Formula) -> bool:
+def is_below(box: Evaluator, a: Formula, b: Formula) -> bool:
     """Whether a < b throughout the box."""
     return sign(box, difference(b, a)).sign > 0
 
 
-def is_at_most(box: Box, a: Formula, b: Formula) -> bool:
+def is_at_most(box: Evaluator, a: Formula, b: Formula) -> bool:
     """Whether a ≤ b throughout the box."""
     if a == b or (a == ONE and _is_at_least_one(box, b)) or sign(box, difference(b, a)).lo >= 0:
         return True
@@ -66,18 +67,59 @@ def is_at_most(box: Box, a: Formula, b: Formula) -> bool:
     return False
 
 
-def _is_at_least_zero(box: Box, f: Formula) -> bool:
-    match f.op:
-        case "log":
-            return _is_at_least_one(box, f.args[0])
-        case "add" | "min":
-            return all(sign(box, arg).lo >= 0 for arg in f.args)
-        case "sauer":
-            return bool(sign(box, f.args[0]).lo >= 0)
-    return False
+def _is_at_least_zero(box: Evaluator, f: Formula) -> bool:
+    return shape.sign_by_shape(Order(box), f) in (0, 1)
 
 
-def _is_at_least_one(box: Box, f: Formula) -> bool:
+@dataclass(frozen=True)
+class Order:
+    """A box as the rules of shape, and of closed sums, see it when nothing moves."""
+
+    box: Evaluator
+
+    @property
+    def whole(self) -> frozenset[str]:
+        return self.box.naturals
+
+    def signs(self, f: Formula) -> tuple[int, int]:
+        with suppress(Unable):
+            found = sign(self.box, f)
+            least = -1 if found.lo < 0 else found.sign
+            return least, 1 if found.hi > 0 else found.sign
+        return -1, 1
+
+    def sign(self, f: Formula) -> shape.Sign:
+        least, most = self.signs(f)
+        return most if least >= 0 else least if most <= 0 else None
+
+    def is_at_most(self, a: Formula, b: Formula) -> bool:
+        with suppress(Unable):
+            return is_at_most(self.box, a, b)
+        return False
+
+    def difference(self, a: Formula, b: Formula) -> Formula:
+        return difference(a, b)
+
+    def is_integer(self, f: Formula) -> bool:
+        return self.box.is_integer(f)
+
+    def is_constant(self, f: Formula) -> bool:
+        return isinstance(self.box(f), Interval)
+
+    def moves(self, f: Formula) -> bool:
+        return False
+
+    def trend(self, f: Formula) -> shape.Sign:
+        return 0
+
+    def inside(self, f: Formula) -> tuple[Self, Formula]:
+        f = with_own_index(f, NATURALS)
+        term, first, last = f.args
+        indices = hull(*map(self.box, shape.whole_ends(first, last, self.whole)))
+        return replace(self, box=self.box.where(f.value, indices, whole=True)), term
+
+
+def _is_at_least_one(box: Evaluator, f: Formula) -> bool:
     match f.op:
         case "exp":
             return is_at_most(box, ZERO, f.args[0])

@@ -1,7 +1,7 @@
 """Sums of any length, over the integers from ⌈first⌉ to ⌊last⌋.
 
-Short sums are added up. Powers, logarithms, geometric terms and rows of Pascal's triangle have closed
-forms. Any other long sum is bracketed, which is sharp only if the terms near one end dominate it.
+Short sums are added up. Some have closed forms, and so do rows of Pascal's triangle.
+ Any other long sum is bracketed, which is sharp only if the terms near one end dominate it.
 """
 
 from __future__ import annotations
@@ -10,13 +10,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 from itertools import accumulate
-from typing import TYPE_CHECKING
 
 from flint import arb, ctx
 
-from growthcheck.certified.closed_forms import closed_form
+from growthcheck.certified.evaluator import Evaluator
 from growthcheck.certified.intervals import NOUGHT, ONE, UNIT, ZERO, Interval, around
-from growthcheck.certified.order import sign
+from growthcheck.certified.order import Order, sign
+from growthcheck.certified.pascal import hamming_ball
 from growthcheck.certified.trend import trend
 from growthcheck.certified.values import (
     Value,
@@ -31,10 +31,10 @@ from growthcheck.certified.values import (
 )
 from growthcheck.certified.work import Unable
 from growthcheck.formula import tree
+from growthcheck.formula.closed_sums import Indices, closed_form, separated
+from growthcheck.formula.functions import unfolded
+from growthcheck.formula.shape import whole_ends
 from growthcheck.formula.tree import Formula
-
-if TYPE_CHECKING:
-    from growthcheck.certified.box import Box
 
 SHORT = 8
 FEW_LENGTHS = 32
@@ -42,40 +42,51 @@ MOST_TERMS = 4096
 DOMINANT = 48
 
 
-def summation(box: Box, f: Formula) -> Value:
-    term, first, last = f.args
-    first = first if box.is_integer(first) else tree.call("ceil", first)
-    last = last if box.is_integer(last) else tree.call("floor", last)
-    return _sum(box, term, f.value, box.settled(first), box.settled(last))
-
-
-def _sum(box: Box, term: Formula, index: str, first: Value, last: Value) -> Value:
-    count = add(sub(last, first), ONE)
+def summation(box: Evaluator, f: Formula) -> Value:
+    f = tree.with_own_index(f)
+    low, high = whole_ends(f.args[1], f.args[2], box.naturals)
+    first, last = box.settled(low), box.settled(high)
+    term, index, count = f.args[0], f.value, add(sub(last, first), ONE)
     if signum(count).hi <= NOUGHT:
         return ZERO
-    if index not in term.names:
-        return mul(box(term), maximum(count, ZERO))
     if isinstance(count, Interval) and count.is_point and count.hi <= SHORT:
         return _term_by_term(box, term, index, first, count)
     if _is_point(first) and not _is_point(count) and range_of(count).hi <= FEW_LENGTHS:
         # A term that has no value may lie beyond every length that occurs.
         with suppress(Unable):
             return _every_length(box, term, index, first, range_of(count))
-    if term.op == "add":
-        return reduce(add, (_sum(box, part, index, first, last) for part in term.args))
-    if term.op == "mul" and (constants := [factor for factor in term.args if index not in factor.names]):
-        rest = tree.mul(*(factor for factor in term.args if index in factor.names))
-        return mul(box(tree.mul(*constants)), _sum(box, rest, index, first, last))
-    if signum(count).lo >= NOUGHT and (total := closed_form(box, term, index, first, last)) is not None:
-        return total
-    return _without_closed_form(box, term, index, first, last)
+    high = high if signum(count).lo >= NOUGHT else tree.call("max", high, low - 1)
+    k = Indices(index, low, high, fewest=int(signum(count).sign > 0))
+    positive = box.naturals | {index} if signum(first).sign > 0 else box.naturals - {index}
+
+    def of_part(part: Formula) -> Value:
+        with suppress(Unable):
+            if total := _along_row(box, part, k):
+                return total
+            if closed := closed_form(Order(box), part, k):
+                return box(closed)
+        return _without_closed_form(box, part, index, first, last)
+
+    return reduce(add, (mul(box(c), of_part(part)) for c, part in separated(unfolded(term), index, positive)))
+
+
+def _along_row(box: Evaluator, term: Formula, k: Indices) -> Value | None:
+    if term.op != "binomial" or term.args[1] != tree.symbol(k.name) or k.name in term.args[0].names:
+        return None
+    top = term.args[0]
+    if not box.is_integer(top) or signum(box(top)).lo < NOUGHT:
+        return None
+    up_to_high, before_low = (
+        hamming_ball(box(top), box.settled(end), box.work) for end in (k.high, k.low - 1)
+    )
+    return sub(up_to_high, before_low)
 
 
 def _is_point(x: Value) -> bool:
     return isinstance(x, Interval) and x.is_point
 
 
-def _without_closed_form(box: Box, term: Formula, index: str, first: Value, last: Value) -> Value:
+def _without_closed_form(box: Evaluator, term: Formula, index: str, first: Value, last: Value) -> Value:
     count = add(sub(last, first), ONE)
     inner = box.where(index, hull(first, last), whole=True)
     direction = trend(inner, term, tree.symbol(index)) if signum(count).sign > 0 else None
@@ -94,7 +105,7 @@ def _without_closed_form(box: Box, term: Formula, index: str, first: Value, last
 
 
 def _from_largest(
-    box: Box, term: Formula, index: str, end: Value, direction: int, count: Interval
+    box: Evaluator, term: Formula, index: str, end: Value, direction: int, count: Interval
 ) -> Value | None:
     """Monotone positive terms from the largest down, if those left out soon become negligible."""
     total: Value = ZERO
@@ -109,22 +120,22 @@ def _from_largest(
     return None
 
 
-def _term_by_term(box: Box, term: Formula, index: str, first: Value, count: Interval) -> Value:
+def _term_by_term(box: Evaluator, term: Formula, index: str, first: Value, count: Interval) -> Value:
     return reduce(add, _terms(box, term, index, first, int(count.hi.fmpz())))
 
 
-def _every_length(box: Box, term: Formula, index: str, first: Value, count: Interval) -> Value:
+def _every_length(box: Evaluator, term: Formula, index: str, first: Value, count: Interval) -> Value:
     """The range of a short sum whose number of terms is known only to lie in `count`."""
     totals = accumulate([ZERO, *_terms(box, term, index, first, int(count.hi.ceil().fmpz()))], add)
     return reduce(hull, (total for length, total in enumerate(totals) if not length < count.lo))
 
 
-def _terms(box: Box, term: Formula, index: str, first: Value, count: int) -> Iterator[Value]:
+def _terms(box: Evaluator, term: Formula, index: str, first: Value, count: int) -> Iterator[Value]:
     box.work.spend(8 * count)
     return (box.where(index, add(first, around(k)), whole=True)(term) for k in range(count))
 
 
-def _block(box: Box, term: Formula, index: str, first: Value, last: Value) -> Value:
+def _block(box: Evaluator, term: Formula, index: str, first: Value, last: Value) -> Value:
     """The number of terms times their range."""
     box.work.spend(8)
     count = maximum(add(sub(last, first), ONE), ZERO)

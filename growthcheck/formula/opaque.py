@@ -9,6 +9,7 @@ from typing import Any, Self
 import sympy
 
 from growthcheck.formula.notation import latex, python, text
+from growthcheck.formula.shape import is_positive
 from growthcheck.formula.tree import Formula
 
 # Just below the 4,300 digits that Python is willing to print.
@@ -37,7 +38,7 @@ class Opaque(sympy.AtomicExpr):
         return (python(self.formula),)
 
     def _eval_is_positive(self) -> bool | None:
-        return _is_plainly_positive(self.formula) or None
+        return is_positive(self.formula, frozenset()) or None
 
     @property
     def precedence(self) -> int:
@@ -56,14 +57,6 @@ class Opaque(sympy.AtomicExpr):
 
     def _pretty(self, printer: Any) -> Any:
         return printer._print(f"({text(self.formula)})")
-
-
-def _is_plainly_positive(f: Formula) -> bool:
-    if f.op == "number":
-        return bool(f.value > 0)
-    if f.op in ("add", "mul", "pow", "factorial", "gamma"):
-        return all(map(_is_plainly_positive, f.args[:1] if f.op == "pow" else f.args))
-    return f.op in ("exp", "pi")
 
 
 def bits(x: sympy.Expr) -> int:

@@ -16,6 +16,7 @@ from sympy.core.logic import fuzzy_and
 from growthcheck.errors import InputError
 from growthcheck.formula import tree
 from growthcheck.formula.conditions import Comparison, Condition, Domain, Symbols
+from growthcheck.formula.functions import FUNCTIONS, definition
 from growthcheck.formula.literals import LARGEST_GUESSED_DENOMINATOR, from_decimal, from_float
 from growthcheck.formula.notation import text
 from growthcheck.formula.opaque import LARGEST_BITS, Opaque, bits, is_oversized, is_oversized_power
@@ -29,12 +30,7 @@ _FUNCTIONS: dict[str, Any] = {
     "add": sympy.Add,
     "mul": sympy.Mul,
     "pow": sympy.Pow,
-    "min": sympy.Min,
-    "max": sympy.Max,
-    "ceil": sympy.ceiling,
-    "abs": sympy.Abs,
-    **{op: getattr(sympy, op) for op in ("exp", "log", "floor", "sin", "cos", "factorial", "binomial")},
-    **{op: getattr(sympy, op) for op in ("gamma", "loggamma", "harmonic", "polygamma", "zeta")},
+    **{op: getattr(sympy, f.sympy) for op, f in FUNCTIONS.items() if f.sympy and hasattr(sympy, f.sympy)},
 }
 _RELATIONS: dict[str, Any] = {
     "<": sympy.Lt,
@@ -121,6 +117,8 @@ def _expression(f: Formula, symbols: Symbols) -> Any:
         return term
     if f.op == "sum":
         return _series(f, symbols)
+    if f.op not in _FUNCTIONS and (inner := definition(f)):
+        return _expression(inner, symbols)
     args = [_expression(arg, symbols) for arg in f.args]
     if f.op not in _FUNCTIONS:
         return sympy.Function(f.op.removeprefix("signed_"), op=f.op, tag=f.value)(*args)

@@ -8,12 +8,9 @@ formula takes microseconds. SymPy, which rewrites as it builds, is kept for the 
     number                                                        a Fraction
     symbol                                                        its name
     pi, euler, infinity
-    add, mul, min, max                      two or more
-    pow, binomial                           two
-    exp, log, floor, ceil, abs, sin, cos,
-    factorial, gamma, loggamma, harmonic    one
-    polygamma                               order, argument
-    zeta                                    s, argument           (Hurwitz's)
+    add, mul                                two or more
+    pow                                     base, exponent
+    a name in `functions`                   its arguments
     sum                                     term, first, last     the name of the index
     O, o, Theta, Omega, omega               the scale             a tag
     signed_O, signed_o                      the scale             a tag
@@ -27,6 +24,7 @@ They are *free*: every sequence that fits is meant. `fixed` is any constant in (
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -291,6 +289,13 @@ def with_own_index(f: Formula, taken: frozenset[str] = _NO_NAMES) -> Formula:
 def transform(f: Formula, rule: Callable[[Formula], Formula]) -> Formula:
     """f with the rule applied to every node, leaves first."""
     return rule(rebuild(f, tuple([transform(arg, rule) for arg in f.args])))
+
+
+@lru_cache(maxsize=256)
+def difference(a: Formula, b: Formula) -> Formula:
+    """a − b, without the terms that they share."""
+    left, right = (Counter(f.args if f.op == "add" else (f,)) for f in (a, b))
+    return add(*(left - right).elements(), *(-term for term in (right - left).elements()))
 
 
 def replaced(f: Formula, old: Formula, new: Formula) -> Formula:

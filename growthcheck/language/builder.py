@@ -8,11 +8,12 @@ import re
 from typing import Any, NamedTuple
 
 from growthcheck.formula import tree
+from growthcheck.formula.functions.record import MANY
 from growthcheck.formula.tree import Formula
 from growthcheck.language import ambiguity, limits
 from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import FENCES, LOG, MANY, Function, logarithm_to, radical
+from growthcheck.language.vocabulary import FENCES, LOG, Function, logarithm_to, radical
 
 Children = list[Any]
 # The index of a sum, and its first and last values.

@@ -9,6 +9,7 @@ from typing import Any
 
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain
+from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import FREE, MINUS_ONE, Formula, Tag, nodes, substitute, symbol, transform
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
@@ -128,7 +129,7 @@ class Scope:
         unless a `source` is given."""
         f = self._expanded(tagged(typed, source or label), label)
         for node in nodes(f):
-            if node.op in ("zeta", "polygamma") and not node.args[0].names.isdisjoint(self.variables):
+            if node.op in FUNCTIONS and FUNCTIONS[node.op].orders and node.args[0].names & self.variables:
                 raise InputError(f"{label}: the first argument of {node.op} must be a constant")
         return f
 

@@ -6,11 +6,10 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from growthcheck.errors import InputError
-from growthcheck.formula import tree
+from growthcheck.formula import functions, tree
 from growthcheck.formula.alphabet import GREEK
+from growthcheck.formula.functions import record
 from growthcheck.formula.tree import Formula, call, log
-
-MANY = 10**6
 
 
 class Function(NamedTuple):
@@ -42,8 +41,10 @@ def radical(degree: Formula) -> Function:
     return Function("√", partial(root, degree=degree), may_be_bare=True)
 
 
-def _plain(op: str, least: int = 1, most: int = 1, *, may_be_bare: bool = False) -> Function:
-    return Function(op, partial(call, op), least, most, may_be_bare)
+def _declared(f: record.Function) -> Function:
+    """An abbreviation is spelled out as it is read."""
+    build = f.definition if f.definition and not f.sympy else partial(call, f.name)
+    return Function(f.name, build, *f.arity, f.may_be_bare)
 
 
 def _by_spelling(table: dict[str, Any]) -> dict[str, Any]:
@@ -51,7 +52,7 @@ def _by_spelling(table: dict[str, Any]) -> dict[str, Any]:
 
 
 LOG = Function("log", logarithm, 1, 2, may_be_bare=True)
-BINOMIAL = _plain("binomial", 2, 2)
+BINOMIAL = _declared(functions.FUNCTIONS["binomial"])
 _DIVIDE = Function("frac", Formula.__truediv__, 2, 2)
 
 FUNCTIONS: dict[str, Function] = _by_spelling(
@@ -64,31 +65,11 @@ FUNCTIONS: dict[str, Function] = _by_spelling(
         "root": Function("root", root, 2, 2),
         "pow Pow power": Function("pow", tree.power, 2, 2),
         "Rational Fraction": _DIVIDE,
-        "mod Mod": Function("mod", lambda x, k: x - k * call("floor", x / k), 2, 2),
-        "log1p": Function("log1p", lambda x: log(1 + x)),
-        "expm1": Function("expm1", lambda x: call("exp", x) - 1),
-        "exp2": Function("exp2", partial(tree.power, tree.TWO)),
-        "sinh Sinh": Function("sinh", lambda x: (call("exp", x) - call("exp", -x)) / 2),
-        "cosh Cosh": Function("cosh", lambda x: (call("exp", x) + call("exp", -x)) / 2),
-        "tanh Tanh": Function("tanh", lambda x: 1 - 2 / (call("exp", 2 * x) + 1)),
-        "exp Exp": _plain("exp", may_be_bare=True),
-        "sin Sin": _plain("sin", may_be_bare=True),
-        "cos Cos": _plain("cos", may_be_bare=True),
-        "floor Floor": _plain("floor", may_be_bare=True),
-        "ceil ceiling Ceil Ceiling": _plain("ceil", may_be_bare=True),
-        "abs Abs fabs": _plain("abs", may_be_bare=True),
-        "min Min minimum": _plain("min", 2, MANY),
-        "max Max maximum": _plain("max", 2, MANY),
-        "binomial binom Binomial comb nCr": BINOMIAL,
-        "factorial Factorial": _plain("factorial"),
-        "gamma Gamma": _plain("gamma"),
-        "loggamma lgamma gammaln LogGamma": _plain("loggamma"),
-        "harmonic Harmonic": _plain("harmonic"),
         "zeta": Function("zeta", lambda s, x=tree.ONE: call("zeta", s, x), 1, 2),
-        "polygamma": _plain("polygamma", 2, 2),
+        **{f.spellings: _declared(f) for f in functions.FUNCTIONS.values()},
         "poly": Function("poly", lambda f: f ** call("Theta", 1)),
         "polylog": Function("polylog", lambda f: log(f) ** call("Theta", 1)),
-        **{op: _plain(op) for op in ("O", "o", "Theta", "Omega", "omega")},
+        **{op: Function(op, partial(call, op)) for op in ("O", "o", "Theta", "Omega", "omega")},
     }
 )
 # These are parameters unless a bracket follows.

@@ -23,9 +23,9 @@ from growthcheck.asymptotics import (
     predicates,
 )
 from growthcheck.errors import InputError
-from growthcheck.formula.calculus import is_integer, is_positive
 from growthcheck.formula.conditions import ALWAYS
 from growthcheck.formula.prose import Sentence, Step, say
+from growthcheck.formula.shape import is_integer, is_positive
 from growthcheck.formula.tree import MODEL, NATURALS, ONE, ZERO, Formula, N, call, log, mul, substitute
 from growthcheck.srm.analysis import analyze
 from growthcheck.srm.answers import Check

@@ -11,14 +11,13 @@ from flint import arb
 from growthcheck.certified.box import Box
 from growthcheck.certified.decimals import SURE_BITS, decimal, is_sure, rounded
 from growthcheck.certified.intervals import Interval
-from growthcheck.certified.order import difference
 from growthcheck.certified.values import Value, mul, range_of
 from growthcheck.certified.work import LIMITS, Unable, Undefined, Work
 from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.errors import InputError
 from growthcheck.formula.notation import text
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import HALF, MODEL, ONE, Formula, log
+from growthcheck.formula.tree import HALF, MODEL, ONE, Formula, difference, log
 from growthcheck.srm import penalties
 from growthcheck.srm.analysis import analyze
 from growthcheck.srm.inputs import Inputs

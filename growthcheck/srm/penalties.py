@@ -6,7 +6,7 @@ Every penalty b satisfies P(sup |Pₙℓ − R| > b) ≤ η over one model, so t
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from growthcheck.formula.tree import ONE, TWO, E, Formula, N, call, log, sqrt, substitute, symbol
+from growthcheck.formula.tree import ONE, TWO, Formula, N, call, log, sqrt, substitute, symbol
 from growthcheck.srm.inputs import Inputs
 
 EPS = symbol("eps")
@@ -31,9 +31,7 @@ def rademacher(R: Formula, eta: Formula) -> Formula:
 
 
 def vapnik_chervonenkis(d: Formula, eta: Formula) -> Formula:
-    # Sauer's bound is false for d > n, hence the inner minimum.
-    shattered = call("min", d, N)
-    log_growth = call("min", N * log(TWO), shattered * log(E * N / shattered))
+    log_growth = call("min", N * log(TWO), call("sauer", d, N))
     return sqrt(2 * log_growth / N) + finite(ONE, eta)
 
 
@@ -83,10 +81,7 @@ def numerator(inputs: Inputs) -> Formula | None:
 
 
 def penalty(inputs: Inputs) -> Formula:
-    """The penalty in n and m, and in eps where that is left to be optimised.
-
-    In the VC penalty, d·log(en/d) at d = 0 is read as its limit, 0.
-    """
+    """The penalty in n and m, and in eps where that is left to be optimised."""
     assert inputs.kind is not None and inputs.complexity is not None
     b = PENALTIES[inputs.kind].formula(inputs.complexity, failure_share(inputs))
     return b if inputs.eps is None else substitute(b, {"eps": inputs.eps})

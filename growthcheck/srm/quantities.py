@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 from growthcheck.asymptotics import (
     FAST,
-    PLACEHOLDER,
     STEPS_PER_QUESTION,
     Optimum,
     Prover,
@@ -16,7 +15,6 @@ from growthcheck.asymptotics import (
     between,
     maximum,
     minimum,
-    rising,
     samples,
 )
 from growthcheck.errors import InputError
@@ -62,11 +60,6 @@ class Quantities:
 
 
 def penalty(valid: Inputs) -> Formula:
-    """The penalty in n and m, with what is known of its monotony."""
-    if valid.kind == "vc" and valid.complexity:
-        of_dimension = penalties.vapnik_chervonenkis(PLACEHOLDER, penalties.failure_share(valid))
-        growth_term, confidence_term = of_dimension.args
-        return rising(growth_term, valid.complexity) + confidence_term
     return penalties.penalty(valid)
 
 

@@ -37,7 +37,7 @@ from growthcheck.asymptotics import (
     whole_range,
 )
 from growthcheck.errors import InputError
-from growthcheck.formula import calculus
+from growthcheck.formula import shape
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import (
     MODEL,
@@ -232,7 +232,7 @@ class _Checks:
         over = models(valid)
         least, greatest = self._extreme_weights(valid.weights, over)
         positive = frozenset(("n", "m", *valid.domain.parameters)) - valid.domain.real
-        if not calculus.is_positive(greatest, positive) and not self.for_models(
+        if not shape.is_positive(greatest, positive) and not self.for_models(
             Rule("weights", "positive"), is_less, ZERO, greatest, valid
         ):
             raise InputError("the weights could not be shown to be positive for every m")

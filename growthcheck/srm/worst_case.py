@@ -11,13 +11,13 @@ from flint import arb
 from growthcheck.certified.box import Box
 from growthcheck.certified.extremum import Goal, Peak, from_one_to, integer_peak, unit_peak, unit_range
 from growthcheck.certified.intervals import NEG_INF, Interval, around
-from growthcheck.certified.order import difference, is_at_most, is_below
+from growthcheck.certified.order import is_at_most, is_below
 from growthcheck.certified.values import Value, range_of
 from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import BOUNDS, replace, worst_choices
 from growthcheck.errors import InputError
 from growthcheck.formula import tree
-from growthcheck.formula.tree import INFINITY, MODEL, ONE, E, Formula, N, call, log
+from growthcheck.formula.tree import INFINITY, MODEL, ONE, Formula, call, difference
 from growthcheck.srm import penalties
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.requirements import Requirement, refuse_symbolic, requirements
@@ -211,12 +211,4 @@ def _penalty(inputs: Inputs, choices: dict[Formula, Formula]) -> Formula:
     if inputs.kind == "log_cover" and inputs.eps is None:
         # A formula such as log(1/2eps) is meant for small radii, but no cover has fewer than one member.
         complexity = call("max", complexity, 0)
-    b = penalties.penalty(dataclasses.replace(inputs, complexity=complexity))
-    return tree.transform(b, _with_sauer) if inputs.kind == "vc" else b
-
-
-def _with_sauer(f: Formula) -> Formula:
-    """d'·log(en/d') as one function, which has a value at d' = 0 and is seen to rise with d."""
-    if f.op == "mul" and (d := f.args[0]).op == "min" and f == d * log(E * N / d):
-        return call("sauer", d, N)
-    return f
+    return penalties.penalty(dataclasses.replace(inputs, complexity=complexity))

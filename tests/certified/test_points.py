@@ -90,7 +90,7 @@ def test_no_value_is_told_from_an_unknown_one(f):
 
 def test_work_is_counted():
     with pytest.raises(OutOfWork):
-        range_of(Box.at(3000, Work(1000))(total(call("sin", K), 1, N)))
+        range_of(Box.at(3000, Work(1000))(total(call("sin", K**2), 1, N)))
 
 
 def test_rounding_keeps_to_its_side():

@@ -122,6 +122,19 @@ def monotone(
     return between(field, (name, x.key), *hull([function(low), function(high)], partial(sign, field)))
 
 
+def rising_from_zero(
+    field: Field, name: Hashable, function: Callable[[Element], Element], x: Element
+) -> Element:
+    """`monotone`, for a function that is 0 at 0, and whose formula holds only away from there."""
+
+    def at(y: Element) -> Element:
+        if not has_firm_lead(field, y):
+            raise Unsteady
+        return function(y) if lead(field, y) else ZERO
+
+    return monotone(field, name, at, x, ZERO)
+
+
 def exp(field: Field, x: Element) -> Element:
     return monotone(field, "exp", lambda y: elementary.exp(field, y), x)
 

@@ -2,23 +2,20 @@
 
 A trend comes from the shape of the formula or from the sign of its derivative. A sign comes from the
 shape, or from the ends of the range once the formula, divided by one of its terms, is monotone; that
-division shortens the derivative, as in the proof of Descartes' rule. Signs and trends are weak: 1 means
-non-negative or non-decreasing, −1 the opposite, 0 both, and None that neither was proved. That a formula
-is never zero is another question, `is_positive`.
+division shortens the derivative, as in the proof of Descartes' rule. Signs and trends are weak.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from functools import partial
-from math import prod
 from operator import is_
+from typing import NamedTuple
 
 from flint import fmpq
 
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.normal import cleared
-from growthcheck.asymptotics.expander import unfolded
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.readback import spell
 from growthcheck.asymptotics.ring import (
@@ -34,35 +31,17 @@ from growthcheck.asymptotics.ring import (
     total,
 )
 from growthcheck.asymptotics.work import spend, steps_left
-from growthcheck.formula import tree
-from growthcheck.formula.calculus import NotSmooth, derivative, is_integer, whole_ends
+from growthcheck.formula import shape, tree
+from growthcheck.formula.calculus import NotSmooth, derivative
+from growthcheck.formula.functions import FUNCTIONS, definition, unfolded
 from growthcheck.formula.precision import cached_property
+from growthcheck.formula.shape import Sign, common, is_integer, whole_ends
 from growthcheck.formula.tree import Formula, substitute
 
 DEPTH = 3
 """How many derivatives deep a proof may go. At depth 0 only shapes and ends are looked at."""
 MOST_PIVOTS = 3
 STEPS_PER_PROOF = 10_000
-Sign = int | None
-
-_INCREASING = {"exp", "log", "floor", "ceil", "min", "max", "add"}
-# Where each starts to increase, for real and for whole arguments.
-_INCREASING_FROM = {"factorial": (1, 0), "gamma": (2, 1), "loggamma": (2, 1), "harmonic": (0, 0)}
-
-
-def common(signs: Iterable[Sign]) -> Sign:
-    """The sign of a sum."""
-    result = 0
-    for sign in signs:
-        if sign is None or sign * result < 0:
-            return None
-        result = sign or result
-    return result
-
-
-def _product(signs: Iterable[Sign]) -> Sign:
-    found = list(signs)
-    return 0 if 0 in found else None if None in found else prod(s for s in found if s)
 
 
 class Box:
@@ -97,29 +76,13 @@ class Box:
 
     def _is_positive_by_shape(self, f: Formula) -> bool:
         match f.op, f.args:
-            case "exp", _:
-                return True
             case "pow", (base, k) if tree.is_whole(k) and k.value % 2 == 0:
                 return self.is_nonzero(base)
             case "abs", (u,):
                 return self.is_nonzero(u)
-            case (("pow" | "gamma" | "ceil" | "harmonic"), (u, *_)):
-                return self.is_positive(u)
-            case "factorial", (u,):
-                return self.is_positive(u + 1)
-            case "log", (u,):
-                return self.is_positive(u - 1)
-            case "floor", (u,):
-                return self.sign(u - 1, 1) in (0, 1)
-            case "binomial", (top, k):
-                return all(self.is_positive(u + 1) for u in (top, k, top - k))
-            case (("mul" | "min"), args):
-                return all(map(self.is_positive, args))
-            case "max", args:
-                return any(map(self.is_positive, args))
             case "add", terms:
                 return all(self.sign(t, 1) in (0, 1) for t in terms) and any(map(self.is_positive, terms))
-        return False
+        return shape.is_positive_by_shape(f, self.is_positive)
 
     def is_nonzero(self, f: Formula) -> bool:
         if f.op in ("mul", "pow") and all(map(self.is_nonzero, f.args if f.op == "mul" else f.args[:1])):
@@ -131,7 +94,7 @@ class Box:
         if f.names.isdisjoint(self.ranges):
             return True
         if f.op == "sum":
-            inside, summand = self._inside(f)
+            inside, summand = self.inside(f)
             return all(map(self.is_defined, f.args[1:])) and inside.is_defined(summand)
         return all(map(self.is_defined, f.args)) and self._is_in_domain(f)
 
@@ -144,18 +107,27 @@ class Box:
                 if self.is_nonzero(base) if is_whole else self.is_positive(base):
                     return True
                 return self.sign(base, 1) in (0, 1) and self.sign(k, 1) in (0, 1)
-            case (("log" | "gamma" | "loggamma" | "polygamma" | "zeta"), (*_, u)):
-                return self.is_positive(u)
             case "binomial", (_, k) if is_integer(k, self.whole) and self.sign(k, 1) in (0, 1):
                 return True
-            case (("factorial" | "harmonic" | "binomial"), (u, *_)):
-                return self.is_positive(u + 1)
-        return True
+        if inner := definition(f):
+            return self.is_defined(inner)
+        domain = FUNCTIONS[f.op].domain if f.op in FUNCTIONS else None
+        return domain is None or self.is_positive(domain(*f.args))
+
+    def direction(self, f: Formula) -> Sign:
+        return shape.direction(_Judge(self, "", DEPTH), f)
 
     def _innermost(self, f: Formula) -> str | None:
         return next((name for name in reversed(list(self.ranges)) if name in f.names), None)
 
     def sign(self, f: Formula, depth: int = DEPTH) -> Sign:
+        """The weak sign of f throughout the box.
+
+        >>> from growthcheck.asymptotics import sole_prover
+        >>> x = tree.symbol("x")
+        >>> Box(sole_prover(), {"x": (tree.ONE, tree.N)}).sign(tree.log(x) - x)
+        -1
+        """
         if f.op == "number":
             return (f.value > 0) - (f.value < 0)  # type: ignore[no-any-return]
         x = self._innermost(f)
@@ -169,40 +141,13 @@ class Box:
         return self._signs[f, depth]
 
     def _sign_by_shape(self, f: Formula, depth: int) -> Sign:
-        signs = (self.sign(arg, depth) for arg in f.args)
         match f.op, f.args:
-            case (("exp" | "abs"), _):
-                return 1
-            case "log", _ if (apart := self._log_apart(f)) is not None:
-                return self.sign(apart, 0)
-            case "log", (u,) if u.op == "add":
-                return self.sign(u - 1, 0)
-            case "mul", _:
-                return _product(signs)
-            case "add", _:
-                return common(self.sign(t, 0) for t in f.args)
-            case "pow", (_, k):
-                base = next(signs)
-                if tree.is_whole(k) and k.value % 2 == 0 and (k.value > 0 or base):
-                    return 1
-                if base == 0 and self.is_positive(k):
-                    return 0
-                return base if base == 1 or (tree.is_whole(k) and base) else None
-            case (("floor" | "ceil" | "min" | "max"), _):
-                return common(signs)
-            case (("factorial" | "gamma" | "harmonic"), _):
-                return 1 if next(signs) in (0, 1) else None
-            case "binomial", (top, k):
-                parts = (top,) if is_integer(f, self.whole) else (k + 1, top - k + 1, top + 1)
-                return 1 if all(self.sign(part, depth) in (0, 1) for part in parts) else None
-            case "polygamma", (k, u) if k.value and self.sign(u, depth) == 1:
-                return 1 if k.value % 2 else -1
-            case "kink", (_, _, *branches):
-                return common(self.sign(g, depth) for g in branches)
-            case "sum", _:
-                inside, summand = self._inside(f)
-                return inside.sign(summand, depth)
-        return None
+            case "log", (u,):
+                apart = self._log_apart(f) or (u - 1 if u.op == "add" else None)
+                return self.sign(apart, 0) if apart else None
+            case "pow", (base, k) if self.sign(base, depth) == 0 and self.is_positive(k):
+                return 0
+        return shape.sign_by_shape(_Judge(self, "", 0 if f.op == "add" else depth), f)
 
     def _log_apart(self, f: Formula) -> Formula | None:
         """The logarithm of an exponential, or of a power or product of positive things, taken apart."""
@@ -213,7 +158,7 @@ class Box:
             return tree.add(*map(tree.log, u.args))
         return u.args[0] if u.op == "exp" else None
 
-    def _inside(self, f: Formula) -> tuple[Box, Formula]:
+    def inside(self, f: Formula) -> tuple[Box, Formula]:
         """The box with the index of a sum as a further variable, and the summand."""
         taken = frozenset(self.ranges).union(*(end.names for ends in self.ranges.values() for end in ends))
         f = tree.with_own_index(f, taken)
@@ -340,7 +285,7 @@ class Box:
         if (f, x, depth) not in self._trends:
             spend(20)
             self._trends[f, x, depth] = None
-            found = self._trend_by_shape(f, x, depth)
+            found = shape.trend_by_shape(_Judge(self, x, depth), f)
             if found is None and depth:
                 found = self._trend_by_slope(f, x, depth)
             self._trends[f, x, depth] = found
@@ -356,54 +301,8 @@ class Box:
         slope = self.slope(f, x)
         return None if slope is None else self.real.sign(slope, depth)
 
-    def _trend_by_shape(self, f: Formula, x: str, depth: int) -> Sign:
-        trends = (self.trend(arg, x, depth) for arg in f.args)
-        match f.op, f.args:
-            case op, _ if op in _INCREASING:
-                return common(trends)
-            case "mul", factors:
-                return common(
-                    _product(
-                        [
-                            self.trend(g, x, depth),
-                            *(self.sign(h, depth) for h in factors[:i] + factors[i + 1 :]),
-                        ]
-                    )
-                    for i, g in enumerate(factors)
-                    if x in g.names
-                )
-            case "pow", (base, k) if x not in k.names:
-                side = self.sign(base, depth)
-                if side == 1 or (side == -1 and tree.is_whole(k)):
-                    return _product(
-                        [next(trends), self.sign(k, depth), -1 if side < 0 and k.value % 2 == 0 else 1]
-                    )
-            case "pow", (base, k) if self.sign(base, depth) == 1:
-                return self.trend(k * tree.log(base), x, depth)
-            case "abs", (u,):
-                return _product([next(trends), self.sign(u, depth)])
-            case op, (u,) if op in _INCREASING_FROM:
-                start = _INCREASING_FROM[op][is_integer(u, self.whole)]
-                return next(trends) if self.sign(u - start, depth) in (0, 1) else None
-            case "polygamma", (k, u) if self.sign(u, depth) == 1:
-                return _product([self.trend(u, x, depth), -1 if k.value % 2 else 1])
-            case "binomial", (top, k) if x not in k.names and self.sign(k, depth) in (0, 1):
-                room = top if is_integer(f, self.whole) else top - k + 1
-                return next(trends) if self.sign(room, depth) in (0, 1) else None
-            case "binomial", (top, k):
-                # Both the number chosen and the number left make a binomial grow.
-                sides = k, spell(self._element(top - k))
-                if all(self.sign(side, depth) in (0, 1) for side in sides):
-                    return common(self.trend(side, x, depth) for side in sides)
-            case "kink", (_, _, *branches):
-                return common([f.value, *(self.trend(g, x, depth) for g in branches)])
-            case "rising", _:
-                return common(trends) if x not in f.args[0].names else None
-            case "sum", (_, first, last) if x not in first.names:
-                inside, summand = self._inside(f)
-                grows = _product([self.trend(last, x, depth), inside.sign(summand, depth)])
-                return common([grows, inside.trend(summand, x, depth)])
-        return None
+    def collected(self, f: Formula) -> Formula:
+        return spell(self._element(f))
 
     def pruned(self, f: Formula) -> Formula:
         """f without the minima, maxima and absolute values that keep to one branch in the box."""
@@ -416,3 +315,33 @@ class Box:
             return g
 
         return tree.transform(unfolded(f), prune)
+
+
+class _Judge(NamedTuple):
+    """A box as the rules of shape see it: with one moving variable, and one depth of proof."""
+
+    box: Box
+    x: str
+    depth: int
+
+    def sign(self, f: Formula) -> Sign:
+        return self.box.sign(f, self.depth)
+
+    def is_at_most(self, a: Formula, b: Formula) -> bool:
+        return self.sign(b if a == tree.ZERO else self.difference(b, a)) in (0, 1)
+
+    def difference(self, a: Formula, b: Formula) -> Formula:
+        return self.box.collected(a - b) if a.names & b.names else a - b
+
+    def is_integer(self, f: Formula) -> bool:
+        return is_integer(f, self.box.whole)
+
+    def moves(self, f: Formula) -> bool:
+        return self.x in f.names
+
+    def trend(self, f: Formula) -> Sign:
+        return self.box.trend(f, self.x, self.depth)
+
+    def inside(self, f: Formula) -> tuple[_Judge, Formula]:
+        box, summand = self.box.inside(f)
+        return self._replace(box=box), summand

@@ -12,16 +12,18 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
-from growthcheck.asymptotics.expander import Expander, unfolded
+from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.optimiser.crossing import Crossing, Side, brackets, locate
-from growthcheck.asymptotics.optimiser.monotony import Box, common
+from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem, Range, samples
 from growthcheck.asymptotics.predicates import sizes
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import FAST, between, choices, where_zero
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance
 from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
+from growthcheck.formula.functions import unfolded
+from growthcheck.formula.shape import common
 from growthcheck.formula.tree import (
     HALF,
     ONE,
@@ -45,7 +47,13 @@ CORRECTIONS = 3
 
 
 def minimum(prover: Prover, f: Formula, over: Range, inner: Range | None = None) -> Optimum:
-    """The least value of f, over `inner` as well. Raises `Undecided` if it cannot be found."""
+    """The least value of f, over `inner` as well. Raises `Undecided` if it cannot be found.
+
+    >>> from growthcheck.asymptotics import sole_prover
+    >>> x = symbol("x")
+    >>> minimum(sole_prover(), x + N**2 / x, Range("x", ONE, N**3, whole=False)).place.point
+    n
+    """
     return _solve(Problem(prover, f, over, inner, 1, _solve))
 
 

@@ -12,8 +12,9 @@ from growthcheck.asymptotics.optimiser.crossing import Side, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import between
-from growthcheck.formula.calculus import whole_ends
+from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.precision import cached_property
+from growthcheck.formula.shape import whole_ends
 from growthcheck.formula.tree import ONE, Formula, N, add, call, log, nodes, substitute
 
 _PRODUCTS = ("mul", "pow", "binomial", "factorial", "gamma")
@@ -147,7 +148,7 @@ class Problem:
     def landmarks(self) -> Iterator[Formula]:
         """The sequences with which the variable is compared."""
         yield from (self.over.low, self.over.high)
-        variables = {*self.box.ranges, "·"}
+        variables = set(self.box.ranges)
         for g in nodes(self.f):
             if not g.names.isdisjoint(variables):
                 yield from (a for a in g.args if a.names.isdisjoint(variables) and a.names <= self.f.names)
@@ -180,9 +181,7 @@ class Problem:
     def _direction(self, f: Formula, part: Formula) -> int | None:
         sign = self.box.sign
         match f.op:
-            case "add" | "exp" | "log" | "floor" | "ceil" | "min" | "max":
-                return 1
-            case "rising" if part is f.args[1]:
+            case "add":
                 return 1
             case "mul":
                 return prod(sign(arg) or 0 for arg in f.args if arg is not part)
@@ -190,7 +189,11 @@ class Problem:
                 return sign(f.args[0] - 1) if sign(f.args[0]) == 1 else None
             case "pow" if sign(part) == 1:
                 return sign(f.args[1])
-        return None
+        return (
+            self.box.direction(f)
+            if f.op in FUNCTIONS and part not in f.args[: FUNCTIONS[f.op].orders]
+            else None
+        )
 
     def additive(self, core: Formula) -> Formula:
         """The core in parts: |u| as a maximum, a positive product as the sum of its logarithms."""

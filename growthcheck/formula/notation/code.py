@@ -5,25 +5,19 @@ import re
 from collections.abc import Mapping
 from typing import ClassVar
 
-from growthcheck.formula.calculus import whole_ends
 from growthcheck.formula.conditions import Comparison, Condition
+from growthcheck.formula.functions.record import Function
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, PRODUCT, Box, Notation
+from growthcheck.formula.shape import whole_ends
 from growthcheck.formula.tree import INFINITY, NATURALS, Formula
 
-_SAME_NAME = (
-    "exp log floor sin cos factorial gamma loggamma harmonic polygamma zeta binomial "
-    "O o Theta Omega omega at_most at_least between"
-)
+_SAME_NAME = "O o Theta Omega omega at_most at_least between"
 _SPELLINGS = {op: op + "({all})" for op in _SAME_NAME.split()} | {
     "e": "E",
     "pi": "pi",
     "euler": "EulerGamma",
     "infinity": "oo",
     "fixed": "fixed",
-    "ceil": "ceiling({0})",
-    "abs": "Abs({0})",
-    "min": "Min({all})",
-    "max": "Max({all})",
     "riemann": "zeta({0})",
     "sum": "Sum({0}, ({index}, {1}, {2}))",
 }
@@ -32,6 +26,9 @@ _SIGNS = {"+": "__plus", "-": "__minus", ",": "__comma", "_": "__sub"}
 
 class Python(Notation):
     templates: ClassVar[Mapping[str, Box]] = {op: (spelling, ATOM) for op, spelling in _SPELLINGS.items()}
+
+    def template(self, function: Function) -> Box:
+        return function.sympy + "({all})", ATOM
 
     def name(self, name: str) -> str:
         """An identifier that no other letter has. A sign is a word behind two underscores.

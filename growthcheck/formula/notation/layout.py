@@ -10,6 +10,8 @@ from fractions import Fraction
 from typing import ClassVar
 
 from growthcheck.formula.conditions import Condition
+from growthcheck.formula.functions import FUNCTIONS
+from growthcheck.formula.functions.record import Function
 from growthcheck.formula.literals import digits
 from growthcheck.formula.tree import Formula, is_whole, number
 
@@ -20,8 +22,8 @@ Box = tuple[str, int]
 class Notation(ABC):
     minus: ClassVar[str] = "-"
     brackets: ClassVar[str] = "({})"
-    # For each op, a template and the tightness of the result. {0}, {1}, … are the arguments,
-    # {all} is their list and {index} is the index of a sum.
+    # For each op that is no function, a template and the tightness of the result.
+    # {0}, {1}, … are the arguments, {all} is their list and {index} is the index of a sum.
     templates: ClassVar[Mapping[str, Box]]
 
     def write(self, x: Formula | Condition) -> str:
@@ -118,10 +120,18 @@ class Notation(ABC):
             op = "e"
         elif op == "zeta" and is_whole(f.args[1]) and f.args[1].value == 1:
             op = "riemann"
-        template, tightness = self.templates[op.removeprefix("signed_")]
+        function = FUNCTIONS.get(op)
+        if function and not function.sympy and function.definition:
+            return self.box(function.definition(*f.args))
+        template, tightness = (
+            self.template(function) if function else self.templates[op.removeprefix("signed_")]
+        )
         args = [self.box(arg)[0] for arg in f.args]
         index = self.name(f.value) if op == "sum" else ""
         return template.format(*args, all=", ".join(args), index=index), tightness
+
+    @abstractmethod
+    def template(self, function: Function) -> Box: ...
 
     @abstractmethod
     def name(self, name: str) -> str: ...

@@ -5,26 +5,19 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from growthcheck.formula.alphabet import GREEK
-from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, QUOTIENT, Box
+from growthcheck.formula.functions.record import CALLED, Function
+from growthcheck.formula.notation.layout import ATOM, POWER, QUOTIENT, Box
 from growthcheck.formula.notation.textbook import Textbook, name_parts
 from growthcheck.formula.tree import Formula
 
 _LETTERS = {name: "\\" + name for name in GREEK} | {"eps": r"\varepsilon", "epsilon": r"\varepsilon"}
-_ARGUMENTS = r"\mathopen{{}}\left({all}\right)"
-_CALLED = {"O": "O", "o": "o"} | {op: "\\" + op for op in ("min", "max", "zeta", "Theta", "Omega", "omega")}
-_SPELLINGS = {op: head + _ARGUMENTS for op, head in _CALLED.items()} | {
+_CLASSES = {"O": "O", "o": "o"} | {op: "\\" + op for op in ("Theta", "Omega", "omega")}
+_SPELLINGS = {op: head + CALLED for op, head in _CLASSES.items()} | {
     "e": "e",
     "pi": r"\pi",
     "euler": r"\gamma_{{E}}",
     "infinity": r"\infty",
     "fixed": r"\text{{fixed}}",
-    "floor": r"\left\lfloor {0} \right\rfloor",
-    "ceil": r"\left\lceil {0} \right\rceil",
-    "abs": r"\left\lvert {0} \right\rvert",
-    "gamma": r"\Gamma" + _ARGUMENTS,
-    "binomial": r"\binom{{{0}}}{{{1}}}",
-    "harmonic": "H_{{{0}}}",
-    "polygamma": r"\psi^{{({0})}}\left({1}\right)",
     "riemann": r"\zeta\left({0}\right)",
     "at_most": r"\left(\le {0}\right)",
     "at_least": r"\left(\ge {0}\right)",
@@ -44,11 +37,10 @@ class Latex(Textbook):
         ">=": r"\ge",
         ">": ">",
     }
-    templates: ClassVar[Mapping[str, Box]] = {
-        **{op: (spelling, ATOM) for op, spelling in _SPELLINGS.items()},
-        **{op: ("\\" + op + r"\left({0}\right)", POWER) for op in ("exp", "sin", "cos")},
-        "loggamma": (r"\log \Gamma" + _ARGUMENTS, LOGARITHM),
-    }
+    templates: ClassVar[Mapping[str, Box]] = {op: (spelling, ATOM) for op, spelling in _SPELLINGS.items()}
+
+    def template(self, function: Function) -> Box:
+        return function.latex or rf"\operatorname{{{{{function.name}}}}}" + CALLED, self.tightness(function)
 
     def function(self, f: Formula) -> Box:
         if f.op != "sum":

@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import ClassVar
 
 from growthcheck.formula.conditions import Comparison, Condition
+from growthcheck.formula.functions.record import Function
 from growthcheck.formula.literals import digits
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, PRODUCT, Box, Notation
 from growthcheck.formula.tree import Formula, is_whole, number
@@ -51,6 +52,11 @@ class Textbook(Notation):
         if f.op == "factorial":
             return self.fit(self.box(f.args[0]), ATOM) + "!", POWER
         return super().function(f)
+
+    def tightness(self, function: Function) -> int:
+        """A word before its argument may seem to take in a power or a factor that follows."""
+        is_word = function.may_be_bare and not function.text
+        return LOGARITHM if function.text.startswith("log ") else POWER if is_word else ATOM
 
     def product(self, factors: tuple[Formula, ...]) -> tuple[bool, Box]:
         return super().product(_with_bases(factors))

@@ -4,23 +4,19 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from growthcheck.formula.alphabet import GREEK, SUBSCRIPTS, SUPERSCRIPTS
+from growthcheck.formula.functions.record import Function
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, PRODUCT, QUOTIENT, Box
 from growthcheck.formula.notation.textbook import Textbook, name_parts
 from growthcheck.formula.tree import Formula, is_whole
 
 _LETTERS = GREEK | {"eps": "ε"}
 _LOWERED, _RAISED = str.maketrans(SUBSCRIPTS), str.maketrans(SUPERSCRIPTS)
-_SPELLINGS = {op: op + "({all})" for op in ("min", "max", "harmonic", "polygamma", "zeta", "O", "o")} | {
+_SPELLINGS = {op: op + "({all})" for op in ("O", "o")} | {
     "e": "e",
     "pi": "π",
     "euler": "γ_E",
     "infinity": "∞",
     "fixed": "fixed",
-    "floor": "⌊{0}⌋",
-    "ceil": "⌈{0}⌉",
-    "abs": "|{0}|",
-    "gamma": "Γ({0})",
-    "binomial": "C({all})",
     "riemann": "zeta({0})",
     "sum": "sum({0}, ({index}, {1}, {2}))",
     "Theta": "Θ({0})",
@@ -35,11 +31,10 @@ _SPELLINGS = {op: op + "({all})" for op in ("min", "max", "harmonic", "polygamma
 class Text(Textbook):
     minus = "−"
     relations: ClassVar[Mapping[str, str]] = {"<": "<", "<=": "≤", "=": "=", "!=": "≠", ">=": "≥", ">": ">"}
-    templates: ClassVar[Mapping[str, Box]] = {
-        **{op: (spelling, ATOM) for op, spelling in _SPELLINGS.items()},
-        **{op: (op + "({0})", POWER) for op in ("exp", "sin", "cos")},
-        "loggamma": ("log Γ({0})", LOGARITHM),
-    }
+    templates: ClassVar[Mapping[str, Box]] = {op: (spelling, ATOM) for op, spelling in _SPELLINGS.items()}
+
+    def template(self, function: Function) -> Box:
+        return function.text or function.name + "({all})", self.tightness(function)
 
     def name(self, name: str) -> str:
         letter, subscript, primes, arguments = name_parts(name)

@@ -1,16 +1,15 @@
 """The sums that have a closed form: powers, geometric terms, waves, binomials, rational functions."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from fractions import Fraction
 from itertools import product
 from math import comb, prod
+from typing import Protocol
 
 from flint import fmpq, fmpq_poly
 
-from growthcheck.asymptotics.indices import Indices
-from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.readback import rational
-from growthcheck.asymptotics.unknowns import is_constant
-from growthcheck.formula.calculus import NotSmooth, derivative, is_positive, whole_ends
+from growthcheck.formula.calculus import NotSmooth, derivative
+from growthcheck.formula.shape import is_positive, whole_ends
 from growthcheck.formula.tree import (
     HALF,
     ONE,
@@ -30,6 +29,40 @@ from growthcheck.formula.tree import (
 
 HIGHEST_DEGREE = 12
 MOST_PARTS = 64
+
+
+class Signs(Protocol):
+    """What an engine knows of the formulas that do not hold the index."""
+
+    @property
+    def whole(self) -> frozenset[str]:
+        """The names of positive integers."""
+
+    def signs(self, f: Formula) -> tuple[int, int]:
+        """The least and the greatest sign that f may have."""
+
+    def is_constant(self, f: Formula) -> bool: ...
+
+
+@dataclass(frozen=True)
+class Indices:
+    """The integers from low to high, where high ≥ low − 1 is proved, and that there are at least `fewest`."""
+
+    name: str
+    low: Formula
+    high: Formula
+    fewest: int
+
+    @property
+    def count(self) -> Formula:
+        return self.high - self.low + 1
+
+    def at(self, h: Formula, index: Formula) -> Formula:
+        return substitute(h, {self.name: index})
+
+
+def _rational(q: fmpq) -> Formula:
+    return number(Fraction(int(q.p), int(q.q)))
 
 
 def separated(h: Formula, x: str, positive: frozenset[str]) -> list[tuple[Formula, Formula]]:
@@ -67,47 +100,44 @@ def _slope(f: Formula, x: str) -> Formula | None:
     return None if x in slope.names else slope
 
 
-def closed_form(prover: Prover, h: Formula, k: Indices) -> Formula | None:
+def closed_form(known: Signs, h: Formula, k: Indices) -> Formula | None:
+    """The sum of h, a product that `separated` does not split. It may lack a value where the sum has one."""
     x = k.name
     if x not in h.names:
         return h * k.count
     if h.op in ("sin", "cos") and (slope := _slope(h.args[0], x)):
-        return _wave_sum(prover, h, slope, k)
+        return _wave_sum(known, h, slope, k)
     if h.op == "log" and _slope(h.args[0], x) == ONE:
         after, first = (substitute(h.args[0], {x: end}) for end in (k.high + 1, k.low))
         return call("loggamma", after) - call("loggamma", first)
     first, ratio, degree, tops = ONE, ONE, ZERO, []
     for factor in h.args if h.op == "mul" else (h,):
         base, exponent = _as_power(factor)
-        if base == symbol(x) and _is_fixed(exponent, k):
+        if base == symbol(x) and x not in exponent.names and known.is_constant(exponent):
             degree += exponent
         elif x not in base.names and (slope := _slope(exponent, x)):
             first, ratio = first * k.at(factor, k.low), ratio * base**slope
         elif factor == call("binomial", k.high, symbol(x)) and k.low in (ZERO, ONE):
             tops.append(k.high)
         else:
-            return _rational_sum(prover, h, k)
+            return _rational_sum(known, h, k)
     if tops:
         row = ((1 + ratio) ** k.high - k.low) * (1 if k.low == ZERO else 1 / ratio)
         return first * row if len(tops) == 1 and degree == ZERO else None
-    least, most = prover.signs(ratio - 1)
+    least, most = known.signs(ratio - 1)
     if least == most == 0:
-        return _power_sum(prover, degree, ZERO, k, first)
+        return _power_sum(known, degree, ZERO, k, first)
     if least == most and is_whole(degree) and 0 <= degree.value <= HIGHEST_DEGREE:
         return first * _geometric_sum(int(degree.value), ratio, k)
     if ratio == -ONE:
         # An alternating sum is twice that of the even terms, less that of all.
-        halves = Indices(x, *whole_ends(k.low / 2, k.high / 2, prover.whole), fewest=k.fewest // 2)
+        halves = Indices(x, *whole_ends(k.low / 2, k.high / 2, known.whole), fewest=k.fewest // 2)
         even, every = (
-            _power_sum(prover, degree, ZERO, halves, 2 * 2**degree),
-            _power_sum(prover, degree, ZERO, k),
+            _power_sum(known, degree, ZERO, halves, 2 * 2**degree),
+            _power_sum(known, degree, ZERO, k),
         )
         return even and every and first * ratio**k.low * (even - every)
     return None
-
-
-def _is_fixed(f: Formula, k: Indices) -> bool:
-    return k.name not in f.names and is_constant(f)
 
 
 def _as_power(f: Formula) -> tuple[Formula, Formula]:
@@ -115,17 +145,17 @@ def _as_power(f: Formula) -> tuple[Formula, Formula]:
 
 
 def _power_sum(
-    prover: Prover, degree: Formula, shift: Formula, k: Indices, scale: Formula = ONE
+    known: Signs, degree: Formula, shift: Formula, k: Indices, scale: Formula = ONE
 ) -> Formula | None:
     """Σ (k + shift)^degree."""
     low, high = k.low + shift, k.high + shift
     if is_whole(degree) and 0 <= degree.value <= MOST_PARTS:
         return scale * (_faulhaber(int(degree.value), high + 1) - _faulhaber(int(degree.value), low))
-    if k.fewest and prover.signs(low) == (0, 0) and prover.signs(degree)[0] > 0:
+    if k.fewest and known.signs(low) == (0, 0) and known.signs(degree)[0] > 0:
         low = ONE
-    if prover.signs(low)[0] <= 0:
+    if known.signs(low)[0] <= 0:
         return None
-    if prover.signs(degree + 1) == (0, 0):
+    if known.signs(degree + 1) == (0, 0):
         return scale * (call("polygamma", 0, high + 1) - call("polygamma", 0, low))
     return scale * (call("zeta", -degree, low) - call("zeta", -degree, high + 1))
 
@@ -133,7 +163,7 @@ def _power_sum(
 def _faulhaber(degree: int, x: Formula) -> Formula:
     """An antidifference of x^degree, from Bernoulli's polynomial."""
     coefficients = fmpq_poly.bernoulli_poly(degree + 1).coeffs()
-    return add(*(rational(c / (degree + 1)) * x**j for j, c in enumerate(coefficients) if c and j))
+    return add(*(_rational(c / (degree + 1)) * x**j for j, c in enumerate(coefficients) if c and j))
 
 
 def _geometric_sum(degree: int, r: Formula, k: Indices) -> Formula:
@@ -148,9 +178,9 @@ def _geometric_sum(degree: int, r: Formula, k: Indices) -> Formula:
     return antidifference(k.high + 1, k.count) - antidifference(k.low, ZERO)
 
 
-def _wave_sum(prover: Prover, h: Formula, slope: Formula, k: Indices) -> Formula | None:
+def _wave_sum(known: Signs, h: Formula, slope: Formula, k: Indices) -> Formula | None:
     """Σ sin(a·k + b) telescopes when multiplied by 2·sin(a/2)."""
-    least, most = prover.signs(call("sin", slope / 2))
+    least, most = known.signs(call("sin", slope / 2))
     if least != most:
         return None
     if not least:
@@ -182,24 +212,29 @@ def _quotient(f: Formula, x: str) -> tuple[fmpq_poly, fmpq_poly] | None:
     return top, bottom
 
 
-def _rational_sum(prover: Prover, h: Formula, k: Indices) -> Formula | None:
+def _rational_sum(known: Signs, h: Formula, k: Indices) -> Formula | None:
     """By partial fractions, when all poles are rational and lie left of the range."""
-    if h.op == "pow" and _is_fixed(h.args[1], k) and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE):
+    if (
+        h.op == "pow"
+        and k.name not in h.args[1].names
+        and known.is_constant(h.args[1])
+        and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE)
+    ):
         steps = k if slope == ONE else replace(k, low=-k.high, high=-k.low)
-        return _power_sum(prover, h.args[1], substitute(h.args[0], {k.name: ZERO}), steps)
+        return _power_sum(known, h.args[1], substitute(h.args[0], {k.name: ZERO}), steps)
     quotient = _quotient(h, k.name)
     if quotient is None or not quotient[1]:
         return None
     top, bottom = quotient
     parts = [(c, j, fmpq(0)) for j, c in enumerate((top // bottom).coeffs())]
     for factor, order in bottom.factor()[1]:
-        if factor.degree() > 1:
+        shift = factor[0] / factor[factor.degree()]
+        if factor.degree() > 1 or known.signs(k.low + _rational(shift))[0] <= 0:
             return None
-        shift = factor[0] / factor[1]
         local = fmpq_poly([-shift, 1])
         near, far = top(local), bottom(local).right_shift(order)
         # The Laurent coefficients at the pole, from the inverse of the other factors modulo its power.
         laurent = near * far.xgcd(fmpq_poly([0] * order + [1]))[1]
         parts += [(laurent[j], j - order, shift) for j in range(order)]
-    sums = [_power_sum(prover, number(j), rational(shift), k, rational(c)) for c, j, shift in parts if c]
+    sums = [_power_sum(known, number(j), _rational(shift), k, _rational(c)) for c, j, shift in parts if c]
     return None if None in sums else add(*(s for s in sums if s))

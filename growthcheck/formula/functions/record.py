@@ -1,0 +1,78 @@
+"""What is declared of a function, once, for the reader, the printers and both engines."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+from growthcheck.formula.tree import Formula, Operand, lift
+
+MANY = 10**6
+CALLED = r"\mathopen{{}}\left({all}\right)"
+"""The arguments of a function in LaTeX. In a template, {0}, {1}, … are the single ones."""
+
+
+class Stretch(NamedTuple):
+    """Where a function has a sign, or a trend: where each `ascending` pair is in order."""
+
+    side: int
+    ascending: tuple[tuple[Formula, Formula], ...]
+    at_integers_only: bool
+
+
+def on(side: int, *pairs: tuple[Operand, Operand], at_integers_only: bool = False) -> Stretch:
+    return Stretch(side, tuple((lift(a), lift(b)) for a, b in pairs), at_integers_only)
+
+
+class Whole(Enum):
+    """At which arguments a function has whole values."""
+
+    NOWHERE = "not as a rule"
+    AT_NATURALS = "at positive integers"
+    AT_INTEGERS = "at all integers"
+    ALWAYS = "everywhere"
+
+
+Stretches = Callable[..., Sequence[Stretch]]
+
+
+def _nowhere(*_: Formula) -> Sequence[Stretch]:
+    return ()
+
+
+def always_rising(*_: Formula) -> Sequence[Stretch]:
+    return (on(1),)
+
+
+@dataclass(frozen=True)
+class Function:
+    """Each callable takes the function's arguments. All but the name may be left out.
+
+    Reading: the words in `spellings`; its `arity`, least and most; and whether it `may_be_bare`, as in log n.
+    Writing: its name in `sympy`, and templates for `text` and `latex`. One without a SymPy name is an
+    abbreviation, and is written as its definition.
+
+    An engine that has no rule for it works from its `definition`. So does everything else that is not
+    declared: the `slope` in the last argument, its `logarithm` taken apart, and the `domain`, a formula that
+    is positive only where the function has a value. The first `orders` arguments are constants.
+
+    `trends` and `signs` are weak on closed stretches, and signs are strict inside them. One that `keeps_sign`
+    has any weak sign that all its arguments share.
+    """
+
+    name: str
+    spellings: str = ""
+    arity: tuple[int, int] = (1, 1)
+    may_be_bare: bool = False
+    sympy: str = ""
+    text: str = ""
+    latex: str = ""
+    definition: Callable[..., Formula] | None = None
+    slope: Callable[..., Formula] | None = None
+    logarithm: Callable[..., Formula] | None = None
+    domain: Callable[..., Formula] | None = None
+    orders: int = 0
+    trends: Stretches = _nowhere
+    signs: Stretches = _nowhere
+    keeps_sign: bool = False
+    whole: Whole = Whole.NOWHERE
