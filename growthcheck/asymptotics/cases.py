@@ -39,6 +39,7 @@ MOST_REGIONS = 500
 MOST_CASES = 64
 _SIGNS = {"<": (-1,), "<=": (-1, 0), "=": (0,), "!=": (-1, 1), ">=": (0, 1), ">": (1,)}
 _CONTRADICTION = InputError("the assumptions cannot all hold (a parameter is positive unless assumed real)")
+_SHAPE = {"relation", "scale", "term"}
 _NO_POINT = say("no such values of the parameters were found, nor was it shown that there are none")
 _ASK_FOR_ASSUME = "narrow the parameters with `assume`, or give some of them values with `let`"
 
@@ -102,17 +103,18 @@ def _witnessed(leaves: list[Leaf[A]], give_up: Callable[[Sentence], A]) -> list[
             found.append((answer, group))
         else:
             doubtful += group
-    first = groups[0][0]
-    shared = (
-        f.name
-        for f in _compared(first)
-        if all(getattr(a, f.name) == getattr(first, f.name) for a, _ in groups)
-    )
-    unknown = replace(
-        give_up(_NO_POINT),
-        **{name: value for name in shared if (value := getattr(first, name)) is not None and value != ()},
-    )
+    unknown = replace(give_up(_NO_POINT), **_shared([answer for answer, _ in groups]))
     return found + [(unknown, doubtful)] * bool(doubtful)
+
+
+def _shared(answers: list[A]) -> dict[str, Any]:
+    """The fields on which all agree. A growth's relation means nothing without its order."""
+    first = answers[0]
+    values = {f.name: getattr(first, f.name) for f in _compared(first)}
+    same = {name for name, value in values.items() if all(getattr(other, name) == value for other in answers)}
+    if isinstance(first, Growth) and not same >= _SHAPE:
+        same -= _SHAPE
+    return {name: values[name] for name in same if values[name] not in (None, ())}
 
 
 def by_cases(

@@ -197,7 +197,9 @@ def _log(e: Expander, f: Formula) -> Element:
 def _log_binomial(e: Expander, top: Element, k: Element) -> Element:
     """By Stirling's series. In the first half of a row, where it rises, a loosely bounded k is squeezed."""
     rises = (
-        k.wobbles and not envelope.has_firm_lead(e.field, k) and envelope.signs(e.field, top - k * 2)[0] >= 0
+        k.wobbles
+        and not envelope.has_firm_lead(e.field, k)
+        and envelope.signs(e.field, top - envelope.envelope(e.field, k)[1] * 2)[0] >= 0
     )
 
     def at(j: Element) -> Element:

@@ -12,7 +12,7 @@ from flint import arb, fmpq
 
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.balls import ball
-from growthcheck.asymptotics.constants.linear import Fact, extent, feasible, related
+from growthcheck.asymptotics.constants.linear import Fact, extent, related, solvable
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.germs.field import Subsequence
@@ -35,7 +35,7 @@ def is_inhabited(expander: Expander) -> bool:
     lineage = list(expander.field.oracle.lineage())
     facts = [fact for oracle in lineage for fact in oracle.facts]
     if all(_is_linear(fact.form) for fact in facts):
-        return True
+        return bool(solvable(facts))
     values = {name: value for oracle in lineage for name, value in oracle.values.items()}
     with suppress(Undecided, Impossible), allowance(STEPS_PER_SEARCH):
         return _has_point(expander, _given(expander, facts, values))
@@ -43,12 +43,8 @@ def is_inhabited(expander: Expander) -> bool:
 
 
 def _is_linear(form: Element) -> bool:
-    """Whether each term is a multiple of a parameter, or a constant of known size."""
-    with working_precision(64):
-        constants = (
-            term(monomial) for monomial in form.terms if monomial and not atoms.is_parameter(monomial)
-        )
-        return all(not c.parameters and ball(c).is_finite() for c in constants)
+    """Whether each term is a rational multiple of a parameter, or a constant."""
+    return all(atoms.is_parameter(monomial) or not term(monomial).parameters for monomial in form.terms)
 
 
 def _given(expander: Expander, facts: list[Fact], values: Mapping[str, Formula]) -> list[Fact]:
@@ -66,7 +62,7 @@ def _given(expander: Expander, facts: list[Fact], values: Mapping[str, Formula])
 def _has_point(expander: Expander, facts: list[Fact]) -> bool:
     bent = [fact.form for fact in facts if not _is_linear(fact.form)]
     if not bent:
-        return feasible(facts)
+        return bool(solvable(facts))
     group = related(facts, bent[0].parameters)
     if len(group) < len(facts):
         return _has_point(expander, group) and _has_point(expander, [f for f in facts if f not in group])

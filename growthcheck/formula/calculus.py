@@ -12,6 +12,7 @@ from growthcheck.formula.tree import (
     mul,
     rebuild,
     substitute,
+    symbol,
 )
 
 
@@ -20,7 +21,10 @@ class NotSmooth(Exception):
 
 
 class Kink(Made):
-    """(a, b, p, q): the slope p where a ≤ b, and q elsewhere. Its value is the direction of the jump."""
+    """(a, b, p, q): the slope p where a ≤ b, and q elsewhere.
+
+    Its value is the variable of that slope, and the way in which the slope jumps as that variable rises.
+    """
 
 
 def _times(*factors: Formula) -> Formula:
@@ -58,7 +62,8 @@ def derivative(f: Formula, x: str) -> Formula:
         case (("min" | "max"), (a, *others)):
             b = others[0] if len(others) == 1 else call(f.op, *others)
             slopes = derivative(a, x), derivative(b, x)
-            return Kink("kink", (a, b, *slopes), -1) if f.op == "min" else Kink("kink", (b, a, *slopes), 1)
+            first, second, jump = (a, b, -1) if f.op == "min" else (b, a, 1)
+            return Kink("kink", (first, second, *slopes), (symbol(x), jump))
     function = FUNCTIONS.get(f.op)
     if function and function.logarithm:
         return _times(f, logarithmic_derivative(f, x))

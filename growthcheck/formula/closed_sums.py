@@ -117,7 +117,7 @@ def closed_form(known: Signs, h: Formula, k: Indices) -> Formula | None:
             degree += exponent
         elif x not in base.names and (slope := _slope(exponent, x)):
             first, ratio = first * k.at(factor, k.low), ratio * base**slope
-        elif factor == call("binomial", k.high, symbol(x)) and k.low in (ZERO, ONE):
+        elif factor == call("binomial", k.high, symbol(x)) and (k.low == ONE or (k.low == ZERO and k.fewest)):
             tops.append(k.high)
         else:
             return _rational_sum(known, h, k)

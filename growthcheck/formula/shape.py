@@ -159,8 +159,10 @@ def trend_by_shape(judge: Judge, f: Formula) -> Sign:
             return _trend_of_power(judge, base, k)
         case "binomial", (top, k):
             return _trend_of_binomial(judge, top, k)
-        case "kink", (_, _, *branches):
-            return common([f.value, *map(judge.trend, branches)])
+        case "kink", (a, b, *branches):
+            variable, jump = f.value
+            switch = jump if judge.moves(variable) else None if judge.moves(a) or judge.moves(b) else 0
+            return common([switch, *map(judge.trend, branches)])
         case "sum", (_, first, last):
             inside, summand = judge.inside(f)
             lengthens = common([judge.trend(last), product([-1, judge.trend(first)])])

@@ -88,3 +88,35 @@ def test_a_variable_that_tends_to_zero_is_not_the_inverse_of_a_whole_number():
 def test_a_letter_indexed_by_a_sum_is_no_constant():
     with pytest.raises(gc.InputError, match="sequence in the index"):
         gc.order("sum(a_k,(k,1,n))")
+
+
+def test_a_kink_jumps_in_its_own_variable_only():
+    # At m = 1, a radius up to 1/2 costs H = n − 1, and a larger one more than 1.
+    report = gc.analyze(M="n-2", log_cover="min(n-m, n^(1/eps-1)) + log(m)", delta="1/n")
+    assert report.vanishes.value in ("no", "unknown")
+
+
+def test_a_wave_under_a_sum_is_not_one_number():
+    # At k ≡ 5 (mod 10) the inner sum is 2.
+    found = gc.order("sum(n^(3+sum((-1)^j cos(pi j k/5),(j,1,2))),(k,1,2000))")
+    assert found.relation not in ("~", "Theta") or found.order == gc.n**5
+
+
+def test_a_region_without_a_point_is_no_evidence():
+    assert gc.order("n^(2^a) + n^a").relation in ("~", "unknown")
+
+
+def test_an_empty_row_sums_to_nothing():
+    assert gc.compare("sum(binomial((-1)^n,k),(k,0,(-1)^n))", "1").relation in ("O", "unknown")
+
+
+def test_equal_constants_leave_no_room_between_them():
+    assert gc.compare("n^a", "n^((1+sqrt(5))/2)", assume="a > 2/(sqrt(5)-1)").relation == "omega"
+
+
+def test_an_unknown_order_of_polygamma_is_no_crash():
+    assert gc.analyze(M="n", K="m + polygamma(a, m)", delta="1/n").vanishes.value == "unknown"
+
+
+def test_regions_of_a_floor_hold_points():
+    assert gc.analyze(M="n", K="ceil(1/a)^3", delta=0.05).vanishes

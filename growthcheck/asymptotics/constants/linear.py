@@ -16,7 +16,7 @@ from growthcheck.asymptotics.constants.atoms import (
     rational_power,
     sole_atom,
 )
-from growthcheck.asymptotics.constants.balls import ball
+from growthcheck.asymptotics.constants.balls import ball, numeric_sign
 from growthcheck.asymptotics.ring import (
     EMPTY,
     Element,
@@ -64,10 +64,7 @@ def _known_of(variable: Monomial) -> list[Row]:
     if is_parameter(variable):
         return [(x.terms, True)] if evident_sign(x) else []
     if not x.parameters:
-        with working_precision(128):
-            value = ball(x)
-            if value.is_finite() and 2.0**-200 < abs(value) < 2.0**200:
-                return [((x - value.lower().fmpq()).terms, False), ((value.upper().fmpq() - x).terms, False)]
+        return []
     if all(atom.positive or k.numerator % 2 == 0 for atom, k in variable):
         return [(x.terms, all(atom.positive for atom, _ in variable))]
     (atom, k), *others = variable
@@ -140,19 +137,47 @@ def _combine(a: Row, b: Row, v: Monomial) -> Row:
     return {u: q for u, q in form.items() if q}, a[1] or b[1]
 
 
+def _has_parameter(variable: Monomial) -> bool:
+    return any(atom.parameters for atom, _ in variable)
+
+
+def solvable(facts: Iterable[Fact]) -> bool | None:
+    """Whether the facts, read as linear, have a solution; None if that hangs on an undecided constant."""
+    rows = _eliminate(_system(facts), _has_parameter)
+    if rows is None:
+        return False
+    found: bool | None = True
+    for form, strict in rows:
+        sign = evident_sign(Element(form))
+        sign = numeric_sign(Element(form)) if sign is None else sign
+        if sign is None:
+            found = None
+        elif sign < int(strict):
+            return False
+    return found
+
+
 def feasible(facts: Iterable[Fact]) -> bool:
-    return _eliminate(_system(facts), lambda _: True) is not None
+    return solvable(facts) is not False
 
 
 def extent(facts: Iterable[Fact], x: Element) -> tuple[fmpq | None, fmpq | None]:
-    """Rational bounds on a parameter, from below and from above, where the facts show any."""
+    """Roughly the bounds on a parameter, from below and from above, where the facts show any."""
     (variable,) = x.terms
-    rows = _eliminate(_system(facts) + _known_of(variable), variable.__ne__) or []
-    bounds = [
-        (form[variable], -fmpq(form.get(EMPTY, 0)) / form[variable]) for form, _ in rows if variable in form
-    ]
-    lower, upper = ([bound for slope, bound in bounds if signum(slope) == side] for side in (1, -1))
-    return max(lower, default=None), min(upper, default=None)
+    rows = (
+        _eliminate(_system(facts) + _known_of(variable), lambda v: v != variable and _has_parameter(v)) or []
+    )
+    bounds: dict[int, list[fmpq]] = {1: [], -1: []}
+    for form, _ in rows:
+        if slope := form.get(variable):
+            bound = x - Element(form) * (1 / fmpq(slope))
+            with working_precision(128):
+                value = ball(bound).mid()
+                if 2.0**-200 < abs(value) < 2.0**200 or not bound:
+                    bounds[signum(slope)].append(
+                        value.fmpq() if bound.rational is None else fmpq(bound.rational)
+                    )
+    return max(bounds[1], default=None), min(bounds[-1], default=None)
 
 
 def shadow(facts: Iterable[Fact], names: frozenset[str]) -> list[Element]:

@@ -189,10 +189,10 @@ def _constant_sign(c: Element) -> int:
 
 
 def _sign_without_root(f: Element) -> int:
-    """The sign of a rational polynomial in one parameter that has no root in that one's range; else 0."""
+    """The sign of a rational polynomial in one atom that has no root in that one's range; else 0."""
     x, *others = f.atoms()
     degrees = {dict(monomial).get(x, 0): q for monomial, q in f}
-    if others or x.kind != "parameter" or any(k < 0 or k > LARGEST_DEGREE for k in degrees):
+    if others or any(k < 0 or k > LARGEST_DEGREE for k in degrees):
         return 0
     grain = lcm(*(int(k.denominator) for k in degrees))
     if grain * max(degrees) > LARGEST_DEGREE:

@@ -35,6 +35,7 @@ from growthcheck.formula.tree import (
     call,
     exp,
     is_whole,
+    nodes,
     number,
     replaced,
     substitute,
@@ -107,7 +108,7 @@ def _over_choices(p: Problem) -> Optimum | None:
     box = Box(p.prover, dict.fromkeys(names, (ZERO, ONE)) | dict(p.box.ranges), p.box.whole)
     # A longer range can only improve the optimum.
     trends = [common([box.trend(p.f, name), box.trend(p.over.high * -p.sense, name)]) for name in names]
-    if None in trends:
+    if None in trends or choices(p.over.low):
         return None
     solved: dict[tuple[Formula, ...], Optimum] = {}
 
@@ -312,8 +313,10 @@ def _by_bounding_waves(p: Problem) -> Optimum | None:
         is_wave = g.op in ("sin", "cos") or (g.op == "pow" and g.args[0] == -ONE)
         return between(-ONE, ONE, (g, p.over)) if is_wave and p.over.name in g.names else g
 
-    f = transform(p.f, bounded)
-    trend = p.box.trend(f, p.over.name) if f != p.f else None
+    # One number can stand for a wave only if the wave has one value at each point of the range.
+    has_inner_variable = p.inner or any(g.op == "sum" and p.over.name in g.names for g in nodes(p.f))
+    f = p.f if has_inner_variable else transform(unfolded(p.f), bounded)
+    trend = p.box.trend(f, p.over.name) if f not in (p.f, unfolded(p.f)) else None
     if trend is None:
         return None
     bound = replace(p, f=f).at(p.over.low if trend * p.sense >= 0 else p.over.high)
