@@ -10,7 +10,7 @@ from flint import fmpq
 
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.oracle import Oracle
-from growthcheck.asymptotics.germs import elementary, envelope, periodic, special
+from growthcheck.asymptotics.germs import elementary, envelope, periodic, special, transcendental
 from growthcheck.asymptotics.germs.field import Field, N, Subsequence, iterate
 from growthcheck.asymptotics.germs.leading import lead
 from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, total
@@ -191,6 +191,8 @@ def _log(e: Expander, f: Formula) -> Element:
             return special.loggamma(e.field, e.germ(u) + int(x.op == "factorial"))
         case "binomial", _ if _is_stirling(e, x):
             return _log_binomial(e, *map(e.germ, x.args))
+        case op, _ if op not in _RULES and (inner := definition(x)):
+            return e.log(inner)
     return envelope.log(e.field, e.germ(x))
 
 
@@ -322,6 +324,13 @@ def _sauer(e: Expander, f: Formula) -> Element:
     return envelope.rising_from_zero(e.field, ("sauer", n.key), at, d)
 
 
+def _monotone(rule: Callable[..., Element], *constants: Element) -> Callable[[Expander, Formula], Element]:
+    """The rule for a monotone function, which can be squeezed where its argument is only bounded."""
+    return lambda e, f: envelope.monotone(
+        e.field, f.op, lambda x: rule(e.field, x, *constants), e.germ(f.args[0])
+    )
+
+
 _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
     "number": _number,
     "symbol": _symbol,
@@ -347,6 +356,11 @@ _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
     "polygamma": _polygamma,
     "zeta": _zeta,
     "sauer": _sauer,
+    "atan": _monotone(transcendental.atan),
+    "erfc": _monotone(transcendental.erfc),
+    "LambertW": _monotone(transcendental.lambert_w),
+    "logstar": _monotone(transcendental.log_star, ONE),
+    "lgstar": _monotone(transcendental.log_star, atoms.log_rational(2)),
     # The rest are the engine's own; no user can write them.
     "series": lambda e, f: atoms.constant("formula", value=f.args[0], positive=f.value) ** 1,
     "between": lambda e, f: envelope.between(e.field, f, *map(e.germ, f.args)),

@@ -7,8 +7,7 @@ from math import floor
 
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.germs.envelope import ends, signs
-from growthcheck.asymptotics.germs.field import iterate
-from growthcheck.asymptotics.readback import FAR
+from growthcheck.asymptotics.germs.field import is_smooth, iterate
 from growthcheck.asymptotics.ring import EMPTY, Monomial, primitive, product
 from growthcheck.asymptotics.work import Unsteady
 from growthcheck.formula.tree import ONE, Formula, call, log
@@ -37,7 +36,7 @@ def is_summable(expander: Expander, f: Formula) -> bool | None:
     field = expander.field
     monomials = [end.monomial for end in ends(field, expander.germ(f)) if end]
     ranks = [scale.rank for monomial in monomials for scale in field.exponents(monomial)]
-    deepest = floor(min([0, *(rank for rank in ranks if rank > -FAR // 2)])) - 2
+    deepest = floor(min([0, *(rank for rank in ranks if is_smooth(rank))])) - 2
     (boundary,) = product(iterate(rank).atom ** -1 for rank in range(deepest, 1)).terms
     return _below(sizes(expander, f, boundary), 0)
 

@@ -30,6 +30,9 @@ from growthcheck.formula.tree import Formula, Made
 FAR = 10**6
 """Iterates of log and exp this far from n stand for "slower" and "faster than anything else in sight"."""
 
+LOG_STAR = -FAR // 4
+"""The rank of log* n, which is slower than any iterate of log that can be written, and yet has a name."""
+
 MERGED_BITS_PER_PRIME = 20
 LARGEST_RATIONALISED = 3
 HALF = fmpq(1, 2)
@@ -53,7 +56,7 @@ def iterate(rank: int) -> Formula:
     """exp iterated so many times at n; log for a negative rank."""
     if abs(rank) > FAR // 2:
         return Iterate("iterate", (), rank)
-    f = tree.N
+    f, rank = (tree.call("logstar", tree.N), rank - LOG_STAR) if rank < LOG_STAR // 2 else (tree.N, rank)
     for _ in range(abs(rank)):
         f = tree.exp(f) if rank > 0 else tree.log(f)
     return f

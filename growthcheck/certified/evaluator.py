@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import reduce
+from functools import partial, reduce
 from typing import Self
 
 from flint import arb
@@ -48,6 +48,11 @@ _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "harmonic": functions.harmonic,
     "binomial": functions.binomial,
     "sauer": functions.sauer,
+    "atan": functions.atan,
+    "erfc": functions.erfc,
+    "LambertW": functions.lambert_w,
+    "logstar": partial(functions.log_star, is_binary=False),
+    "lgstar": partial(functions.log_star, is_binary=True),
     "at_most": values.hull,
     "at_least": values.hull,
 }

@@ -6,6 +6,7 @@ from growthcheck.certified.intervals import HALF, INF, NOUGHT, ONE, SIGNS, UNIT,
 from growthcheck.certified.series import Series
 from growthcheck.certified.values import (
     SMALL,
+    Exponential,
     Value,
     add,
     div,
@@ -21,6 +22,8 @@ from growthcheck.certified.values import (
     sub,
 )
 from growthcheck.certified.work import Unable, Undefined
+
+LAMBERT_ROUNDS = 8
 
 
 def floor(x: Value) -> Value:
@@ -172,7 +175,7 @@ def _stirling_choices(k: Value, j: Value) -> Value:
 def sauer(d: Value, n: Value) -> Value:
     """d'·log(e·n/d') with d' = min(d, n), for d ≥ 0 and n > 0. It is 0 at d = 0, and rises with each."""
     if signum(d).lo < NOUGHT or signum(n).sign <= 0:
-        raise Unable
+        raise Undefined("it takes the logarithm of a negative number") if signum(d).sign < 0 else Unable
     if signum(d).is_zero:
         return ZERO
     if signum(sub(d, n)).lo >= NOUGHT:
@@ -185,3 +188,73 @@ def sauer(d: Value, n: Value) -> Value:
         return mul(UNIT, sauer(around(shattered.hi), n) if bounded else n)
     least = range_of(sauer(around(shattered.lo), around(size.lo)))
     return least.hull(range_of(sauer(around(shattered.hi), around(size.hi))))
+
+
+def atan(x: Value) -> Value:
+    ends = range_of(x)
+    if ends.within(SMALL):
+        return (
+            mul(x, Interval(1 - abs(ends).hi ** 2, arb(1)))
+            if isinstance(x, Series)
+            else ends.increasing(arb.atan)
+        )
+    if isinstance(x, Series) and (ends.lo > 1 / SMALL or ends.hi < -1 / SMALL):
+        return sub(around(ends.sign * arb.pi() / 2), atan(div(ONE, x)))
+    return ends.increasing(lambda a: a.atan() if a.is_finite() else (1 if a > 0 else -1) * arb.pi() / 2)
+
+
+def erfc(x: Value) -> Value:
+    """Far out it is exp(−x²)/(x·√π) times a factor between 1 − 1/2x² and 1."""
+    ends = range_of(x)
+    if ends.lo >= 1 and (not isinstance(x, Interval) or ends.lo > 2 ** (ctx.prec // 4)):
+        factor = Interval(1 - 1 / (2 * ends.lo**2), arb(1)) * around(1 / arb.const_sqrt_pi())
+        return mul(exp(neg(mul(x, x))), div(factor, x))
+    if isinstance(x, Series) and ends.within(SMALL):
+        slope = Interval((-(abs(ends).hi ** 2)).exp(), arb(1)) * around(2 / arb.const_sqrt_pi())
+        return sub(ONE, mul(slope, x))
+    return ends.decreasing(lambda a: a.erfc() if a.is_finite() else arb(0 if a > 0 else 2)).nonnegative()
+
+
+def lambert_w(x: Value) -> Value:
+    """From e on it lies between half of log x and all of it, and W = log x − log W sharpens that."""
+    ends = range_of(x)
+    if ends.hi < -arb(-1).exp():
+        raise Undefined("it takes LambertW left of −1/e")
+    if not ends.lo > -arb(-1).exp():
+        raise Unable
+    if isinstance(x, Series) and ends.within(SMALL):
+        return mul(x, (-ends.increasing(arb.lambertw)).exp())
+    if isinstance(x, Interval) or not ends.lo > 3:
+        return ends.increasing(lambda a: a.lambertw() if a.is_finite() else INF)
+    w = mul(HALF.hull(ONE), log(x))
+    for _ in range(LAMBERT_ROUNDS):
+        w = sub(log(x), log(w))
+    return w
+
+
+def log_star(x: Value, *, is_binary: bool) -> Value:
+    """How many of the towers 1, b, b^b, … lie below x. Far out it is at most 2 plus a double logarithm."""
+    log_base = around(arb.const_log2()) if is_binary else ONE
+
+    def inner(y: Value) -> Value:
+        return div(log(y), log_base)
+
+    towers = [arb(1)]
+    for _ in range(3):
+        towers.append(2 ** towers[-1] if is_binary else towers[-1].exp())
+    ends = range_of(x)
+    least = around(sum(ends.lo > tower for tower in towers))
+    if ends.hi <= towers[-1]:
+        return least.hull(around(sum(not ends.hi <= tower for tower in towers)))
+    if is_binary and ends.lo > towers[-1] and ends.hi <= 2 ** towers[-1]:
+        return least
+    if isinstance(x, Series) and x.span.is_tail and ends.lo > towers[-1]:
+        return add(least, mul(UNIT, inner(inner(x))))
+    if ends.lo > towers[-1] and (ends.hi.is_finite() or isinstance(x, Exponential)):
+        return add(ONE, log_star(inner(x), is_binary=is_binary))
+    top = (
+        range_of(log_star(around(ends.hi), is_binary=is_binary)).hi
+        if ends.hi.is_finite() and not ends.is_narrow(8)
+        else INF
+    )
+    return Interval(least.lo, top)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.constants.ranges import firm_sign
-from growthcheck.asymptotics.readback import FAR
+from growthcheck.asymptotics.readback import FAR, LOG_STAR
 from growthcheck.asymptotics.ring import (
     EMPTY,
     Atom,
@@ -40,6 +40,17 @@ def iterate(rank: int) -> Scale:
 N = iterate(0).atom ** 1
 TINY = iterate(2 * FAR).atom ** -1
 """Below any positive sequence in sight. It bounds only what is known not to be zero."""
+
+
+def is_smooth(rank: float) -> bool:
+    """Whether a scale is an ordinary function: not log* n, nor one of the unnamed slow and fast ones."""
+    return abs(rank) < -LOG_STAR // 2
+
+
+def is_differentiable(f: Element) -> bool:
+    scales = [(atom, atom.scale) for atom in f.atoms() if atom.scale]
+    inner = (scale.log if atom.kind == "power" else atom.args[0] for atom, scale in scales)
+    return all(is_smooth(scale.rank) for _, scale in scales) and all(is_differentiable(g) for g in inner if g)
 
 
 def log_of(scale: Scale) -> Element:

@@ -8,9 +8,8 @@ terms in that atom, so its own test ends sooner; and if it is zero, f is a const
 from collections.abc import Callable
 
 from growthcheck.asymptotics.constants.normal import cleared
-from growthcheck.asymptotics.germs.field import Field, Term, iterate, log_of
+from growthcheck.asymptotics.germs.field import Field, Term, is_differentiable, iterate, log_of
 from growthcheck.asymptotics.germs.units import small_sine
-from growthcheck.asymptotics.readback import FAR
 from growthcheck.asymptotics.ring import (
     ONE,
     ZERO,
@@ -55,16 +54,6 @@ def slope(field: Field, f: Element) -> Element:
     )
 
 
-def _is_explicit(f: Element) -> bool:
-    """Whether f is free of the unnamed slow and fast functions, which have no derivative."""
-    scales = [(atom, atom.scale) for atom in f.atoms() if atom.scale]
-    return all(
-        abs(scale.rank) < FAR // 2
-        and _is_explicit(scale.log or ONE if atom.kind == "power" else atom.args[0])
-        for atom, scale in scales
-    )
-
-
 def normal_form(field: Field, f: Element) -> tuple[Element, Element]:
     """f as a monomial times a polynomial without denominators or squared cosines."""
 
@@ -91,7 +80,7 @@ def constant_multiple_of(
     }
     if not groups:
         return ZERO
-    if newest.kind not in ("base", "exp", "log") or not _is_explicit(f):
+    if newest.kind not in ("base", "exp", "log") or not is_differentiable(f):
         return None
     top = max(groups, key=lambda monomial: sum(k for _, k in monomial))
     f = total(term(monomial) * a for monomial, a in groups.items())

@@ -11,10 +11,10 @@ from flint import fmpq
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.balls import PRECISIONS, ball
 from growthcheck.asymptotics.germs import envelope
-from growthcheck.asymptotics.germs.field import Field, N, Rule, Term, iterate
+from growthcheck.asymptotics.germs.field import Field, N, Rule, Term, is_differentiable, iterate
 from growthcheck.asymptotics.germs.leading import lead, peel, sign
 from growthcheck.asymptotics.germs.units import small_sine
-from growthcheck.asymptotics.readback import FAR, spell
+from growthcheck.asymptotics.readback import spell
 from growthcheck.asymptotics.ring import (
     EMPTY,
     ZERO,
@@ -95,15 +95,15 @@ def is_dense(field: Field, x: Element) -> bool:
     By Boshernitzan (1994) a germ of polynomial growth is, if it is infinitely far from every rational
     polynomial. Over the reals, any unbounded germ is.
     """
-    if x.wobbles or any(atom.kind == "series" for atom in x.atoms()):
+    if x.wobbles or not is_differentiable(x) or any(atom.kind == "series" for atom in x.atoms()):
         return False
     first = lead(field, _polynomial_part(field, x)[1] if field.along.modulus else x)
     if first is None or field.compare(first.monomial) <= 0:
         return False
     exponents = {s: k for s, k in field.exponents(first.monomial).items() if field.sign(k)}
     if not field.along.modulus:
-        return all(abs(s.rank) < FAR // 2 for s in exponents)
-    if any(s.rank > 0 or s.rank < -FAR // 2 for s in exponents):
+        return True
+    if any(s.rank > 0 for s in exponents):
         return False
     k = exponents.get(iterate(0), 0)
     if not isinstance(k, Element) and (len(exponents) > 1 or not k or k.denominator != 1):

@@ -1,7 +1,16 @@
 """The functions for which each engine has a rule of its own."""
 
-from growthcheck.formula.functions.record import CALLED, MANY, Function, Stretch, Whole, always_rising, on
-from growthcheck.formula.tree import HALF, E, Formula, call, exp, is_whole, log
+from growthcheck.formula.functions.record import (
+    CALLED,
+    MANY,
+    Function,
+    Stretch,
+    Whole,
+    always_rising,
+    on,
+    sign_of_argument,
+)
+from growthcheck.formula.tree import HALF, PI, ZERO, E, Formula, call, exp, is_whole, log
 
 
 def _loggamma(x: Formula) -> Formula:
@@ -16,6 +25,10 @@ def _rising_past_its_dip(x: Formula) -> list[Stretch]:
 def _alternating(order: Formula, x: Formula) -> list[Stretch]:
     """The sign of the derivatives of digamma, from the first on."""
     return [on(1 if order.value % 2 else -1, (0, x))] if is_whole(order) and order.value > 0 else []
+
+
+def _positive_past_one(x: Formula) -> list[Stretch]:
+    return [on(1, (1, x)), on(1, (0, ZERO))]
 
 
 def _sauer(d: Formula, n: Formula) -> Formula:
@@ -39,6 +52,11 @@ ELEMENTARY = (
     Function(
         "cos", "cos Cos", may_be_bare=True, sympy="cos", latex=r"\cos\left({0}\right)",
         slope=lambda x: -call("sin", x),
+    ),
+    Function(
+        "atan", "atan arctan ArcTan", may_be_bare=True, sympy="atan",
+        text="arctan({0})", latex=r"\arctan\left({0}\right)",
+        slope=lambda x: 1 / (1 + x**2), trends=always_rising, signs=sign_of_argument,
     ),
     Function(
         "floor", "floor Floor", may_be_bare=True, sympy="floor",
@@ -78,7 +96,7 @@ SPECIAL = (
         logarithm=_loggamma, domain=lambda x: x, trends=_rising_past_its_dip, signs=lambda x: [on(1, (0, x))],
     ),
     Function(
-        "factorial", "factorial Factorial", sympy="factorial",
+        "factorial", "factorial Factorial", sympy="factorial", postfix="!",
         logarithm=lambda x: _loggamma(x + 1), domain=lambda x: x + 1,
         trends=lambda x: _rising_past_its_dip(x + 1), signs=lambda x: [on(1, (0, x + 1))],
         whole=Whole.AT_INTEGERS,
@@ -103,6 +121,25 @@ SPECIAL = (
     Function(
         "zeta", arity=(2, 2), sympy="zeta", latex=r"\zeta" + CALLED, orders=1,
         domain=lambda _, x: x, trends=lambda s, x: [on(-1, (0, s), (0, x))],
+    ),
+    Function(
+        "erfc", "erfc Erfc", sympy="erfc",
+        slope=lambda x: -2 * exp(-(x**2)) / PI**HALF, trends=lambda _: [on(-1)], signs=lambda _: [on(1)],
+    ),
+    Function(
+        "LambertW", "LambertW lambertw ProductLog", sympy="LambertW",
+        slope=lambda x: exp(-call("LambertW", x)) / (1 + call("LambertW", x)), domain=lambda x: x + 1 / E,
+        trends=always_rising, signs=sign_of_argument,
+    ),
+    # How often a logarithm, natural or binary, must be taken to reach 1 or less.
+    Function(
+        "logstar", "logstar", may_be_bare=True, sympy="logstar",
+        text="log*({0})", latex=r"\log^{{*}}" + CALLED,
+        trends=always_rising, signs=_positive_past_one, whole=Whole.ALWAYS,
+    ),
+    Function(
+        "lgstar", "lgstar", may_be_bare=True, sympy="lgstar", text="lg*({0})", latex=r"\lg^{{*}}" + CALLED,
+        trends=always_rising, signs=_positive_past_one, whole=Whole.ALWAYS,
     ),
     # Sauer's bound on the logarithm of a growth function. Unlike its formula it has a value at d = 0.
     Function(

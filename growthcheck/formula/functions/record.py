@@ -44,13 +44,17 @@ def always_rising(*_: Formula) -> Sequence[Stretch]:
     return (on(1),)
 
 
+def sign_of_argument(x: Formula) -> Sequence[Stretch]:
+    return on(1, (0, x)), on(-1, (x, 0))
+
+
 @dataclass(frozen=True)
 class Function:
     """Each callable takes the function's arguments. All but the name may be left out.
 
     Reading: the words in `spellings`; its `arity`, least and most; and whether it `may_be_bare`, as in log n.
-    Writing: its name in `sympy`, and templates for `text` and `latex`. One without a SymPy name is an
-    abbreviation, and is written as its definition.
+    Writing: its name in `sympy` and in JSON, and templates for `text` and `latex` or a `postfix`
+    mark. One without a SymPy name is an abbreviation, and is written as its definition.
 
     An engine that has no rule for it works from its `definition`. So does everything else that is not
     declared: the `slope` in the last argument, its `logarithm` taken apart, and the `domain`, a formula that
@@ -67,6 +71,7 @@ class Function:
     sympy: str = ""
     text: str = ""
     latex: str = ""
+    postfix: str = ""
     definition: Callable[..., Formula] | None = None
     slope: Callable[..., Formula] | None = None
     logarithm: Callable[..., Formula] | None = None

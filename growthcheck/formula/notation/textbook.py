@@ -6,6 +6,7 @@ from fractions import Fraction
 from typing import ClassVar
 
 from growthcheck.formula.conditions import Comparison, Condition
+from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.functions.record import Function
 from growthcheck.formula.literals import digits
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, PRODUCT, Box, Notation
@@ -49,8 +50,8 @@ class Textbook(Notation):
     def function(self, f: Formula) -> Box:
         if f.op == "log":
             return self._logarithm(f)
-        if f.op == "factorial":
-            return self.fit(self.box(f.args[0]), ATOM) + "!", POWER
+        if f.op in FUNCTIONS and (mark := FUNCTIONS[f.op].postfix):
+            return self.fit(self.box(f.args[0]), ATOM) + mark, POWER
         return super().function(f)
 
     def tightness(self, function: Function) -> int:
