@@ -106,9 +106,9 @@ def test_expansions_agree_with_mpmath(function):
 def test_every_call_takes_the_function(function):
     argument, value = inner(function, "n")
     term = f"abs({written(function, argument)})"
-    schedule = gc.Schedule(M="n", K=f"2^m (2 + {term}/(1 + {term}))", delta=0.05, m="floor(sqrt n)")
+    schedule = gc.Schedule(M="n", K=f"2^m (2 + min(9, {term}))", delta=0.05, m="floor(sqrt n)")
     size = abs(truth(function, value(100)))
-    numerator = mp.log(4000 * 2**10 * (2 + size / (1 + size)))
+    numerator = mp.log(4000 * 2**10 * (2 + min(9, size)))
     assert 0 <= mp.mpf(schedule.at(100).numerator) - numerator < 1e-4
     assert schedule.analyze().vanishes
     assert schedule.check("numerator ~ sqrt(n) log(2)").outcome == "right"

@@ -1,7 +1,8 @@
 """The arctangent, the Gaussian tail, Lambert's W and the iterated logarithm, of germs."""
 
 from collections.abc import Callable
-from math import ceil, factorial, floor, prod
+from contextlib import suppress
+from math import ceil, comb, factorial, floor, prod
 
 from flint import fmpq, fmpq_poly
 
@@ -37,14 +38,20 @@ def _at(polynomial: fmpq_poly, x: Element) -> Element:
     return total(x**j * c for j, c in enumerate(polynomial.coeffs()))
 
 
-def _recognised(field: Field, value: Element, unit: Element, is_it: Callable[[Element], Element]) -> Element:
-    """A constant, or the multiple of a unit that it is, if `is_it` is exactly zero there."""
+def _recognised(field: Field, value: Element, unit: Element, miss: Callable[[int], Element]) -> Element:
+    """A constant, or the multiple k of a unit that it is: a ball proposes k, and `miss(k)` = 0 proves it."""
     with working_precision(64):
         multiple = ball(value) / ball(unit)
         nearest = multiple.unique_fmpz() if multiple.rad() < 1e-9 else None
-    return (
-        unit * int(nearest) if nearest is not None and not field.sign(is_it(unit * int(nearest))) else value
-    )
+    with suppress(Undecided):
+        if nearest is not None and not field.sign(miss(int(nearest))):
+            return unit * int(nearest)
+    return value
+
+
+def _sine_of_multiple(c: Element, q: int) -> Element:
+    """The imaginary part of (1 + i·c)^q, which is zero just when q·atan c is a multiple of π."""
+    return total(c**j * (comb(q, j) * (-1) ** (j // 2)) for j in range(1, q + 1, 2))
 
 
 def atan(field: Field, x: Element) -> Element:
@@ -63,7 +70,7 @@ def atan(field: Field, x: Element) -> Element:
         field,
         atoms.constant("atan", c, positive=True) ** 1,
         atoms.PI * fmpq(1, 24),
-        lambda a: c * atoms.sine(a, 1) - atoms.sine(a),
+        lambda k: _sine_of_multiple(c, int(fmpq(k, 24).q)),
     )
     return angle + gregory((x - c) * elementary.power(field, 1 + c * x, -1))
 
@@ -107,7 +114,7 @@ def lambert_w(field: Field, x: Element) -> Element:
         raise Undecided("LambertW is not expanded at its branch point")
     side = field.sign(c)
     w = atoms.constant("LambertW", c, positive=side > 0) ** 1 if side else ZERO
-    w = _recognised(field, w, ONE, lambda k: k * atoms.exp(k) - c)
+    w = _recognised(field, w, ONE, lambda k: atoms.exp(lift(k)) * k - c)
 
     def taylor(j: int) -> Element:
         polynomial = fmpq_poly([1])

@@ -33,7 +33,7 @@ from growthcheck.asymptotics.ring import (
 from growthcheck.asymptotics.work import spend, steps_left
 from growthcheck.formula import shape, tree
 from growthcheck.formula.calculus import NotSmooth, derivative
-from growthcheck.formula.functions import FUNCTIONS, definition, unfolded
+from growthcheck.formula.functions import FUNCTIONS, definition, opened
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.shape import Sign, common, is_integer, whole_ends
 from growthcheck.formula.tree import Formula, substitute
@@ -314,7 +314,7 @@ class Box:
                     return a if (side >= 0) == (g.op != "min") else b
             return g
 
-        return tree.transform(unfolded(f), prune)
+        return tree.transform(opened(f), prune)
 
 
 class _Judge(NamedTuple):

@@ -22,7 +22,7 @@ from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import FAST, between, choices, where_zero
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance
 from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
-from growthcheck.formula.functions import unfolded
+from growthcheck.formula.functions import opened, unfolded
 from growthcheck.formula.shape import common
 from growthcheck.formula.tree import (
     HALF,
@@ -260,7 +260,7 @@ def _by_values(p: Problem) -> Optimum | None:
     """When f is worse than at a guessed point everywhere but near it."""
     x, low, high, _ = p.over
     try:
-        slope = derivative(smoothed(unfolded(p.f), x), x)
+        slope = derivative(smoothed(opened(p.f), x), x)
     except NotSmooth:
         return None
     guess = locate(p.prover, p.side_of(slope), p.landmarks(), p.slack) if p.parts else None

@@ -17,3 +17,13 @@ def definition(f: Formula) -> Formula | None:
 def unfolded(f: Formula) -> Formula:
     """f in the functions that have no definition."""
     return transform(f, lambda g: unfolded(inner) if (inner := definition(g)) else g)
+
+
+def opened(f: Formula) -> Formula:
+    """f ready to be differentiated: unfolded, but for the functions that declare their slopes."""
+
+    def rule(g: Formula) -> Formula:
+        inner = definition(g)
+        return opened(inner) if inner and not FUNCTIONS[g.op].slope else g
+
+    return transform(f, rule)

@@ -88,7 +88,7 @@ DEFINED = (
     ),
     Function("erf", "erf Erf", sympy="erf", definition=lambda x: 1 - call("erfc", x), **_ODD_AND_RISING),
     Function(
-        "entropy", "entropy", sympy="entropy", definition=_entropy,
+        "entropy", "entropy", sympy="entropy", definition=_entropy, slope=lambda p: log(1 - p) - log(p),
         trends=lambda p: [on(1, (0, p), (p, HALF)), on(-1, (HALF, p), (p, 1))],
         signs=lambda p: [on(1, (0, p), (p, 1))],
     ),
