@@ -126,6 +126,12 @@ def by_cases(
     """The answer for all parameters, in disjoint cases that are merged where they agree.
 
     `give_up` makes the answer `unknown` from a reason. `summarise` may add to the merged answer.
+
+    >>> from growthcheck.asymptotics import growth, unknown_growth
+    >>> from growthcheck.formula.tree import N, symbol
+    >>> f = N ** (symbol("a") - 1)
+    >>> [case.tends_to for case in by_cases(Domain(("a",)), lambda p: growth(p, f), unknown_growth).cases]
+    [0, infinity(), 1]
     """
     context: Cell = []
     try:

@@ -44,7 +44,13 @@ def _obstacle(prover: Prover, f: Formula, g: Formula) -> Sentence:
 
 
 def relation(prover: Prover, f: Formula, g: Formula) -> str:
-    """The strongest relation of f to g that can be proved."""
+    """The strongest relation of f to g that can be proved.
+
+    >>> from growthcheck.asymptotics import sole_prover
+    >>> from growthcheck.formula.tree import N, call
+    >>> relation(sole_prover(), N * (2 + call("sin", N)), N)
+    'Theta'
+    """
     above, below = prover.decide(predicates.is_big_o, f, g), prover.decide(predicates.is_big_o, g, f)
     if above is below is Verdict.YES:
         return "~" if prover.decide(predicates.is_equivalent, f, g) is Verdict.YES else "Theta"

@@ -175,7 +175,12 @@ _RULES: dict[str, Callable[..., Product]] = {
 
 
 def exact_value(f: Formula, known: Callable[[Formula], Fraction | None], work: Work) -> Fraction | None:
-    """f as a fraction, if it can be shown to be one. `known` gives the parts that are exact already."""
+    """f as a fraction, if it can be shown to be one. `known` gives the parts that are exact already.
+
+    >>> from growthcheck.formula.tree import log
+    >>> exact_value(log(number(8)) / log(number(2)), lambda _: None, Work(99))
+    Fraction(3, 1)
+    """
     try:
         return _evaluate(f, known, work).rational()
     except Unable:

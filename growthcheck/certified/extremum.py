@@ -56,7 +56,13 @@ def _up_to(end: arb) -> Value:
 
 
 def integer_peak(box: Box, f: Formula, name: str, last: Formula, goal: Goal) -> Peak:
-    """The maximum of f over the integers from 1 to `last`, which is at least 1."""
+    """The maximum of f over the integers from 1 to `last`, which is at least 1.
+
+    >>> from growthcheck.certified.work import Work
+    >>> from growthcheck.formula.tree import MODEL, N
+    >>> integer_peak(Box.at(10, Work(9999)), MODEL * (N - MODEL), "m", N, lambda at, top: False).height
+    [25.00000000, 25.00000000]
+    """
     if name not in f.names:
         return _sharp(box.where(name, ONE, whole=True), f)
     top = box.settled(last)

@@ -46,7 +46,14 @@ class Threshold(NamedTuple):
 
 
 def threshold(claim: Claim) -> Threshold:
-    """As much as can be proved before the claim runs out of work."""
+    """As much as can be proved before the claim runs out of work.
+
+    >>> class Past1000:
+    ...     def probe(self, n): return Probe(bool(n > 1000))
+    ...     def holds_on(self, first, last): return bool(first > 1000)
+    >>> threshold(Past1000()).proved.fmpz()
+    1001
+    """
     plain, tower = _Sweep(claim), _TowerSweep(claim)
     with suppress(*LIMITS):
         if not plain.find_tail() and tower.find_tail():

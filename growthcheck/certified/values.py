@@ -249,9 +249,15 @@ def maximum(x: Value, y: Value) -> Value:
         return x
     if signum(lead).lo >= NOUGHT:
         return y
-    if isinstance(lead, Series) and lead.span.is_tail:
+    ends = range_of(x).max(range_of(y))
+    is_steady = isinstance(x, Interval) or isinstance(y, Interval)
+    if (
+        isinstance(lead, Series)
+        and lead.span.is_tail
+        and not (is_steady and ends.ball.is_finite() and ends.sign)
+    ):
         return add(x, lead.span.collect([(lead.pivot[0], lead.cofactor.max(ZERO))]))
-    return range_of(x).max(range_of(y))
+    return ends
 
 
 def minimum(x: Value, y: Value) -> Value:

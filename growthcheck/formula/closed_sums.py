@@ -66,7 +66,11 @@ def _rational(q: fmpq) -> Formula:
 
 
 def separated(h: Formula, x: str, positive: frozenset[str]) -> list[tuple[Formula, Formula]]:
-    """h as a sum of products (free of x) × (the rest), multiplied out if short; some names are `positive`."""
+    """h as a sum of products (free of x) × (the rest), multiplied out if short; some names are `positive`.
+
+    >>> separated(symbol("a") * (symbol("k") + 1), "k", frozenset())
+    [(a, k), (a, 1)]
+    """
     if x not in h.names:
         return [(h, ONE)]
     if h.op == "add":

@@ -8,7 +8,7 @@ import pytest
 import sympy as sp
 
 import growthcheck as gc
-from growthcheck.formula.calculus import NotSmooth, derivative
+from growthcheck.formula.calculus import derivative
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.functions.record import Whole
 from growthcheck.formula.notation import latex, text
@@ -155,13 +155,10 @@ def test_declared_facts_are_true(function):
 
 @pytest.mark.parametrize("function", [f for f in TYPED if f.slope or f.logarithm], **by_name)
 def test_declared_slopes_are_true(function):
-    x = symbol("x")
-    try:
-        slope = derivative(call(function.name, *arguments(function, x, number(2))), "x")
-    except NotSmooth:
-        pytest.fail("a function with a slope has a derivative")
-    value = sp.N(gc.parse(text(slope.at(x, number(Fraction(23, 7))))), 30)
-    assert abs(value - mp.diff(lambda y: truth(function, y), mp.mpf(23) / 7)) < 1e-20
+    x, point = symbol("x"), Fraction(2 if function.name in BOUNDED_DOMAIN else 23, 7)
+    slope = derivative(call(function.name, *arguments(function, x, number(2))), "x")
+    value = sp.N(gc.parse(text(slope.at(x, number(point)))), 30)
+    assert abs(value - mp.diff(lambda y: truth(function, y), real(point))) < 1e-20
 
 
 @pytest.mark.parametrize(

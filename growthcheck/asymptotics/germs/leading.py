@@ -37,7 +37,14 @@ _POWER, _COEFFICIENT, _SMALL = Role.POWER, Role.COEFFICIENT, Role.SMALL
 
 
 def lead(field: Field, f: Element) -> Term | None:
-    """c·μ with f = c·μ + o(μ), or None if f is eventually zero. A steady c is not zero."""
+    """c·μ with f = c·μ + o(μ), or None if f is eventually zero. A steady c is not zero.
+
+    >>> from growthcheck.asymptotics import sole_prover
+    >>> from growthcheck.formula.tree import N, sqrt
+    >>> expander = next(sole_prover().expanders())
+    >>> lead(expander.field, expander.germ(sqrt(N**2 + N) - N)).coefficient
+    1/2
+    """
     if f.scale is None:
         c = _unless_zero(field, f)
         return Term(c, EMPTY) if c else None
