@@ -172,6 +172,22 @@ def check_after_sigma(last: Piece, term: Formula, end: int) -> None:
         raise ambiguous(last.start, written, "the whole summand in brackets", "another letter for the index")
 
 
+def unbracketed(start: int, middle: list[Piece], last: Piece) -> Misread:
+    """a + b ∧ c and a ∧ b ∨ c, where the `middle` term may go with what is before it or after it."""
+    source, inner, outer = last.source, middle[0].start, middle[-1].end
+    leftward = f"({source[start:outer]}){source[outer : last.end]}"
+    rightward = f"{source[start:inner]}({source[inner : last.end]})"
+    return ambiguous(start, source[start : last.end], leftward, rightward)
+
+
+def check_before_wedge(term: list[Piece], last: Piece, *, is_first: bool) -> None:
+    """-a ∧ b and ∑ k ∧ b, where the minus or the ∑ may apply to the minimum."""
+    if is_first and term[0].text[0] == "-" and term[0].tail is not None:
+        raise unbracketed(term[0].start, [term[0].tail, *term[1:]], last)
+    if (sigma := _last(term[-1])).type == "sigma":
+        raise unbracketed(sigma.start, [sigma.head, sigma], last)
+
+
 def check_flattened(before: list[Piece], minus: Piece, after: Piece, term: Formula) -> None:
     """O(n−1/2) and O(e−n), which is what copying from a PDF leaves of O(n^(−1/2)) and O(e^(−n)).
 

@@ -18,6 +18,7 @@ from growthcheck.language.vocabulary import FENCES, LOG, Function, logarithm_to,
 Children = list[Any]
 # The index of a sum, and its first and last values.
 Span = tuple[Piece, Formula, Formula]
+_EXTREMES = frozenset({"min", "max"})
 _SUM_FORMS = r"write a sum as \sum_{k=1}^{n} or \sum_{1 \le k \le n}"
 
 
@@ -29,8 +30,12 @@ class Term(NamedTuple):
 
 
 class Sum(NamedTuple):
-    """The terms so far, and each minus sign with what is written before and after it."""
+    """The terms so far, and each minus sign with what is written before and after it.
 
+    The `sign` before the last term is + or -, or else min or max, which then stands between all the terms.
+    """
+
+    start: int
     earlier: list[Formula]
     sign: str
     last: Term
@@ -55,6 +60,8 @@ def _summand(s: Sum) -> Formula:
 def _total(s: Sum) -> Formula:
     if not s.earlier:
         return _product(s.last)
+    if s.sign in _EXTREMES:
+        return tree.call(s.sign, *s.earlier, _product(s.last))
     terms = [*s.earlier, _summand(s)]
     ends = [term.args[-1] if term.op == "add" else term for term in terms]
     # Rationals are added at once, and their denominators multiply.
@@ -89,17 +96,21 @@ def within(children: Children) -> list[Formula | Piece]:
 
 
 def first_term(children: Children) -> Sum:
-    return Sum([], "+", children[0], [])
+    return Sum(children[0].written[0].start, [], "+", children[0], [])
 
 
 def next_term(children: Children) -> Sum:
     s, sign, term = children
-    if s.last.written[-1].type == "sigma":
+    if s.earlier and s.sign != sign.value and not _EXTREMES.isdisjoint((s.sign, sign.value)):
+        raise ambiguity.unbracketed(s.start, s.last.written, term.written[-1])
+    if sign.type == "WEDGE":
+        ambiguity.check_before_wedge(s.last.written, term.written[-1], is_first=not s.earlier)
+    elif s.last.written[-1].type == "sigma":
         ambiguity.check_after_sigma(s.last.written[-1], _product(term), term.written[-1].end)
-    s.earlier.append(_summand(s))
+    s.earlier.append(_product(s.last) if sign.type == "WEDGE" else _summand(s))
     if sign.value == "-":
         s.minuses.append((s.last.written, sign, term.written[0], _product(term)))
-    return Sum(s.earlier, sign.value, term, s.minuses)
+    return Sum(s.start, s.earlier, sign.value, term, s.minuses)
 
 
 def first_factor(children: Children) -> Term:
@@ -193,7 +204,7 @@ def series(children: Children) -> Piece:
 
 def sigma(children: Children) -> Piece:
     sign, span, term = children
-    return _span("sigma", _sum(_product(term), *span), [sign, term.written[-1]])
+    return _span("sigma", _sum(_product(term), *span), [sign, term.written[-1]], term.written[0])
 
 
 def below_above(children: Children) -> Span:

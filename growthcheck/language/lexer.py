@@ -1,7 +1,8 @@
 """Text to tokens.
 
 The lexer folds spellings, pairs the brackets, and settles what the grammar cannot see: where a name
-ends, whether a bar opens or closes, and that LaTeX takes one character for an argument in \\frac12.
+ends, whether a bar opens or closes, whether ∧ is a minimum or `and`, and that LaTeX takes one
+character for an argument in \\frac12.
 """
 
 import re
@@ -59,6 +60,7 @@ _REST_OF_NAME = re.compile(r"[A-Za-z0-9_]*")
 _FIGURES_AND_LETTERS = re.compile(r"[0-9][A-Za-z0-9]*")
 _FIGURES = re.compile(r"[0-9]*")
 _VARIABLES = ("n", "m")
+_LOGICAL = frozenset({"WEDGE", "RELATION", "PROPERTY"})
 _ENDS_OPERAND = ("ATOM", "CLOSE", "BANG")
 
 
@@ -82,12 +84,27 @@ class _Lexer:
         # among the tokens, and what will be owed once it closes.
         self.owed = 0
         self.brackets: list[tuple[int, int]] = []
+        # Each ∧ and ∨ outside all brackets that no statement has followed yet.
+        self.wedges: list[Piece] = []
 
     def emit(self, type: str, value: Any, start: int, end: int) -> int:
         self.tokens.append(Piece(type, value, self.lexicon, self.source, start, end))
         if self.owed:
             self.owed -= 1
+        if type in _LOGICAL and not self.brackets:
+            self.notice_logic(self.tokens[-1])
         return end
+
+    def notice_logic(self, token: Piece) -> None:
+        """A relation or a property shows that each ∧ before it joins statements, and is no minimum."""
+        if token.type == "WEDGE":
+            self.wedges.append(token)
+            return
+        for wedge in self.wedges:
+            if wedge.value == "max":
+                raise Misread(wedge.start, f"{ADVICE['or']}; for a maximum write max(a, b)")
+            wedge.type, wedge.value = SIGNS["and"]
+        self.wedges.clear()
 
     def scan(self) -> None:
         position = 0

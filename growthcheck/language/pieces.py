@@ -25,7 +25,8 @@ class Piece:
 
     `type` is a token's terminal, or the way in which a factor was written. A factor that ends in an
     operand with nothing to close it, such as 2^n or log n, has that operand as its `tail`, and the
-    base or the function as its `head`. A bracket has the terms that it holds as its `head`.
+    base or the function as its `head`. A bracket has the terms that it holds as its `head`, and a ∑ the
+    first factor after it.
     """
 
     __slots__ = ("end", "head", "lexicon", "source", "start", "tail", "type", "value")
