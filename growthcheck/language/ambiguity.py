@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from growthcheck.formula.notation import text
 from growthcheck.formula.tree import ONE, Formula, is_whole
 from growthcheck.language.pieces import Misread, Piece, brief
+from growthcheck.language.spelling import is_tex
 
 _USUALLY_FUNCTIONS = frozenset([*"fghwFGHSTNKM", "Pi", "Phi", "Psi", "phi", "psi", "tau", "theta", "delta"])
 _APPLICATIONS = ("call", "bare", "sigma")
@@ -56,7 +57,7 @@ def check_juxtaposition(left: Piece, right: Piece) -> None:
     """2^2n, log 2n, 2 3 and f(2n)."""
     is_glued = left.end == right.start
     for host, operand in _endings(left):
-        if host.type == "^" and is_glued and not _ends_exponent(host.head, operand, right):
+        if host.type == "^" and is_glued and not _ends_exponent(host, operand, right):
             raise _reach(host, operand, right, "*")
         if (
             host.type == "bare"
@@ -67,14 +68,32 @@ def check_juxtaposition(left: Piece, right: Piece) -> None:
     _check_numbers(left, right)
 
 
-def _ends_exponent(base: Piece, exponent: Piece, following: Piece) -> bool:
+def _ends_exponent(power: Piece, exponent: Piece, following: Piece) -> bool:
     """Whether an exponent plainly stops though no space follows: 2^{n}m, n^2\\log n, n^2(n + 1)."""
-    unsigned = _unsigned(exponent)
+    unsigned, has_letters = _unsigned(exponent), bool(power.head.value.names)
     if unsigned.type in ("group", "fence", "stack") or unsigned.text.endswith("}"):
+        return True
+    if _is_one_token(exponent) and (has_letters or _is_amid_tex(power, following)):
         return True
     if following.text[0] == "\\" and following.type != "ATOM":
         return unsigned is exponent or unsigned.is_number
-    return unsigned.is_number and bool(base.value.names) and following.text[0] == "("
+    return unsigned.is_number and has_letters and following.text[0] == "("
+
+
+def _is_one_token(exponent: Piece) -> bool:
+    """Whether the text is TeX, in which this letter or number is all of an exponent."""
+    is_token = exponent.is_number or re.fullmatch(r"\w|\\[A-Za-z]+", exponent.text)
+    return exponent.type == "ATOM" and bool(is_token) and is_tex(exponent.source)
+
+
+def _is_amid_tex(power: Piece, following: Piece) -> bool:
+    """Whether the power is within braces or touches a command.
+
+    2^2n and n^1/3 are slips so common that a command elsewhere in the text does not rule them out.
+    """
+    source, start = power.source, power.start
+    is_braced = source.count("{", 0, start) > source.count("}", 0, start)
+    return is_braced or "\\" in source[start : following.start + 1]
 
 
 def _may_go_on(function: Piece, operand: Piece, is_glued: bool) -> bool:
@@ -129,17 +148,20 @@ def check_division(left: Piece, slash: Piece, divisor: Piece) -> None:
     for host, operand in _endings(left):
         if host.type == "negated" or not (literal := _unsigned(operand)).is_number:
             continue
-        if host.type == "^" and is_glued and _may_be_fraction(operand.value, divisor):
+        if host.type == "^" and is_glued and _may_be_fraction(host, operand, divisor):
             raise _reach(host, operand, divisor, "/")
         is_doubtful = literal.value.value == 1 or (is_glued and divisor.type not in _APPLICATIONS)
         if host.type == "bare" and host.head.value.name != "√" and is_doubtful:
             raise _reach(host, operand, divisor, "/")
 
 
-def _may_be_fraction(top: Formula, bottom: Piece) -> bool:
-    """Whether top/bottom is a fraction in lowest terms, or the exponent would be an idle 1."""
+def _may_be_fraction(power: Piece, exponent: Piece, bottom: Piece) -> bool:
+    """Whether the exponent would be an idle 1, or, outside TeX, starts a fraction in lowest terms."""
+    top: Formula = exponent.value
     if top.value == 1:
         return True
+    if _is_one_token(exponent) and _is_amid_tex(power, bottom):
+        return False
     if not (is_whole(top) and bottom.is_number and is_whole(bottom.value)):
         return False
     return math.gcd(top.value.numerator, bottom.value.value.numerator) == 1

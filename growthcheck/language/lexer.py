@@ -15,7 +15,7 @@ from growthcheck.formula.literals import scientific
 from growthcheck.formula.tree import Formula, number, symbol
 from growthcheck.language import limits
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
-from growthcheck.language.spelling import foreign_function, run_together, undecorated, unknown
+from growthcheck.language.spelling import foreign_function, is_tex, run_together, undecorated, unknown
 from growthcheck.language.vocabulary import (
     ADVICE,
     ALSO_PARAMETERS,
@@ -234,11 +234,18 @@ class _Lexer:
             return self.name(name, start, end)
         is_called = bool(_BRACKET.match(self.source, end))
         is_plain = word.isalpha() and end - start == len(word)
-        if not (parts := is_plain and run_together(word, self.lexicon.known, is_called=is_called)):
+        parts = is_plain and run_together(word, self.lexicon.known, is_called=is_called)
+        if not parts and is_plain and len(word) == 2 and not is_called and self.is_tex_exponent(start):
+            parts = list(word)
+        if not parts:
             raise Misread(start, unknown(brief(word), self.lexicon.known))
         for part in parts:
             start = self.word(part, start, start + len(part))
         return start
+
+    def is_tex_exponent(self, start: int) -> bool:
+        """Whether TeX raises the letter here and not the next, as in \\frac{2^kk!}{n}."""
+        return self.source.endswith("^", 0, start) and is_tex(self.source)
 
     def refuse_foreign(self, word: str, start: int, end: int) -> None:
         """Stop at a function that the language lacks, before its letters are taken for anything else."""

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 
 from growthcheck.formula.alphabet import GREEK, SUBSCRIPTS
 from growthcheck.language.vocabulary import ADVICE, CONSTANTS, FOREIGN_FUNCTIONS, FUNCTIONS, LETTERS, SIGNS
@@ -35,6 +36,12 @@ def tidied(text: str) -> str:
         text = " " * wrapped.start("inside") + wrapped["inside"]
     text = text.rstrip(" \t\r\n$`")
     return text[:-1] if text.endswith((".", ",", ";")) and not text.endswith(("\\,", "\\;")) else text
+
+
+@lru_cache(maxsize=1)
+def is_tex(text: str) -> bool:
+    """Whether a text holds a TeX command, or an exponent in braces."""
+    return bool(re.search(r"\\[A-Za-z]|\^\{", text))
 
 
 def undecorated(text: str) -> str:
