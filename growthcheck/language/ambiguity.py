@@ -14,6 +14,7 @@ from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.spelling import is_tex
 
 _USUALLY_FUNCTIONS = frozenset([*"fghwFGHSTNKM", "Pi", "Phi", "Psi", "phi", "psi", "tau", "theta", "delta"])
+_OPENS_ARGUMENT = re.compile(r"\\left\(|(?:\\(?:l|mleft)\s*+)?[(\[]")
 _APPLICATIONS = ("call", "bare", "sigma")
 
 
@@ -129,7 +130,7 @@ def check_unknown_function(left: Piece, right: Piece) -> None:
     name = _last(left)
     if name.type != "ATOM" or not (name.value.op == "symbol" or name.text == "Pi") or name.varies:
         return
-    if name.end < right.start or not right.text.startswith(("(", "[", "\\left(")):
+    if name.end < right.start or not _OPENS_ARGUMENT.match(right.source, right.start):
         return
     is_function = name.is_defined or (name.value.value or name.text).partition("_")[0] in _USUALLY_FUNCTIONS
     has_idle_brackets = right.type == "group" and right.value.op != "add"

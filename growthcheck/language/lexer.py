@@ -31,9 +31,16 @@ __all__ = ["Lexicon", "tokens"]
 
 _LOW, _HIGH = "".join(SUBSCRIPTS.values()), "".join(SUPERSCRIPTS.values())
 _UNRAISED = str.maketrans({high: plain for plain, high in SUPERSCRIPTS.items()})
-_BLANK = r"(?:[\s$`]|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|limits|mathopen\{\})(?![A-Za-z]))*+"
+_SWITCH = r"\\(?:rm|it|sf)(?![A-Za-z])"
+_FONT = rf"(?:\\(?:operatorname\*?|math(?:op|rm|it|sf)|text(?:rm|it|sf|up|normal)?|mbox)|{_SWITCH})"
+_BLANK = (
+    r"(?:[\s$`]|\\[,;:! ]|\\(?:q?quad|displaystyle|textstyle|(?:no)?limits|mathopen\{\})(?![A-Za-z])"
+    rf"|(?:{_SWITCH}|\\mathrm\s)(?!\s*+\{{))*+"
+)
 _THOUSANDS = r"(?:\\,|[_\u2009\u202f])"
-_SIZED = r"(?:\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])\s*+)?"
+_SIZED = r"(?:\\(?:m?left|m?right|[bB]igg?[lr]?)(?![A-Za-z])\s*+)?"
+# Elsewhere than before a bracket, \l and \r are an author's letters.
+_SHORT = r"\\([lr])\s*+(?=[()\[\]|⌊⌋⌈⌉]|\\[{}]|\\[lr]?(?:floor|ceil|vert|brace|brack))"
 _TOKEN = re.compile(
     rf"""{_BLANK}(?P<token>
         (?:∈|\\in|in\s)\s*+(?:ℝ|\\?R\b|\\mathbb\s*+(?:\{{R\}}|R))(?P<real>)
@@ -41,10 +48,12 @@ _TOKEN = re.compile(
       | (?:(?:math|np|numpy|sympy|sp|scipy\.special|gc)\.(?=[A-Za-z]))?(?P<word>[A-Za-z]+|[Α-Ωα-ωϵϑϕ])
       | (?P<number>(?:[0-9]+(?:{_THOUSANDS}[0-9]{{3}}(?![0-9]))*+(?:\.[0-9]*)?|\.[0-9]+)
                    (?:[eE][-+]?[0-9]+)?(?:\\?%(?![\w(])|\s\\?%(?!\s*+[\w(]))?)
-      | \\(?:operatorname\*?|math(?:rm|it|sf)|text(?:rm|it)?)\s*\{{\s*(?P<upright>[A-Za-z]+)\s*\}}
-      | \\mathcal\s*(?:\{{\s*O\s*\}}|O)(?P<landau>)
+      | (?P<outer>{_FONT}\s*+\{{\s*+)?(?:{_FONT}\s*+\{{(?:\s*+{_SWITCH})?|\{{\s*+{_SWITCH})
+        \s*+(?P<upright>[A-Za-z]+)\s*+\}}(?(outer)\s*+\}})
+      | \\math(?:cal|scr)\s*+(?:\{{\s*+O\s*+\}}|O) | \{{\s*+\\cal\s++O\s*+\}}
+      | \\(?P<fence>abs|floor|ceil)(?:\*|\[\\[bB]igg?\])?\s*+\{{
       | (?P<raised>[{_HIGH}]+) | (?P<lowered>[{_LOW}]+)
-      | {_SIZED}(?P<sign>\\[A-Za-z]+|\\[(){{}}]|\*\*|//|[<>=!:]=|=<|<>|--?>|&&|.)
+      | (?:{_SHORT}|{_SIZED})(?P<sign>\\[A-Za-z]+|\\[(){{}}]|\*\*|//|[<>=!:]=|=<|<>|--?>|&&|.)
     )?""",
     re.VERBOSE | re.DOTALL,
 )
@@ -54,7 +63,9 @@ _SUBSCRIPT = re.compile(
     re.VERBOSE,
 )
 _ARGUMENTS = re.compile(rf"{_BLANK}{_SIZED}[(\[]\s*+([nm](?:\s*+,\s*+[nm])?|m_n)\s*+{_SIZED}[)\]]")
-_BRACKET = re.compile(rf"{_BLANK}{_SIZED}[(\[{{]")
+_BRACKET = re.compile(rf"{_BLANK}(?:{_SHORT}|{_SIZED})[(\[{{]")
+_SHORT_BRACKET = re.compile(_SHORT)
+_LEFT = re.compile(r"\\(?:m?left|l\b)")
 _SPAN = re.compile(r"_\{[^{}=≤]*+[=≤]")
 _REST_OF_NAME = re.compile(r"[A-Za-z0-9_]*")
 _FIGURES_AND_LETTERS = re.compile(r"[0-9][A-Za-z0-9]*")
@@ -127,6 +138,8 @@ class _Lexer:
             self.emit("UNDER", None, start, start)
             self.script(undecorated(lowered), start)
             return end
+        if fence := match["fence"]:
+            return self.sign("{", self.word(fence, start, end - 1, is_whole=True), end)
         if match["real"] is not None:
             return self.emit("PROPERTY", "real", start, end)
         if quality := match["property"]:
@@ -161,7 +174,7 @@ class _Lexer:
         if type == "BAR":
             is_open = self.brackets and self.tokens[self.brackets[-1][0]].value == "||"
             closes = is_open and self.tokens[-1].type in _ENDS_OPERAND
-            type = "CLOSE" if closes and not self.source.startswith("\\left", start) else "FENCE"
+            type = "CLOSE" if closes and not _LEFT.match(self.source, start) else "FENCE"
         if type == "OPEN" and self.tokens and self.tokens[-1].type == "RELATION":
             type = "INTERVAL" if self.tokens[-1].value == "in" and value != "{}" else type
         if type in ("OPEN", "FENCE", "INTERVAL"):
@@ -203,6 +216,9 @@ class _Lexer:
         if opened.value != pair and not (opened.type == "INTERVAL" and pair in ("()", "[]")):
             wanted = f"'{opened.value[1]}' to close the bracket at column {opened.start + 1}"
             raise Misread(start, f"expected {wanted}")
+        sides = [short[1] for at in (opened.start, start) if (short := _SHORT_BRACKET.match(self.source, at))]
+        if sides and sides != ["l", "r"]:
+            raise Misread(opened.start, r"\l and \r are read only as a pair, as in \l(n + 1\r)")
         self.emit("CLOSE", pair, start, end)
         self.owed = owed
         return end
