@@ -14,6 +14,7 @@ from growthcheck.formula.alphabet import SUBSCRIPTS, SUPERSCRIPTS
 from growthcheck.formula.literals import scientific
 from growthcheck.formula.tree import Formula, number, symbol
 from growthcheck.language import limits
+from growthcheck.language.ambiguity import ambiguous
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
 from growthcheck.language.spelling import foreign_function, is_tex, run_together, undecorated, unknown
 from growthcheck.language.vocabulary import (
@@ -47,7 +48,7 @@ _TOKEN = re.compile(
       | (?:(?:is|are)\s++)?(?P<property>real|positive|(?:non-?)?negative)\b
       | (?:(?:math|np|numpy|sympy|sp|scipy\.special|gc)\.(?=[A-Za-z]))?(?P<word>[A-Za-z]+|[Α-Ωα-ωϵϑϕ])
       | (?P<number>(?:[0-9]+(?:{_THOUSANDS}[0-9]{{3}}(?![0-9]))*+(?:\.[0-9]*)?|\.[0-9]+)
-                   (?:[eE][-+]?[0-9]+)?(?:\\?%(?![\w(])|\s\\?%(?!\s*+[\w(]))?)
+                   (?:[eE][-+]?[0-9]+)?(?:\\?%(?![\w(])|(?:\s\\?|\\,\\)%(?!\s*+[\w(]))?)
       | (?P<outer>{_FONT}\s*+\{{\s*+)?(?:{_FONT}\s*+\{{(?:\s*+{_SWITCH})?|\{{\s*+{_SWITCH})
         \s*+(?P<upright>[A-Za-z]+)\s*+\}}(?(outer)\s*+\}})
       | \\math(?:cal|scr)\s*+(?:\{{\s*+O\s*+\}}|O) | \{{\s*+\\cal\s++O\s*+\}}
@@ -66,6 +67,7 @@ _ARGUMENTS = re.compile(rf"{_BLANK}{_SIZED}[(\[]\s*+([nm](?:\s*+,\s*+[nm])?|m_n)
 _BRACKET = re.compile(rf"{_BLANK}(?:{_SHORT}|{_SIZED})[(\[{{]")
 _SHORT_BRACKET = re.compile(_SHORT)
 _LEFT = re.compile(r"\\(?:m?left|l\b)")
+_SPACED_PER_CENT = re.compile(r"([0-9.]++(?:[eE][-+]?[0-9]++)?)(?:\s|\\[,;:! ])++%\Z")
 _SPAN = re.compile(r"_\{[^{}=≤]*+[=≤]")
 _REST_OF_NAME = re.compile(r"[A-Za-z0-9_]*")
 _FIGURES_AND_LETTERS = re.compile(r"[0-9][A-Za-z0-9]*")
@@ -163,6 +165,8 @@ class _Lexer:
             figures = re.split(_THOUSANDS, figures)[0]
         end = start + len(figures)
         limits.check_digits(len(figures))
+        if spaced := _SPACED_PER_CENT.match(self.source, start):
+            raise ambiguous(start, spaced[0], f"{spaced[1]}% for per cent", f"{spaced[1]} alone")
         if figures == "." or (figures[0] == "0" and figures[1:2].isdigit()):
             raise Misread(start, "write a number without separators or leading zeros, as in 10000 or 0.05")
         return self.emit("ATOM", _small(figures) if len(figures) < 12 else _literal(figures), start, end)

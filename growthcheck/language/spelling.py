@@ -22,6 +22,19 @@ _PLAIN = str.maketrans(_LOOKALIKES)
 _FROM_SUBSCRIPT = str.maketrans({low: plain for plain, low in SUBSCRIPTS.items()})
 _FROM_GREEK = str.maketrans({letter: name for letter, name in LETTERS.items() if len(letter) == 1})
 _WRAPPED = re.compile(r"\s*+\\[(\[](?P<inside>(?:(?!\\[()\[\]]).)*+)\\[)\]][\s.,;]*+", re.DOTALL)
+_DISPLAY = r"\{(?:equation|align|gather|multline|displaymath)\*?\}"
+_UNSET = re.compile(
+    rf"\\(?:qedhere|nonumber|notag)\b|\\(?:label|tag\*?)\s*+\{{(?:[^{{}}]|\{{[^{{}}]*+\}})*+\}}"
+    rf"|\A\s*+\\begin{_DISPLAY}"
+)
+# A % after a number is for the lexer to judge.
+_END_MARK = re.compile(
+    rf"""(?:(?P<per_cent>[\d½⅓⅔¼¾]\.?(?:\s|\\[,;:! ])*+%) | (?<!\\)% | \\\\(?:\[[^\[\]]*+\])?%?
+          | \\[,;:! ] | \\(?:q?quad|qed|end{_DISPLAY}) | ∎
+        )[\s$`]*+\Z""",
+    re.VERBOSE,
+)
+_LONGEST_MARK = 200
 _DECORATION = re.compile(r"\\(?:math[a-z]+|text[a-z]*|operatorname|left|right|rm\b|[,;:! ])|[\s\\{}$`]")
 _PART = re.compile(r"log|ln|lg|sqrt|exp|pi|[A-Za-z]")
 _OURS = frozenset({*FUNCTIONS, *LETTERS, *CONSTANTS, *SIGNS})
@@ -29,13 +42,23 @@ _NEVER_JOINED = frozenset({"in", "on", "On", "Om", "om", "Mn", "Km", "Kn", "Knm"
 
 
 def tidied(text: str) -> str:
-    """The text in plain characters, without math delimiters or a final stop. Columns are kept."""
+    """The text in plain characters, without math delimiters, labels or final marks. Columns are kept."""
     if not text.isascii():
         text = _STYLED.sub(lambda styled: unicodedata.normalize("NFKC", styled[0]), text).translate(_PLAIN)
-    if "\\" in text and (wrapped := _WRAPPED.fullmatch(text)):
-        text = " " * wrapped.start("inside") + wrapped["inside"]
+    if "\\" in text or "%" in text or "∎" in text:
+        text = _unmarked(_UNSET.sub(lambda unset: " " * len(unset[0]), text))
+        if wrapped := _WRAPPED.fullmatch(text):
+            text = " " * wrapped.start("inside") + _unmarked(wrapped["inside"])
     text = text.rstrip(" \t\r\n$`")
     return text[:-1] if text.endswith((".", ",", ";")) and not text.endswith(("\\,", "\\;")) else text
+
+
+def _unmarked(text: str) -> str:
+    """The text without what ends a line of TeX: a break, a space, an empty comment or the end of a proof."""
+    end = len(text)
+    while (mark := _END_MARK.search(text, max(end - _LONGEST_MARK, 0), end)) and not mark["per_cent"]:
+        end = mark.start()
+    return text[:end]
 
 
 @lru_cache(maxsize=1)
