@@ -26,6 +26,7 @@ from growthcheck.language.vocabulary import (
     LETTERS,
     PROPERTIES,
     SIGNS,
+    soft_o,
 )
 
 __all__ = ["Lexicon", "tokens"]
@@ -42,16 +43,22 @@ _THOUSANDS = r"(?:\\,|[_\u2009\u202f])"
 _SIZED = r"(?:\\(?:m?left|m?right|[bB]igg?[lr]?)(?![A-Za-z])\s*+)?"
 # Elsewhere than before a bracket, \l and \r are an author's letters.
 _SHORT = r"\\([lr])\s*+(?=[()\[\]|⌊⌋⌈⌉]|\\[{}]|\\[lr]?(?:floor|ceil|vert|brace|brack))"
+_BIG_O = (
+    r"(?:\\math(?:cal|scr|rm)\s*+(?:\{\s*+O\s*+\}|O)|\\cal\s*+(?:\{O\}|O)|\{\s*+\\(?:cal|rm)\s++O\s*+\})"
+)
+_TILDE_O = rf"\\(?:(?:wide)?tilde|~)\s*+(?:O|{_BIG_O}|\{{\s*+(?:O|{_BIG_O})\s*+\}})"
+_SOFT_O = rf"Õ|O\u0303|O~(?=\()|{_TILDE_O}|(?:\\math(?:cal|scr|rm)\s*+)?\{{\s*+{_TILDE_O}\s*+\}}"
 _TOKEN = re.compile(
     rf"""{_BLANK}(?P<token>
         (?:∈|\\in|in\s)\s*+(?:ℝ|\\?R\b|\\mathbb\s*+(?:\{{R\}}|R))(?P<real>)
+      | (?P<soft>{_SOFT_O})
       | (?:(?:is|are)\s++)?(?P<property>real|positive|(?:non-?)?negative)\b
       | (?:(?:math|np|numpy|sympy|sp|scipy\.special|gc)\.(?=[A-Za-z]))?(?P<word>[A-Za-z]+|[Α-Ωα-ωϵϑϕ])
       | (?P<number>(?:[0-9]+(?:{_THOUSANDS}[0-9]{{3}}(?![0-9]))*+(?:\.[0-9]*)?|\.[0-9]+)
                    (?:[eE][-+]?[0-9]+)?(?:\\?%(?![\w(])|(?:\s\\?|\\,\\)%(?!\s*+[\w(]))?)
       | (?P<outer>{_FONT}\s*+\{{\s*+)?(?:{_FONT}\s*+\{{(?:\s*+{_SWITCH})?|\{{\s*+{_SWITCH})
         \s*+(?P<upright>[A-Za-z]+)\s*+\}}(?(outer)\s*+\}})
-      | \\math(?:cal|scr)\s*+(?:\{{\s*+O\s*+\}}|O) | \{{\s*+\\cal\s++O\s*+\}}
+      | {_BIG_O}
       | \\(?P<fence>abs|floor|ceil)(?:\*|\[\\[bB]igg?\])?\s*+\{{
       | (?P<raised>[{_HIGH}]+) | (?P<lowered>[{_LOW}]+)
       | (?:{_SHORT}|{_SIZED})(?P<sign>\\[A-Za-z]+|\\[(){{}}]|\*\*|//|[<>=!:]=|=<|<>|--?>|&&|.)
@@ -140,6 +147,8 @@ class _Lexer:
             self.emit("UNDER", None, start, start)
             self.script(undecorated(lowered), start)
             return end
+        if match["soft"]:
+            return self.emit("FUNCTION", soft_o(self.lexicon.variable), start, end)
         if fence := match["fence"]:
             return self.sign("{", self.word(fence, start, end - 1, is_whole=True), end)
         if match["real"] is not None:

@@ -10,6 +10,7 @@ from growthcheck.formula import functions, tree
 from growthcheck.formula.alphabet import GREEK
 from growthcheck.formula.functions import record
 from growthcheck.formula.tree import Formula, call, log
+from growthcheck.formula.variables import Variable
 
 
 class Function(NamedTuple):
@@ -45,6 +46,13 @@ def _declared(f: record.Function) -> Function:
     """An abbreviation is spelled out as it is read."""
     build = f.definition if f.definition and not f.sympy else partial(call, f.name)
     return Function(f.name, build, *f.arity, f.may_be_bare)
+
+
+def soft_o(variable: Variable) -> Function:
+    """Õ, which hides powers of the logarithm of the variable, or of its reciprocal if it tends to 0."""
+    x = tree.symbol(variable.name)
+    hidden = FUNCTIONS["polylog"].build(1 / x if variable.tends_to_zero else x)
+    return Function("O", lambda f: call("O", f * hidden))
 
 
 def _by_spelling(table: dict[str, Any]) -> dict[str, Any]:
@@ -180,7 +188,7 @@ FOREIGN_FUNCTIONS = "|".join(
 ADVICE: dict[str, str] = _by_spelling(
     {
         "fixed": "it can only be the whole of delta",
-        "tilde widetilde Õ": "write the hidden logarithms out, as in O(n polylog(n))",
+        "tilde widetilde": "only O takes a tilde; write other hidden logarithms out, as in Omega(n/polylog(n))",
         "prod Product": "write a product as exp(sum(log(…), (k, a, b)))",
         "round int": "use floor or ceil",
         "tan": "write sin(x)/cos(x)",
