@@ -24,7 +24,7 @@ from growthcheck.language.lexer import tokens
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
 from growthcheck.language.spelling import tidied
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import RELATIONS
+from growthcheck.language.vocabulary import NO_RECURRENCE, RELATIONS
 
 NO_NAMES, ANY_NAME = Lexicon(), Lexicon(is_open=True)
 _COMMA = "a comma parts the arguments of a function; write numbers as 10000 and 0.05"
@@ -32,6 +32,14 @@ _ESCAPES = {"\a": "a", "\b": "b", "\f": "f", "\v": "v", "\t": "t", "\r": "r", "\
 # What LaTeX commands turn into in a string that reads backslashes as escapes.
 _ESCAPED = re.compile(
     "[\a\b\f\v]|\t(?:frac|imes|ext|heta|au|o\\b)|\r(?:ight|ceil|floor|ho|vert)|\n(?:eq|u\\b)"
+)
+# A letter at an index, a relation, and the same letter at an index in the same variable.
+_RECURRENCE = re.compile(
+    r"""[\s$]*+(?:\\[(\[]\s*+)?(?P<name>[^\W\d_OoΘΩω]|\\[a-z]++)(?:\\left)?[_(\[][{(\s\d]*+(?P<index>[a-z])\b
+        [^=<≤]{0,30}?(?:=|<|≤|\\leq?\b).{0,200}?
+        (?<![A-Za-z\\])(?P=name)\s*+(?:\\left)?[_(\[](?:\\[A-Za-z]++|[^A-Za-z)\]}]|floor|ceil|sqrt){0,20}(?P=index)\b
+    """,
+    re.VERBOSE | re.DOTALL,
 )
 
 
@@ -72,7 +80,7 @@ def read_text(text: str, name: str, lexicon: Lexicon, start: int = 0) -> Formula
     if others:
         sign = others[0]
         cause = _COMMA if sign.type == "COMMA" else f"expected one formula, but found '{sign.text}'"
-        raise Misread(sign.start, cause).pointing(name, text)
+        raise _refusal(Misread(sign.start, cause), name, text)
     assert isinstance(formula, Formula)
     return formula
 
@@ -86,10 +94,17 @@ def read_items(text: str, name: str, lexicon: Lexicon, start: int = 0) -> list[A
             if isinstance(item, Formula):
                 limits.checked(item)
     except Misread as error:
-        raise error.pointing(name, text) from None
+        raise _refusal(error, name, text) from None
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
     return items
+
+
+def _refusal(error: Misread, name: str, text: str) -> InputError:
+    """The error for a text that cannot be read. If it is a recurrence, that is the cause to name."""
+    if recurrence := _RECURRENCE.match(text):
+        error = Misread(recurrence.start("name"), NO_RECURRENCE)
+    return error.pointing(name, text)
 
 
 def prepared(text: str, name: str) -> str:

@@ -185,6 +185,8 @@ FOREIGN_FUNCTIONS = "|".join(
     )
 )
 
+NO_RECURRENCE = "a recurrence is not in the formula language: write its solution, or its order as Theta(…)"
+
 ADVICE: dict[str, str] = _by_spelling(
     {
         "fixed": "it can only be the whole of delta",
