@@ -4,6 +4,7 @@ Importing SymPy takes longer than any command, so this module is imported only w
 """
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from functools import cmp_to_key, lru_cache
@@ -45,13 +46,6 @@ _FORMULAS = {value: formula for formula, value in _CONSTANTS.items()} | {-sympy.
 _GENERALISED_HARMONIC = Formula(
     "sum", (tree.symbol("k") ** -tree.symbol("s"), tree.ONE, tree.symbol("x")), "k"
 )
-# What SymPy can spell in the functions of the language.
-_SPELLED_OUT: dict[Any, Callable[..., Any]] = {
-    sympy.UnevaluatedExpr: lambda x: x.args[0],
-    sympy.Poly: lambda x: x.as_expr(),
-    sympy.Mod: lambda x: x.args[0] - x.args[1] * sympy.floor(x.args[0] / x.args[1]),
-    **dict.fromkeys((sympy.sinh, sympy.cosh, sympy.tanh), lambda x: x.rewrite(sympy.exp, deep=False)),
-}
 _CANONICAL_ORDER = cmp_to_key(sympy.Basic.compare)
 # SymPy's evaluation takes time exponential in the nesting of some functions.
 _EVALUATED_NESTING = 6
@@ -235,6 +229,8 @@ def _atom(x: Any) -> Formula:
         return _FORMULAS[x]
     if x is sympy.zoo:
         raise InputError("the expression holds zoo, SymPy's result of a division by zero")
+    if x.is_NumberSymbol and (rewritten := _rewriting(type(x), ())):
+        return rewritten
     raise InputError(f"{x} is not a real number of the formula language")
 
 
@@ -249,14 +245,19 @@ def _long_float(x: Any) -> Formula:
 
 def _compound(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
     if isinstance(x, sympy.Order):
-        raise InputError("sympy.Order expands at 0, not at infinity; write the formula as text, with O(…)")
+        # SymPy's O takes either sign: it makes exp(O(n)) of exp(-O(n)).
+        return tree.call("signed_O", _formula(x.expr, seen))
     if isinstance(x, sympy.Sum):
         return _sum(x, seen)
-    if type(x) in _SPELLED_OUT:
-        return _formula(_SPELLED_OUT[type(x)](x), seen)
+    if isinstance(x, sympy.UnevaluatedExpr | sympy.Poly):
+        return _formula(x.args[0], seen)
+    if isinstance(x, sympy.FallingFactorial | sympy.RisingFactorial):
+        base, k = (_formula(arg, seen) for arg in x.args)
+        top = base if isinstance(x, sympy.FallingFactorial) else base + k - 1
+        return _falling(top, k, is_negative=bool(x.args[1].is_negative or x.args[1].as_coeff_Mul()[0] < 0))
     op = _OPS.get(x.func)
     if op is None and not isinstance(x, AppliedUndef):
-        raise InputError(f"{type(x).__name__} is not in the formula language")
+        return _rewritten(x, seen)
     args = tuple([_formula(arg, seen) for arg in x.args])
     if op is None:
         return _undefined(x, args)
@@ -265,6 +266,45 @@ def _compound(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
     if op == "harmonic" and len(args) == 2:
         return tree.substitute(_GENERALISED_HARMONIC, dict(zip("xs", args, strict=True)))
     return tree.rebuild(Formula(op), (*args, tree.ONE) if op == "zeta" and len(args) == 1 else args)
+
+
+def _falling(x: Formula, k: Formula, *, is_negative: bool) -> Formula:
+    """x(x − 1)⋯(x − k + 1). SymPy's quotient of gammas has poles where this is 0, and k! has for k < 0."""
+    if is_negative:
+        return tree.call("gamma", x + 1) / tree.call("gamma", x - k + 1)
+    return tree.call("binomial", x, k) * tree.call("factorial", k)
+
+
+def _rewritten(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
+    """A function that the language lacks, in terms of those that it has."""
+    places = tuple(f"x{place}" for place in range(len(x.args)))
+    is_plain = x.is_Function and all(isinstance(arg, sympy.Expr) for arg in x.args)
+    if not (is_plain and (rewritten := _rewriting(x.func, places))):
+        raise InputError(f"{type(x).__name__} is not in the formula language")
+    return tree.substitute(rewritten, {p: _formula(arg, seen) for p, arg in zip(places, x.args, strict=True)})
+
+
+@lru_cache(maxsize=256)
+def _rewriting(function: Any, places: tuple[str, ...]) -> Formula | None:
+    """The shortest of SymPy's rewritings of a function that lies within the language.
+
+    Nothing is assumed of the arguments, so it is an identity for all of them, and no large number is ever
+    evaluated. The longer ones are detours, with poles and roots that the function does not have.
+
+    >>> _rewriting(sympy.sec, ("x",))
+    pow(cos(x), -1)
+    """
+    found = []
+    for target in (*_OPS, sympy.sqrt):
+        with suppress(TypeError, ValueError, InputError):
+            rewritten = function(*map(sympy.Symbol, places)).rewrite(target, deep=False)
+            if all(map(_is_ours, sympy.preorder_traversal(rewritten))):
+                found.append(from_sympy(rewritten))
+    return min(found, key=lambda f: f.size, default=None)
+
+
+def _is_ours(x: Any) -> bool:
+    return bool(x.func in _OPS or x.is_Symbol or x.is_Rational or x in _FORMULAS)
 
 
 def _sum(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:

@@ -75,6 +75,7 @@ class Scope:
         self._spellings: dict[str, Formula] = {}
         self.spell([variable.name])
         entries = _entries(let, variable)
+        self.adopt(*let if isinstance(let, Mapping) else ())
         defined = frozenset(entries)
         self.lexicon = Lexicon(defined | self.assumed.names | {variable.name}, defined, variable=variable)
         self.lets = tuple(Given(name, "=", self._read_let(name, value)) for name, value in entries.values())
@@ -249,12 +250,13 @@ def _entries(let: object, variable: Variable) -> dict[str, tuple[str, object]]:
     """For the key of each definition, its name and what was given for it."""
     if let is None:
         return {}
-    if not isinstance(let, Mapping) or not all(isinstance(name, str) for name in let):
+    if not isinstance(let, Mapping) or not all(isinstance(_written(name), str) for name in let):
         raise InputError("let: expected a mapping from names to formulas, such as {'p': 'n^2'}")
     if len(let) > limits.DEFINITIONS:
         raise InputError(f"let: too many definitions; the limit is {limits.DEFINITIONS}")
     entries: dict[str, tuple[str, object]] = {}
-    for written, value in let.items():
+    for own, value in let.items():
+        written = _written(own)
         with naming("let"):
             name = read_name(written)
         if name.op != "symbol" or parts(name.value)[0] == parts(variable.name)[0]:
@@ -266,6 +268,13 @@ def _entries(let: object, variable: Variable) -> dict[str, tuple[str, object]]:
             raise InputError(f"let: {entries[key][0]} and {written} define the same name")
         entries[key] = name.value, value
     return entries
+
+
+def _written(name: Any) -> Any:
+    """The text of a name that is given as a SymPy symbol, or as a sequence such as p(n)."""
+    if getattr(name, "is_Symbol", False):
+        return name.name
+    return str(name) if getattr(name, "is_Function", False) else name
 
 
 def refuse_infinity(f: Formula, label: str, variable: str = "n") -> None:
@@ -294,7 +303,7 @@ def read_variable(var: Any) -> Variable:
     """
     if var is None:
         return SAMPLE_SIZE
-    written = var.name if getattr(var, "is_Symbol", False) else var
+    written = _written(var)
     if isinstance(written, str) and (said := _TENDING.fullmatch(prepared(written, "var").strip())):
         with suppress(InputError):
             name = read_name(said["name"])

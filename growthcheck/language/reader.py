@@ -19,6 +19,7 @@ from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.literals import from_decimal, from_float
 from growthcheck.formula.tree import Formula, nodes, number, substitute
+from growthcheck.formula.variables import Variable
 from growthcheck.language import builder, limits
 from growthcheck.language.lexer import tokens
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
@@ -211,11 +212,26 @@ def _is_sympy(value: object, kind: str) -> bool:
     return "sympy" in sys.modules and isinstance(value, getattr(sys.modules["sympy"], kind))
 
 
+def _check_order(order: Any, variable: Variable) -> None:
+    """Refuse a SymPy O-term that speaks of another limit than the question does."""
+    name, point = variable.name, "0" if variable.tends_to_zero else "oo"
+    for own, at in order.args[1:]:
+        if parts(read_name(own.name).value or own.name)[0] != parts(name)[0] or str(at) != point:
+            raise InputError(
+                f"this sympy.Order holds as {own} -> {at}, but here {name} -> {point}; "
+                f"write O(f, ({name}, {point})), or name the variable with var"
+            )
+
+
 def _converted(value: Any, lexicon: Lexicon) -> Formula:
     if _is_sympy(value, "Basic"):
         from growthcheck.formula.symbolic import from_sympy, with_our_sums
 
+        for order in value.atoms(sys.modules["sympy"].Order):
+            _check_order(order, lexicon.variable)
         f = limits.checked(from_sympy(value))
+        if value.is_Order:
+            f = Formula("O", f.args)
         f = substitute(f, {name: read_name(name) for name in f.names - {"n", "m"}})
         own = tuple(symbols_in(value).items())
         return limits.checked(with_our_sums(f, Domain(variable=lexicon.variable, symbols=own)))

@@ -135,8 +135,11 @@ def test_symbols_are_matched_by_name():
 @pytest.mark.parametrize(
     ("x", "word"),
     [
-        (n + sympy.Order(k), "Order"),
-        (sympy.tan(n), "tan"),
+        (sympy.besselj(0, n), "besselj"),
+        (sympy.erfi(n), "erfi"),
+        (sympy.im(sympy.sqrt(1 - k)), "im"),
+        (sympy.hyper([1], [2], n), "hyper"),
+        (sympy.Catalan, "Catalan"),
         (sympy.I * n, "real"),
         (sympy.Function("f")(2 * n), "f is not"),
         (sympy.zoo, "zero"),
