@@ -15,6 +15,7 @@ from growthcheck.language.spelling import is_tex
 
 _USUALLY_FUNCTIONS = frozenset([*"fghwFGHSTNKM", "Pi", "Phi", "Psi", "phi", "psi", "tau", "theta", "delta"])
 _OPENS_ARGUMENT = re.compile(r"\\left\(|(?:\\(?:l|mleft)\s*+)?[(\[]")
+_TRIGONOMETRIC = ("sin", "cos", "tan", "cot")
 _APPLICATIONS = ("call", "bare", "sigma")
 
 
@@ -102,7 +103,7 @@ def _may_go_on(function: Piece, operand: Piece, is_glued: bool) -> bool:
     name = function.value.name
     if name == "√":
         return is_glued and operand.type != "fence"
-    return is_glued or name in ("sin", "cos") or not operand.value.names
+    return is_glued or name in _TRIGONOMETRIC or not operand.value.names
 
 
 def _check_numbers(left: Piece, right: Piece) -> None:
@@ -172,12 +173,13 @@ def check_exponent(base: Piece, exponent: Piece) -> None:
     """n^2! and n^{k}!, which LaTeX sets as the factorial of a power."""
     if exponent.type == "factorial" and (exponent.head.is_number or exponent.head.text[0] == "{"):
         written = base.source[base.start : exponent.end]
-        raise ambiguous(base.start, written, f"({written[:-1]})!", f"{base.text}^({exponent.text})")
+        power, bang = base.source[base.start : exponent.head.end], base.source[exponent.head.end : exponent.end]
+        raise ambiguous(base.start, written, f"({power}){bang.strip()}", f"{base.text}^({exponent.text})")
 
 
 def check_postfix(operand: Piece, end: int) -> None:
     """log (2n)! and log (n + 1)^2, in which the space suggests that the bracket is not the function's."""
-    if operand.type != "call" or operand.head.value.name != "log":
+    if operand.type != "call" or operand.head.value.name not in ("log", "logstar", "lgstar"):
         return
     source, function = operand.source, operand.head
     argument = source[function.end : operand.end]

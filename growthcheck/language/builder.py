@@ -13,7 +13,7 @@ from growthcheck.formula.tree import Formula
 from growthcheck.language import ambiguity, limits
 from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import FENCES, LOG, Function, logarithm_to, radical
+from growthcheck.language.vocabulary import FENCES, LOG, Function, iterated_logarithm, logarithm_to, radical
 
 Children = list[Any]
 # The index of a sum, and its first and last values.
@@ -172,11 +172,10 @@ def superscript(children: Children) -> Piece:
 def factorial(children: Children) -> Piece:
     operand, bang = children
     if operand.type == "factorial":
-        raise Misread(
-            bang.start, f"there is no double factorial; for two factorials write ({brief(operand.text)})!"
-        )
+        repeated = f"({brief(operand.text)}){bang.text}"
+        raise Misread(bang.start, f"only n! and n!! are read; to take one after another write {repeated}")
     ambiguity.check_postfix(operand, bang.end)
-    return _span("factorial", tree.call("factorial", operand.value), children, operand)
+    return _span("factorial", tree.call(bang.value, operand.value), children, operand)
 
 
 def group(children: Children) -> Piece:
@@ -286,9 +285,27 @@ def _applied(head: Piece, arguments: list[Formula]) -> Formula:
 
 def with_base(children: Children) -> Piece:
     head, under, base = children
+    if head.value.name == "logstar":
+        return _iterated(children, base.value)
     if head.value.build is not LOG.build:
         raise Misread(under.start, f"{brief(head.text)} takes no subscript")
     return _span("head", logarithm_to(base.value)._replace(exponent=head.value.exponent), children)
+
+
+def with_star(children: Children) -> Piece:
+    head, star = children
+    if head.value.name != "log":
+        raise Misread(star.start, f"{brief(head.text)} takes no star")
+    return _iterated(children, head.value.base)
+
+
+def _iterated(children: Children, base: Formula) -> Piece:
+    head = children[0]
+    if head.value.exponent is not None:
+        raise Misread(head.start, "write a power of the iterated logarithm as (log* n)^2")
+    if not (function := iterated_logarithm(base)):
+        raise Misread(head.start, "the iterated logarithm has the base e or 2: write log* n or lg* n")
+    return _span("head", function, children)
 
 
 def with_degree(children: Children) -> Piece:

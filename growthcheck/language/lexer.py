@@ -16,7 +16,7 @@ from growthcheck.formula.tree import Formula, number, symbol
 from growthcheck.language import limits
 from growthcheck.language.ambiguity import ambiguous
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
-from growthcheck.language.spelling import foreign_function, is_tex, run_together, undecorated, unknown
+from growthcheck.language.spelling import foreign_function, is_tex, lacking, run_together, undecorated, unknown
 from growthcheck.language.vocabulary import (
     ADVICE,
     ALSO_PARAMETERS,
@@ -48,6 +48,7 @@ _BIG_O = (
 )
 _TILDE_O = rf"\\(?:(?:wide)?tilde|~)\s*+(?:O|{_BIG_O}|\{{\s*+(?:O|{_BIG_O})\s*+\}})"
 _SOFT_O = rf"Õ|O\u0303|O~(?=\()|{_TILDE_O}|(?:\\math(?:cal|scr|rm)\s*+)?\{{\s*+{_TILDE_O}\s*+\}}"
+_STAR = r"(?:[*⋆★]|\\(?:ast|star)(?![A-Za-z]))"
 _TOKEN = re.compile(
     rf"""{_BLANK}(?P<token>
         (?:∈|\\in|in\s)\s*+(?:ℝ|\\?R\b|\\mathbb\s*+(?:\{{R\}}|R))(?P<real>)
@@ -60,8 +61,9 @@ _TOKEN = re.compile(
         \s*+(?P<upright>[A-Za-z]+)\s*+\}}(?(outer)\s*+\}})
       | {_BIG_O}
       | \\(?P<fence>abs|floor|ceil)(?:\*|\[\\[bB]igg?\])?\s*+\{{
+      | (?P<star>\^\s*+(?:{_STAR}|\{{\s*+{_STAR}\s*+\}}))
       | (?P<raised>[{_HIGH}]+) | (?P<lowered>[{_LOW}]+)
-      | (?:{_SHORT}|{_SIZED})(?P<sign>\\[A-Za-z]+|\\[(){{}}]|\*\*|//|[<>=!:]=|=<|<>|--?>|&&|.)
+      | (?:{_SHORT}|{_SIZED})(?P<sign>\\[A-Za-z]+|\\[(){{}}]|\*\*|!!(?!=)|//|[<>=!:]=|=<|<>|--?>|&&|.)
     )?""",
     re.VERBOSE | re.DOTALL,
 )
@@ -147,6 +149,8 @@ class _Lexer:
             self.emit("UNDER", None, start, start)
             self.script(undecorated(lowered), start)
             return end
+        if match["star"]:
+            return self.emit("STAR", None, start, end)
         if match["soft"]:
             return self.emit("FUNCTION", soft_o(self.lexicon.variable), start, end)
         if fence := match["fence"]:
@@ -181,6 +185,8 @@ class _Lexer:
         return self.emit("ATOM", _small(figures) if len(figures) < 12 else _literal(figures), start, end)
 
     def sign(self, sign: str, start: int, end: int) -> int:
+        if sign in "*⋆" and self.follows_logarithm(start):
+            return self.emit("STAR", None, start, end)
         if sign not in SIGNS:
             return self.command(sign, start, end)
         type, value = SIGNS[sign]
@@ -195,7 +201,7 @@ class _Lexer:
         if type == "CLOSE":
             return self.close(value, start, end)
         if type == "COMMA":
-            self.notice_binomial()
+            self.notice_arguments()
         if sign == "choose" and not (self.tokens and self.tokens[-1].type in _ENDS_OPERAND):
             type, value = "FUNCTION", BINOMIAL
         self.emit(
@@ -204,6 +210,12 @@ class _Lexer:
         if type == "STACK":
             self.owed = 2
         return end
+
+    def follows_logarithm(self, start: int) -> bool:
+        """Whether a star here is that of log*. Not so in log2*n, which may be log(2)*n."""
+        if not self.tokens or (last := self.tokens[-1]).type != "FUNCTION":
+            return False
+        return bool(last.value.name == "log" and last.end == start and not last.text[-1].isdigit())
 
     def command(self, sign: str, start: int, end: int) -> int:
         name = sign[1:]
@@ -236,12 +248,14 @@ class _Lexer:
         self.owed = owed
         return end
 
-    def notice_binomial(self) -> None:
-        """A comma shows that the C before this bracket is a function."""
+    def notice_arguments(self) -> None:
+        """A comma shows that the C or the beta before this bracket is a function."""
         if self.brackets and (place := self.brackets[-1][0]):
             before = self.tokens[place - 1]
             if before.type == "ATOM" and before.text == "C":
                 before.type, before.value = "FUNCTION", BINOMIAL
+            elif before.type == "ATOM" and before.value.value in ("beta", "Beta", "B"):
+                raise Misread(before.start, lacking(before.text, "beta"))
 
     def word(self, word: str, start: int, end: int, *, is_whole: bool = False) -> int:
         after = self.source[end : end + 1]

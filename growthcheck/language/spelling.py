@@ -11,10 +11,10 @@ from growthcheck.language.vocabulary import ADVICE, CONSTANTS, FOREIGN_FUNCTIONS
 
 _LOOKALIKES = {
     **dict.fromkeys("−–—‐‑‒﹣", "-"),
-    **dict.fromkeys("⋅∙•∗✕⨯", "·"),
+    **dict.fromkeys("⋅∙•✕⨯", "·"),
     **dict.fromkeys("∕⁄", "/"),
     **dict.fromkeys("\u200b\u200c\u200d\u2060\u2061\u2062\ufeff", " "),
-    **{"∣": "|", "ˆ": "^", "′": "'", "’": "'", "\u00b5": "μ", "\u2206": "Δ", "\u2126": "Ω"},
+    **{"∗": "*", "∣": "|", "ˆ": "^", "′": "'", "’": "'", "\u00b5": "μ", "\u2206": "Δ", "\u2126": "Ω"},
     **{"\u210e": "h", "\u212f": "e", "\u2147": "e", "\u2113": "l"},
 }
 _STYLED = re.compile("[\U0001d400-\U0001d7ff\uff01-\uff5e]")
@@ -93,8 +93,13 @@ def foreign_function(word: str) -> str | None:
     """The refusal of a word that is the name of a function outside the language."""
     if word in _OURS or not re.fullmatch(FOREIGN_FUNCTIONS, word.lower()):
         return None
-    way_out = ADVICE.get(word.lower(), "write its expansion with an O-term in its place")
-    return f"the function '{word}' is not in the formula language: {way_out}"
+    return lacking(word, word.lower())
+
+
+def lacking(written: str, function: str) -> str:
+    """The refusal of a function outside the language, with the way out."""
+    way_out = ADVICE.get(function, "write its expansion with an O-term in its place")
+    return f"the function '{written}' is not in the formula language: {way_out}"
 
 
 def unknown(word: str, known: Collection[str]) -> str:

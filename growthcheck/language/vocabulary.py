@@ -14,7 +14,10 @@ from growthcheck.formula.variables import Variable
 
 
 class Function(NamedTuple):
-    """A function, the least and most arguments that it takes, and whether it may go without brackets."""
+    """A function, the least and most arguments that it takes, and whether it may go without brackets.
+
+    It may be written with an `exponent`, as log² is, and a logarithm with a `base`.
+    """
 
     name: str
     build: Callable[..., Formula]
@@ -22,6 +25,7 @@ class Function(NamedTuple):
     most: int = 1
     may_be_bare: bool = False
     exponent: Formula | None = None
+    base: Formula = tree.E
 
 
 def logarithm(x: Formula, base: Formula = tree.E) -> Formula:
@@ -31,7 +35,12 @@ def logarithm(x: Formula, base: Formula = tree.E) -> Formula:
 
 
 def logarithm_to(base: Formula) -> Function:
-    return Function("log", partial(logarithm, base=base), may_be_bare=True)
+    return Function("log", partial(logarithm, base=base), may_be_bare=True, base=base)
+
+
+def iterated_logarithm(base: Formula) -> Function | None:
+    op = {tree.E: "logstar", tree.TWO: "lgstar"}.get(base)
+    return Function(op, partial(call, op), may_be_bare=True) if op else None
 
 
 def root(x: Formula, degree: Formula) -> Formula:
@@ -127,7 +136,8 @@ SIGNS: dict[str, tuple[str, Any]] = _by_spelling(
         "^": ("POWER", "^"),
         "**": ("POWER", "**"),
         "_": ("UNDER", None),
-        "!": ("BANG", None),
+        "!": ("BANG", "factorial"),
+        "!!": ("BANG", "double_factorial"),
         ",": ("COMMA", ","),
         r"∧ \wedge \land": ("WEDGE", "min"),
         r"∨ \vee \lor": ("WEDGE", "max"),
@@ -177,7 +187,8 @@ FOREIGN_FUNCTIONS = "|".join(
         r"ei|e1|expi|expn|exp1|expint(egral(e|ei)?)?|li|li2|si|ci|shi|chi|(log|sin|cos|sinh|cosh)integral",
         r"(spherical)?(bessel|hankel|struve)[a-z]?[012]?|[jyik][01v]|airy([ab]i)?(prime)?|ai|bi",
         r"hyper|hypergeom(etric)?([012]f1|u|pfq)?|hyp[012]f[01]|meijerg|elliptic[a-z]{0,2}|ellip[ek]",
-        r"(di|tri|lower|upper|multi)gamma|gammaincc?|beta(ln|inc)|dilog|lerchphi|lambertw?|productlog",
+        r"(di|tri|lower|upper|multi)gamma|gammaincc?|beta(ln|inc)?|dilog|lerchphi|lambertw?|productlog",
+        r"rsolve(value)?|recurrencetable",
         r"legendre[pq]?|hermiteh?|laguerrel?|chebyshev[tu]?|jacobip?|gegenbauerc?",
         r"fib(onacci)?|lucasl?|catalan(number)?|bellb?|bernoullib?|stirling(s?[12])?|factorial2|subfactorial",
         r"(rising|falling)factorial|pochhammer|primepi|totient|eulerphi|gcd|lcm",
@@ -192,6 +203,8 @@ ADVICE: dict[str, str] = _by_spelling(
         "fixed": "it can only be the whole of delta",
         "tilde widetilde": "only O takes a tilde; write other hidden logarithms out, as in Omega(n/polylog(n))",
         "prod Product": "write a product as exp(sum(log(…), (k, a, b)))",
+        "beta": "for Euler's beta function write gamma(a)*gamma(b)/gamma(a + b)",
+        "rsolve rsolvevalue recurrencetable": "write the solution of the recurrence, or its order as Theta(…)",
         "round int": "use floor or ceil",
         "tan": "write sin(x)/cos(x)",
         "cot": "write cos(x)/sin(x)",
