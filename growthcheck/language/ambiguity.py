@@ -173,7 +173,10 @@ def check_exponent(base: Piece, exponent: Piece) -> None:
     """n^2! and n^{k}!, which LaTeX sets as the factorial of a power."""
     if exponent.type == "factorial" and (exponent.head.is_number or exponent.head.text[0] == "{"):
         written = base.source[base.start : exponent.end]
-        power, bang = base.source[base.start : exponent.head.end], base.source[exponent.head.end : exponent.end]
+        power, bang = (
+            base.source[base.start : exponent.head.end],
+            base.source[exponent.head.end : exponent.end],
+        )
         raise ambiguous(base.start, written, f"({power}){bang.strip()}", f"{base.text}^({exponent.text})")
 
 

@@ -16,7 +16,14 @@ from growthcheck.formula.tree import Formula, number, symbol
 from growthcheck.language import limits
 from growthcheck.language.ambiguity import ambiguous
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
-from growthcheck.language.spelling import foreign_function, is_tex, lacking, run_together, undecorated, unknown
+from growthcheck.language.spelling import (
+    foreign_function,
+    is_tex,
+    lacking,
+    run_together,
+    undecorated,
+    unknown,
+)
 from growthcheck.language.vocabulary import (
     ADVICE,
     ALSO_PARAMETERS,
@@ -29,7 +36,7 @@ from growthcheck.language.vocabulary import (
     soft_o,
 )
 
-__all__ = ["Lexicon", "tokens"]
+__all__ = ["Lexicon", "has_soft_o", "tokens"]
 
 _LOW, _HIGH = "".join(SUBSCRIPTS.values()), "".join(SUPERSCRIPTS.values())
 _UNRAISED = str.maketrans({high: plain for plain, high in SUPERSCRIPTS.items()})
@@ -43,9 +50,7 @@ _THOUSANDS = r"(?:\\,|[_\u2009\u202f])"
 _SIZED = r"(?:\\(?:m?left|m?right|[bB]igg?[lr]?)(?![A-Za-z])\s*+)?"
 # Elsewhere than before a bracket, \l and \r are an author's letters.
 _SHORT = r"\\([lr])\s*+(?=[()\[\]|⌊⌋⌈⌉]|\\[{}]|\\[lr]?(?:floor|ceil|vert|brace|brack))"
-_BIG_O = (
-    r"(?:\\math(?:cal|scr|rm)\s*+(?:\{\s*+O\s*+\}|O)|\\cal\s*+(?:\{O\}|O)|\{\s*+\\(?:cal|rm)\s++O\s*+\})"
-)
+_BIG_O = r"(?:\\math(?:cal|scr|rm)\s*+(?:\{\s*+O\s*+\}|O)|\\cal\s*+(?:\{O\}|O)|\{\s*+\\(?:cal|rm)\s++O\s*+\})"
 _TILDE_O = rf"\\(?:(?:wide)?tilde|~)\s*+(?:O|{_BIG_O}|\{{\s*+(?:O|{_BIG_O})\s*+\}})"
 _SOFT_O = rf"Õ|O\u0303|O~(?=\()|{_TILDE_O}|(?:\\math(?:cal|scr|rm)\s*+)?\{{\s*+{_TILDE_O}\s*+\}}"
 _STAR = r"(?:[*⋆★]|\\(?:ast|star)(?![A-Za-z]))"
@@ -95,6 +100,10 @@ def tokens(text: str, lexicon: Lexicon) -> list[Piece]:
         raise Misread(bracket.start, f"this bracket is never closed: a '{bracket.value[1]}' is missing")
     lexer.emit("$END", None, len(text), len(text))
     return lexer.tokens
+
+
+def has_soft_o(text: str) -> bool:
+    return bool(re.search(_SOFT_O, text))
 
 
 class _Lexer:

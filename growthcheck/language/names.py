@@ -11,14 +11,27 @@ from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import FREE, MINUS_ONE, Formula, Tag, nodes, substitute, symbol, transform
+from growthcheck.formula.tree import (
+    FREE,
+    MINUS_ONE,
+    ONE,
+    Formula,
+    Tag,
+    nodes,
+    replaced,
+    substitute,
+    symbol,
+    transform,
+)
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.language import limits
 from growthcheck.language.assumptions import Assumptions, read_assumptions
+from growthcheck.language.lexer import has_soft_o
 from growthcheck.language.pieces import Lexicon, brief
 from growthcheck.language.reader import naming, prepared, read, read_name, read_text, symbols_in
 from growthcheck.language.sides import skeleton, split
 from growthcheck.language.subscripts import COMPARATOR, INPUTS, is_letter, is_sequence, parts
+from growthcheck.language.vocabulary import hidden_logarithms
 
 _WRITTEN_WITH = {"M": {"n"}, "delta": {"n"}, COMPARATOR: {"n"}}
 _TENDING = re.compile(
@@ -330,7 +343,14 @@ def read_formulas(
     for f, label in zip(formulas, labels, strict=False):
         refuse_infinity(f, label, scope.variable.name)
     domain = scope.domain(formulas)
-    _require_variable(formulas, scope.variable)
+    # The variable that Õ brings along does not show that the right one was named.
+    written = [
+        scope.resolve(replaced(given.formula, hidden_logarithms(scope.variable), ONE), given.name)
+        if isinstance(value, str) and has_soft_o(value)
+        else f
+        for value, given, f in zip(values, givens, formulas, strict=True)
+    ]
+    _require_variable(written, scope.variable)
     return formulas, (*givens, *scope.lets), domain
 
 

@@ -58,10 +58,13 @@ def _declared(f: record.Function) -> Function:
 
 
 def soft_o(variable: Variable) -> Function:
-    """Õ, which hides powers of the logarithm of the variable, or of its reciprocal if it tends to 0."""
+    return Function("O", lambda f: call("O", f * hidden_logarithms(variable)))
+
+
+def hidden_logarithms(variable: Variable) -> Formula:
+    """The factor that Õ hides: polylog of the variable, or of its reciprocal if it tends to 0."""
     x = tree.symbol(variable.name)
-    hidden = FUNCTIONS["polylog"].build(1 / x if variable.tends_to_zero else x)
-    return Function("O", lambda f: call("O", f * hidden))
+    return FUNCTIONS["polylog"].build(1 / x if variable.tends_to_zero else x)
 
 
 def _by_spelling(table: dict[str, Any]) -> dict[str, Any]:

@@ -125,3 +125,8 @@ def test_a_vee_between_comparisons_is_no_maximum():
 def test_soft_o_hides_logarithms_of_the_variable(var, size):
     assert gc.compare(f"Õ({size})", f"{size}^1.01", var=var).relation == "o"
     assert gc.compare(f"Õ({size})", f"{size} log({size})^9", var=var).relation != "o"
+
+
+def test_soft_o_in_another_letter_asks_for_the_variable():
+    with pytest.raises(InputError, match="var='k'"):
+        gc.compare("Õ(k)", "k^2")
