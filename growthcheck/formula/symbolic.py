@@ -229,7 +229,7 @@ def _atom(x: Any) -> Formula:
         return _FORMULAS[x]
     if x is sympy.zoo:
         raise InputError("the expression holds zoo, SymPy's result of a division by zero")
-    if x.is_NumberSymbol and (rewritten := _rewriting(type(x), ())):
+    if x.is_NumberSymbol and (rewritten := _rewriting(x.func, ())):
         return rewritten
     raise InputError(f"{x} is not a real number of the formula language")
 
@@ -298,13 +298,15 @@ def _rewriting(function: Any, places: tuple[str, ...]) -> Formula | None:
     for target in (*_OPS, sympy.sqrt):
         with suppress(TypeError, ValueError, InputError):
             rewritten = function(*map(sympy.Symbol, places)).rewrite(target, deep=False)
-            if all(map(_is_ours, sympy.preorder_traversal(rewritten))):
+            if _is_ours(rewritten):
                 found.append(from_sympy(rewritten))
     return min(found, key=lambda f: f.size, default=None)
 
 
 def _is_ours(x: Any) -> bool:
-    return bool(x.func in _OPS or x.is_Symbol or x.is_Rational or x in _FORMULAS)
+    if x.args:
+        return x.func in _OPS and all(map(_is_ours, x.args))
+    return bool(x.is_Symbol or x.is_Rational or x in _FORMULAS)
 
 
 def _sum(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:

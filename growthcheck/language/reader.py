@@ -139,7 +139,8 @@ def _unexpected(pieces: list[Piece], place: int, expected: set[str]) -> Misread:
     found, before = pieces[place], pieces[max(place - 2, 0) : place]
     follows_log = any(piece.type == "FUNCTION" and piece.value.name == "log" for piece in before)
     if found.type == "TIMES" and follows_log:
-        return Misread(found.start, "expected an argument; the iterated logarithm is written log* n or lg* n")
+        way_out = "as in log(2)*n; the iterated logarithm is written log* n or lg* n"
+        return Misread(found.start, f"expected an argument, {way_out}")
     if any(piece.type == "INTERVAL" for piece in pieces[:place]) and found.type in ("COMMA", "CLOSE"):
         return Misread(found.start, "an interval has two ends, as in (0, 0.5]")
     if found.type == "COMMA" and "CLOSE" in expected:

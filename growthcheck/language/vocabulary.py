@@ -204,10 +204,10 @@ NO_RECURRENCE = "a recurrence is not in the formula language: write its solution
 ADVICE: dict[str, str] = _by_spelling(
     {
         "fixed": "it can only be the whole of delta",
-        "tilde widetilde": "only O takes a tilde; write other hidden logarithms out, as in Omega(n/polylog(n))",
+        "tilde widetilde": "only O takes a tilde; write the logarithms out, as in Omega(n/polylog(n))",
         "prod Product": "write a product as exp(sum(log(…), (k, a, b)))",
         "beta": "for Euler's beta function write gamma(a)*gamma(b)/gamma(a + b)",
-        "rsolve rsolvevalue recurrencetable": "write the solution of the recurrence, or its order as Theta(…)",
+        "rsolve rsolvevalue recurrencetable": "write the recurrence's solution, or its order as Theta(…)",
         "round int": "use floor or ceil",
         "tan": "write sin(x)/cos(x)",
         "cot": "write cos(x)/sin(x)",

@@ -137,7 +137,7 @@ def test_symbols_are_matched_by_name():
     [
         (sympy.besselj(0, n), "besselj"),
         (sympy.erfi(n), "erfi"),
-        (sympy.im(sympy.sqrt(1 - k)), "im"),
+        (sympy.re(sympy.Symbol("z")), "re is not"),
         (sympy.hyper([1], [2], n), "hyper"),
         (sympy.Catalan, "Catalan"),
         (sympy.I * n, "real"),

@@ -111,7 +111,7 @@ def test_an_ambiguity_is_refused_with_both_readings(written, one, other):
         ("min(n, 1,500)", "1500"),
         ("max(n, 10,000)", "separators"),
         ("1,5", "comma"),
-        ("n!!", "double factorial"),
+        ("n!!!", "only n! and n!!"),
         ("log^{(2)} n", "repetition"),
         ("sin^-1 n", "inverse"),
         ("Log[2, n]", "base"),
