@@ -185,17 +185,17 @@ FENCES = {"⌊⌋": "floor", "⌈⌉": "ceil", "||": "abs"}
 # The names, in lower case, of well-known functions that the language lacks. None is a misspelling.
 FOREIGN_FUNCTIONS = "|".join(
     (
-        r"tan|(cot|sec|csc)h?|(a|ar|arc)(sin|cos|tan|cot|sec|csc)h?|(a|arc)tan2|sinc|hypot",
-        r"(inverse)?erf(c|i|cx|inv|cinv|2)?|dawso?n|fresnel[sc]?|ndtri?|probit|logit|expit|sigmoid|softplus",
+        r"coth|(sec|csc)h?|(a|ar|arc)(cot|sec|csc)h?|(a|arc)tan2|sinc|hypot",
+        r"inverseerfc?|erf(i|cx|inv|cinv|2)|dawso?n|fresnel[sc]?|ndtri?|probit|logit|expit|sigmoid|softplus",
         r"ei|e1|expi|expn|exp1|expint(egral(e|ei)?)?|li|li2|si|ci|shi|chi|(log|sin|cos|sinh|cosh)integral",
         r"(spherical)?(bessel|hankel|struve)[a-z]?[012]?|[jyik][01v]|airy([ab]i)?(prime)?|ai|bi",
         r"hyper|hypergeom(etric)?([012]f1|u|pfq)?|hyp[012]f[01]|meijerg|elliptic[a-z]{0,2}|ellip[ek]",
-        r"(di|tri|lower|upper|multi)gamma|gammaincc?|beta(ln|inc)?|dilog|lerchphi|lambertw?|productlog",
+        r"(tri|lower|upper|multi)gamma|gammaincc?|beta(ln|inc)?|dilog|lerchphi",
         r"rsolve(value)?|recurrencetable",
         r"legendre[pq]?|hermiteh?|laguerrel?|chebyshev[tu]?|jacobip?|gegenbauerc?",
-        r"fib(onacci)?|lucasl?|catalan(number)?|bellb?|bernoullib?|stirling(s?[12])?|factorial2|subfactorial",
+        r"lucasl?|bellb?|bernoullib?|stirling(s?[12])?|subfactorial",
         r"(rising|falling)factorial|pochhammer|primepi|totient|eulerphi|gcd|lcm",
-        r"entropy|logstar|sign|sgn|heaviside|piecewise|trunc",
+        r"sign|sgn|heaviside|piecewise|trunc",
     )
 )
 
@@ -209,11 +209,10 @@ ADVICE: dict[str, str] = _by_spelling(
         "beta": "for Euler's beta function write gamma(a)*gamma(b)/gamma(a + b)",
         "rsolve rsolvevalue recurrencetable": "write the recurrence's solution, or its order as Theta(…)",
         "round int": "use floor or ceil",
-        "tan": "write sin(x)/cos(x)",
-        "cot": "write cos(x)/sin(x)",
+        "coth": "write 1/tanh(x)",
+        "fib": "write fibonacci(n)",
         "sec": "write 1/cos(x)",
         "csc": "write 1/sin(x)",
-        "digamma": "write polygamma(0, x)",
         "trigamma": "write polygamma(1, x)",
         "bmod pmod %": "write mod(n, k) for a remainder, and 5% for 0.05",
         "or": "assumptions are joined by 'and' only",

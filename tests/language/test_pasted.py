@@ -48,7 +48,7 @@ SPELLINGS = {
     "exp(-n * epsilon^2 / 3)": [r"\exp(-n\epsilon^2/3)"],
     "exp(-t^2 * n)": ["e^{-t^2n}"],
     "2^(n!) / 3": [r"\frac{2^n!}{3}"],
-    "double_factorial(2n - 1)": ["(2n-1)!!", r"\left(2n - 1\right)!!"],
+    "factorial2(2n - 1)": ["(2n-1)!!", r"\left(2n - 1\right)!!"],
     "factorial(factorial(n))": ["(n!)!"],
     "n logstar(n^2)": [
         "n log* n^2",
@@ -60,7 +60,7 @@ SPELLINGS = {
     ],
     "lgstar(n)": ["lg* n", "lg*n", r"\lg^{*} n", "log_2^* n", r"\log^*_{2} n", "log2^*(n)"],
     "tan(x)^2": ["tan^2 x", r"\tan^2 x", r"\tan^{2}(x)", "Tan[x]^2"],
-    "atan(n) erf(m)": [r"\arctan n \operatorname{erf} m", r"{\rm arctan}(n)\,\mathrm{erf}(m)"],
+    "atan(n) erf(m)": [r"\arctan n \operatorname{erf}(m)", r"{\rm arctan}(n)\,\mathrm{erf}(m)"],
     "max(floor(n/2), log(pi n))": ["Max[Floor[n/2], Log[Pi n]]"],
 }
 
@@ -116,7 +116,8 @@ def test_an_ambiguity_is_refused_with_both_readings(written, one, other):
         ("log* (n + 1)^2", "ambiguous"),
         ("sin^* n", "takes no star"),
         (r"\tan^{-1} n", "ambiguous"),
-        ("tan pi n", "ambiguous"),
+        ("tan a n", "ambiguous"),
+        (r"\sinh a n", "ambiguous"),
         ("beta(a, n)", "the function 'beta' is not"),
         ("B(1/2, n)", "the function 'B' is not"),
         ("S(n) = 3S(n/4) + 1", "a recurrence is not"),

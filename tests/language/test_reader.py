@@ -138,8 +138,8 @@ def test_a_refusal_says_why(written, words):
         ("hyp1f1(1, 2, n)", "hyp1f1"),
         ("Si n", "Si"),
         ("li(n)", "li"),
-        (r"\arcsin(1/n)", "arcsin"),
-        (r"\operatorname{erfc} n", "erfc"),
+        (r"\sec(1/n)", "sec"),
+        (r"\operatorname{erfi} n", "erfi"),
         ("np.sinc(n)", "sinc"),
     ],
 )
