@@ -255,7 +255,7 @@ def _compound(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
         base, k = (_formula(arg, seen) for arg in x.args)
         top = base if isinstance(x, sympy.FallingFactorial) else base + k - 1
         return _falling(top, k, is_negative=bool(x.args[1].is_negative or x.args[1].as_coeff_Mul()[0] < 0))
-    op = _OPS.get(x.func)
+    op = _op(x)
     if op is None and not isinstance(x, AppliedUndef):
         return _rewritten(x, seen)
     args = tuple([_formula(arg, seen) for arg in x.args])
@@ -266,6 +266,13 @@ def _compound(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
     if op == "harmonic" and len(args) == 2:
         return tree.substitute(_GENERALISED_HARMONIC, dict(zip("xs", args, strict=True)))
     return tree.rebuild(Formula(op), (*args, tree.ONE) if op == "zeta" and len(args) == 1 else args)
+
+
+def _op(x: Any) -> str | None:
+    """Our name for the function. With one more argument, SymPy's LambertW and fibonacci are other ones."""
+    op = _OPS.get(x.func)
+    is_other = op in FUNCTIONS and op not in ("log", "harmonic") and len(x.args) > FUNCTIONS[op].arity[1]
+    return None if is_other else op
 
 
 def _falling(x: Formula, k: Formula, *, is_negative: bool) -> Formula:
@@ -280,7 +287,8 @@ def _rewritten(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
     places = tuple(f"x{place}" for place in range(len(x.args)))
     is_plain = x.is_Function and all(isinstance(arg, sympy.Expr) for arg in x.args)
     if not (is_plain and (rewritten := _rewriting(x.func, places))):
-        raise InputError(f"{type(x).__name__} is not in the formula language")
+        arguments = f" of {len(x.args)} arguments" if x.func in _OPS else ""
+        raise InputError(f"{type(x).__name__}{arguments} is not in the formula language")
     return tree.substitute(rewritten, {p: _formula(arg, seen) for p, arg in zip(places, x.args, strict=True)})
 
 
@@ -305,7 +313,7 @@ def _rewriting(function: Any, places: tuple[str, ...]) -> Formula | None:
 
 def _is_ours(x: Any) -> bool:
     if x.args:
-        return x.func in _OPS and all(map(_is_ours, x.args))
+        return _op(x) is not None and all(map(_is_ours, x.args))
     return bool(x.is_Symbol or x.is_Rational or x in _FORMULAS)
 
 

@@ -139,6 +139,8 @@ def test_symbols_are_matched_by_name():
         (sympy.erfi(n), "erfi"),
         (sympy.re(sympy.Symbol("z")), "re is not"),
         (sympy.hyper([1], [2], n), "hyper"),
+        (sympy.LambertW(-1 / n, -1), "LambertW of 2 arguments"),
+        (sympy.fibonacci(n, k), "fibonacci of 2 arguments"),
         (sympy.Catalan, "Catalan"),
         (sympy.I * n, "real"),
         (sympy.Function("f")(2 * n), "f is not"),
