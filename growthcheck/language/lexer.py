@@ -26,6 +26,7 @@ from growthcheck.language.spelling import (
 )
 from growthcheck.language.vocabulary import (
     ADVICE,
+    ALSO_NAMES,
     ALSO_PARAMETERS,
     BINOMIAL,
     CONSTANTS,
@@ -274,7 +275,7 @@ class _Lexer:
         if len(word) > 1 and word in SIGNS:
             return self.sign(word, start, end)
         name = LETTERS.get(word, word)
-        if name in FUNCTIONS and (name not in ALSO_PARAMETERS or self.is_function(name, start, end)):
+        if name in FUNCTIONS and self.is_function(name, start, end):
             return self.emit("FUNCTION", FUNCTIONS[name], start, end)
         if word == "Σ" and _SPAN.match(self.source, end):
             return self.sign("∑", start, end)
@@ -334,7 +335,12 @@ class _Lexer:
         return word, end
 
     def is_function(self, name: str, start: int, end: int) -> bool:
-        """Whether gamma, omega or zeta is a function here. Γ is Euler's function, and γ is not."""
+        """Whether the name of a function stands for it here. Γ is Euler's function, and γ is not."""
+        if name in ALSO_NAMES:
+            is_declared = self.lexicon.is_open and not _BRACKET.match(self.source, end)
+            return not is_declared and name not in self.lexicon.known
+        if name not in ALSO_PARAMETERS:
+            return True
         if not _BRACKET.match(self.source, end) or self.source[start:end] in ("γ", "\\gamma"):
             return False
         if name in self.lexicon.known:

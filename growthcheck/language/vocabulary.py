@@ -94,6 +94,8 @@ FUNCTIONS: dict[str, Function] = _by_spelling(
 )
 # These are parameters unless a bracket follows.
 ALSO_PARAMETERS = frozenset({"gamma", "omega", "zeta"})
+# These are natural names for a user's own quantities, and give way to `let` and `assume`.
+ALSO_NAMES = frozenset({"entropy", "fibonacci", "Fibonacci", "catalan", "logstar", "lgstar"})
 
 CONSTANTS: dict[str, Formula] = _by_spelling(
     {

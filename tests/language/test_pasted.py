@@ -160,3 +160,9 @@ def test_soft_o_hides_logarithms_of_the_variable(var, size):
 def test_soft_o_in_another_letter_asks_for_the_variable():
     with pytest.raises(InputError, match="var='k'"):
         gc.compare("Õ(k)", "k^2")
+
+
+def test_a_declared_name_goes_before_a_function():
+    assert gc.order("entropy/n", let={"entropy": "3n"}).limit == 3
+    assert gc.order("fibonacci(n)/n", let={"fibonacci": "2n"}).limit == 2
+    assert gc.order("n^entropy / n", assume="entropy < 1").limit == 0
