@@ -55,9 +55,11 @@ _BIG_O = r"(?:\\math(?:cal|scr|rm)\s*+(?:\{\s*+O\s*+\}|O)|\\cal\s*+(?:\{O\}|O)|\
 _TILDE_O = rf"\\(?:(?:wide)?tilde|~)\s*+(?:O|{_BIG_O}|\{{\s*+(?:O|{_BIG_O})\s*+\}})"
 _SOFT_O = rf"Õ|O\u0303|O~(?=\()|{_TILDE_O}|(?:\\math(?:cal|scr|rm)\s*+)?\{{\s*+{_TILDE_O}\s*+\}}"
 _STAR = r"(?:[*⋆★]|\\(?:ast|star)(?![A-Za-z]))"
+# A `mark` is a sign that starts nothing longer. It is tried first only because that is faster.
 _TOKEN = re.compile(
     rf"""{_BLANK}(?P<token>
-        (?:∈|\\in|in\s)\s*+(?:ℝ|\\?R\b|\\mathbb\s*+(?:\{{R\}}|R))(?P<real>)
+        (?P<mark>[+()}}\],]|[*/](?![*/])|-(?![->])|\^(?=[\w(]))
+      | (?:∈|\\in|in\s)\s*+(?:ℝ|\\?R\b|\\mathbb\s*+(?:\{{R\}}|R))(?P<real>)
       | (?P<soft>{_SOFT_O})
       | (?:(?:is|are)\s++)?(?P<property>real|positive|(?:non-?)?negative)\b
       | (?:(?:math|np|numpy|sympy|sp|scipy\.special|gc)\.(?=[A-Za-z]))?(?P<word>[A-Za-z]+|[Α-Ωα-ωϵϑϕ])
@@ -145,7 +147,7 @@ class _Lexer:
 
     def token(self, match: re.Match[str], start: int, end: int) -> int:
         """Emit what starts here, and say where it ends."""
-        if sign := match["sign"]:
+        if sign := match["mark"] or match["sign"]:
             return self.sign(sign, start, end)
         if word := match["word"]:
             return self.word(word[0], start, start + 1) if self.owed else self.word(word, start, end)
@@ -188,7 +190,7 @@ class _Lexer:
             figures = re.split(_THOUSANDS, figures)[0]
         end = start + len(figures)
         limits.check_digits(len(figures))
-        if spaced := _SPACED_PER_CENT.match(self.source, start):
+        if self.source[-1] == "%" and (spaced := _SPACED_PER_CENT.match(self.source, start)):
             raise ambiguous(start, spaced[0], f"{spaced[1]}% for per cent", f"{spaced[1]} alone")
         if figures == "." or (figures[0] == "0" and figures[1:2].isdigit()):
             raise Misread(start, "write a number without separators or leading zeros, as in 10000 or 0.05")
@@ -251,12 +253,16 @@ class _Lexer:
         if opened.value != pair and not (opened.type == "INTERVAL" and pair in ("()", "[]")):
             wanted = f"'{opened.value[1]}' to close the bracket at column {opened.start + 1}"
             raise Misread(start, f"expected {wanted}")
-        sides = [short[1] for at in (opened.start, start) if (short := _SHORT_BRACKET.match(self.source, at))]
-        if sides and sides != ["l", "r"]:
-            raise Misread(opened.start, r"\l and \r are read only as a pair, as in \l(n + 1\r)")
+        if "\\" in (self.source[opened.start], self.source[start]):
+            self.check_short_brackets(opened.start, start)
         self.emit("CLOSE", pair, start, end)
         self.owed = owed
         return end
+
+    def check_short_brackets(self, opening: int, closing: int) -> None:
+        sides = [short[1] for at in (opening, closing) if (short := _SHORT_BRACKET.match(self.source, at))]
+        if sides and sides != ["l", "r"]:
+            raise Misread(opening, r"\l and \r are read only as a pair, as in \l(n + 1\r)")
 
     def notice_arguments(self) -> None:
         """A comma shows that the C or the beta before this bracket is a function."""

@@ -29,7 +29,8 @@ _UNSET = re.compile(
 )
 # A % after a number is for the lexer to judge.
 _END_MARK = re.compile(
-    rf"""(?:(?P<per_cent>[\d½⅓⅔¼¾]\.?(?:\s|\\[,;:! ])*+%) | (?<!\\)% | \\\\(?:\[[^\[\]]*+\])?%?
+    rf"""(?=[\\%∎\d½⅓⅔¼¾])
+        (?:(?P<per_cent>[\d½⅓⅔¼¾]\.?(?:\s|\\[,;:! ])*+%) | (?<!\\)% | \\\\(?:\[[^\[\]]*+\])?%?
           | \\[,;:! ] | \\(?:q?quad|qed|end{_DISPLAY}) | ∎
         )[\s$`]*+\Z""",
     re.VERBOSE,
