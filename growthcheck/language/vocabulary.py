@@ -195,7 +195,7 @@ FOREIGN_FUNCTIONS = "|".join(
         r"(tri|lower|upper|multi)gamma|gammaincc?|beta(ln|inc)?|dilog|lerchphi",
         r"rsolve(value)?|recurrencetable",
         r"legendre[pq]?|hermiteh?|laguerrel?|chebyshev[tu]?|jacobip?|gegenbauerc?",
-        r"lucasl?|bellb?|bernoullib?|stirling(s?[12])?|subfactorial",
+        r"tribonacci|lucasl?|bellb?|bernoullib?|stirling(s?[12])?|subfactorial",
         r"(rising|falling)factorial|rf|ff|pochhammer|primepi|totient|eulerphi|gcd|lcm",
         r"sign|sgn|heaviside|piecewise|trunc",
     )
