@@ -7,7 +7,6 @@ import time
 from collections import Counter
 from pathlib import Path
 from statistics import median
-from unittest.mock import patch
 
 import numpy as np
 
@@ -36,8 +35,8 @@ def start_up():
 def _reporting(report):
     """The time to show a report, less `uniform` and the threshold line, which have their own budgets."""
     timed(getattr, report, "uniform")
-    with patch("growthcheck.present.reports.first_useful", lambda _: None):
-        return timed(report.to_dict)[0] + timed(report.to_text)[0]
+    timed(getattr, report, "useful_from")
+    return timed(report.to_dict)[0] + timed(report.to_text)[0]
 
 
 def per_schedule(schedules):

@@ -7,17 +7,20 @@ for SymPy.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from growthcheck.answer import Answer, Verdict
 from growthcheck.errors import InputError
 
 if TYPE_CHECKING:
+    from growthcheck.answers.base import Answer, Verdict
+    from growthcheck.answers.formulas import Growth, Ranking, Relation
     from growthcheck.api import Schedule, analyze, compare, order, parse, plot, rank, verify
-    from growthcheck.asymptotics import Growth, Ranking, Relation
+    from growthcheck.checking.answers import Check, Verification
     from growthcheck.formula.symbolic import m, n
-    from growthcheck.srm.answers import Balance, Check, Report
-    from growthcheck.srm.exercises import Verification
-    from growthcheck.srm.numeric_answers import Bound, SampleSize, Selection
-    from growthcheck.srm.selector import select
+    from growthcheck.srm.answers.balance import Balance
+    from growthcheck.srm.answers.bound import Bound
+    from growthcheck.srm.answers.report import Report
+    from growthcheck.srm.answers.sample_size import SampleSize
+    from growthcheck.srm.answers.selection import Selection
+    from growthcheck.srm.questions.selector import select
 
 __version__ = "0.1.0"
 __all__ = [
@@ -48,13 +51,17 @@ __all__ = [
 ]
 
 _HOMES = {
+    "answers.base": "Answer Verdict",
+    "answers.formulas": "Growth Ranking Relation",
     "api": "Schedule analyze compare order parse plot rank verify",
-    "asymptotics": "Growth Ranking Relation",
+    "checking.answers": "Check Verification",
     "formula.symbolic": "m n",
-    "srm.answers": "Balance Check Report",
-    "srm.exercises": "Verification",
-    "srm.numeric_answers": "Bound SampleSize Selection",
-    "srm.selector": "select",
+    "srm.answers.balance": "Balance",
+    "srm.answers.bound": "Bound",
+    "srm.answers.report": "Report",
+    "srm.answers.sample_size": "SampleSize",
+    "srm.answers.selection": "Selection",
+    "srm.questions.selector": "select",
 }
 
 
@@ -67,12 +74,3 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]
-
-
-def _render(answer: Answer, format: str, steps: bool) -> str:
-    from growthcheck.present.formats import render
-
-    return render([answer], format, steps=steps)
-
-
-Answer.render = _render

@@ -8,20 +8,25 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, Unpack
 
 from growthcheck import asymptotics
-from growthcheck.answer import Answer, in_own_letters, symbolic
-from growthcheck.asymptotics import Growth, Ranking, Relation
+from growthcheck.answers.base import Answer, symbolic
+from growthcheck.answers.formulas import Growth, Ranking, Relation
+from growthcheck.answers.restating import in_own_letters
+from growthcheck.checking import judgement, sheets
+from growthcheck.checking.answers import Check, Verification
+from growthcheck.checking.claims import read_claim
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import Formula
 from growthcheck.language.names import read_formulas, read_plain
 from growthcheck.language.reader import symbols_in
-from growthcheck.srm import analysis, balance, claims, evaluation, exercises, sample_size
-from growthcheck.srm.answers import Balance, Check, Report
-from growthcheck.srm.exercises import Verification
+from growthcheck.srm.answers.balance import Balance
+from growthcheck.srm.answers.bound import Bound
+from growthcheck.srm.answers.report import Report
+from growthcheck.srm.answers.sample_size import SampleSize
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.numeric_answers import Bound, SampleSize
-from growthcheck.srm.reading import read_approximation_error, read_claim, read_inputs
+from growthcheck.srm.questions import analysis, best_model, evaluation, least_size
+from growthcheck.srm.reading import read_approximation_error, read_inputs
 
 if TYPE_CHECKING:
     from fractions import Fraction
@@ -106,17 +111,17 @@ class Schedule:
 
     def sample_size(self, eps: Input) -> SampleSize:
         """The least n0 from which on the remainder stays at most eps."""
-        return in_own_letters(self._inputs.domain, lambda: sample_size.sample_size(self._inputs, eps))
+        return in_own_letters(self._inputs.domain, lambda: least_size.sample_size(self._inputs, eps))
 
     def balance(self, approx: Input) -> Balance:
         """The comparator that minimises approx(m) + 2t, and the excess risk that it gives."""
         error, domain = read_approximation_error(self._inputs, approx)
-        return in_own_letters(domain, lambda: balance.balance(self._inputs, error, domain))
+        return in_own_letters(domain, lambda: best_model.balance(self._inputs, error, domain))
 
     def check(self, claim: str) -> Check:
         """Whether a claim such as "remainder = O(n^(-1/3))" holds."""
         stated = read_claim(self._inputs, claim)
-        return in_own_letters(self._inputs.domain, lambda: claims.check(self._inputs, stated))
+        return in_own_letters(self._inputs.domain, lambda: judgement.check(self._inputs, stated))
 
     def plot(self, *, eps: Input | None = None, n: Span = None, ax: Axes | None = None) -> Figure:
         """The remainder over a range of n, with the sample size for `eps`; with parameters, the phases."""
@@ -126,7 +131,7 @@ class Schedule:
 
     def plot_shares(self, *, n: Span = None, ax: Axes | None = None) -> Figure:
         """The shares of M, K and δ in the numerator, over a range of n."""
-        from growthcheck.present.plots import curves
+        from growthcheck.plots import curves
 
         return curves.shares(self._inputs, n, ax)
 
@@ -134,13 +139,13 @@ class Schedule:
         self, *, ranges: Mapping[str, tuple[float, float]] | None = None, ax: Axes | None = None
     ) -> Figure:
         """The regions of one or two parameters, each with its rate. `ranges` maps a name to its axis."""
-        from growthcheck.present.plots import phases
+        from growthcheck.plots import phases
 
         return phases.phases(self.analyze(), ranges or {}, ax)
 
     def plot_balance(self, approx: Input, *, n: Input = 10_000, ax: Axes | None = None) -> Figure:
         """The approximation error, the remainder and their sum against m, at one sample size."""
-        from growthcheck.present.plots import tradeoff
+        from growthcheck.plots import tradeoff
 
         return tradeoff.tradeoff(self.balance(approx), n, ax)
 
@@ -215,7 +220,7 @@ def rank(*formulas: Input, var: Var = None, let: Lets = None, assume: Assumption
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:
     """Whether the claims in exercise files hold. With `tight`, a loose claim does not."""
-    return exercises.verify(exercises.read_sheets(files), tight=tight)
+    return sheets.verify(sheets.read_sheets(files), tight=tight)
 
 
 def plot(
@@ -230,7 +235,7 @@ def plot(
         raise InputError("plot takes one or more schedules, as in plot(first, second)")
     if labels is not None and (isinstance(labels, str) or len(labels) != len(schedules)):
         raise InputError(f"labels must be a list of {len(schedules)}, one for each schedule")
-    from growthcheck.present.plots import curves
+    from growthcheck.plots import curves
 
     return curves.remainders([schedule.inputs for schedule in schedules], labels, eps, n, ax)
 

@@ -4,7 +4,6 @@ This is the only door: no other part of the package imports a module from inside
 """
 
 from growthcheck.asymptotics import predicates
-from growthcheck.asymptotics.answers import Growth, Ranking, Relation
 from growthcheck.asymptotics.cases import Where, by_cases, sole_prover
 from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth
@@ -23,7 +22,7 @@ from growthcheck.asymptotics.optimiser.problem import (
 from growthcheck.asymptotics.predicates import is_at_most, is_less, is_positive
 from growthcheck.asymptotics.prover import Decision, Premise, Prover, Test
 from growthcheck.asymptotics.questions import compare, order, rank, unknown_growth
-from growthcheck.asymptotics.steps import chain, expanded, titled
+from growthcheck.asymptotics.steps import expanded, titled
 from growthcheck.asymptotics.unknowns import (
     FAST,
     attained,

@@ -7,8 +7,8 @@ from contextlib import suppress
 from dataclasses import Field, dataclass, fields, is_dataclass, replace
 from typing import Any, Generic, TypeVar
 
-from growthcheck.answer import Answer, Verdict
-from growthcheck.asymptotics.answers import Growth
+from growthcheck.answers.base import Answer, Verdict
+from growthcheck.answers.formulas import Growth
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
 from growthcheck.asymptotics.germs.field import Subsequence
 from growthcheck.asymptotics.inhabited import is_inhabited

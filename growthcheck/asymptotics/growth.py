@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from growthcheck.asymptotics.answers import Growth
+from growthcheck.answers.formulas import Growth
 from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.germs.field import Field, Subsequence, Term

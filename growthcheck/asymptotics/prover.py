@@ -15,7 +15,7 @@ from itertools import chain, islice
 from math import lcm
 from typing import NamedTuple, TypeVar
 
-from growthcheck.answer import Verdict
+from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics.constants.equations import is_linear, solve
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
 from growthcheck.asymptotics.expander import Expander

@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import partial
 from itertools import combinations, pairwise
 
-from growthcheck.answer import Verdict
+from growthcheck.answers.base import Verdict
+from growthcheck.answers.formulas import Growth, Ranking, Relation
 from growthcheck.asymptotics import predicates
-from growthcheck.asymptotics.answers import Growth, Ranking, Relation
 from growthcheck.asymptotics.cases import by_cases
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.growth import growth, obstacle

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from growthcheck.asymptotics.answers import Growth
+from growthcheck.answers.formulas import Growth
 from growthcheck.asymptotics.cases import sole_prover
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.growth import growth

@@ -50,10 +50,6 @@ def _answer(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> N
     _exit(answers)
 
 
-def _given(keywords: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in keywords.items() if value is not None}
-
-
 def _exit(answers: Sequence[gc.Answer]) -> None:
     if any(answer.is_unknown for answer in answers):
         click.get_current_context().exit(Status.UNKNOWN)
@@ -180,7 +176,7 @@ def verify(
       growthcheck verify -M 'n^2' -K '<= n^3' -d '1/n' --claim 'numerator = Theta(log n)'
       growthcheck verify examples/basics.toml
     """
-    from growthcheck.srm.exercises import shortfalls
+    from growthcheck.checking.answers import shortfalls
 
     if files and (claims or any(value is not None for value in inputs.values())):
         raise gc.InputError("a file holds its own schedules and claims; give either files, or --claim")
@@ -198,12 +194,12 @@ def verify(
 
 
 def _verified(files: Sequence[str], tight: bool) -> gc.Verification:
-    from growthcheck.srm import exercises
+    from growthcheck.checking import sheets
 
-    entries = exercises.read_sheets([file for pattern in files for file in _matching(pattern)])
+    entries = sheets.read_sheets([file for pattern in files for file in _matching(pattern)])
     hidden = len(entries) < _LONG_SHEET or not sys.stderr.isatty()
     with click.progressbar(entries, label="Verifying", file=sys.stderr, hidden=hidden) as progress:
-        return exercises.verify(progress, tight=tight)
+        return sheets.verify(progress, tight=tight)
 
 
 def _matching(pattern: str) -> list[str]:
@@ -235,7 +231,7 @@ def order(formula: str, format: str, steps: bool, **names: Any) -> None:
       growthcheck order 'binomial(2n, n) / 4^n' --steps
       growthcheck order '-log(1 - n^-a)' --assume 'a < 1'
     """
-    _answer([gc.order(formula, **_given(names))], format, steps)
+    _answer([gc.order(formula, **names)], format, steps)
 
 
 @main.command()
@@ -255,4 +251,4 @@ def compare(formulas: tuple[str, ...], format: str, steps: bool, **names: Any) -
     if len(formulas) < 2:
         raise gc.InputError("compare needs at least two formulas; for the growth of one, use order")
     question = gc.compare if len(formulas) == 2 else gc.rank
-    _answer([question(*formulas, **_given(names))], format, steps)
+    _answer([question(*formulas, **names)], format, steps)

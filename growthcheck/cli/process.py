@@ -15,7 +15,7 @@ from typing import Any, NoReturn, TextIO
 
 import click
 
-from growthcheck.answer import Answer
+import growthcheck as gc
 from growthcheck.errors import InputError
 from growthcheck.present.glyphs import in_ascii, printable
 
@@ -158,9 +158,9 @@ def _fail(message: str, status: Status) -> NoReturn:
     raise click.exceptions.Exit(status)
 
 
-def show(answers: Sequence[Answer], format: str, steps: bool = False) -> None:
+def show(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> None:
     """Print answers of one kind. In JSON a single one is an object, and several are a list."""
-    from growthcheck.present.formats import data, render
+    from growthcheck.answers.base import data, render
     from growthcheck.present.text import Console
 
     unicode = _shows_unicode(sys.stdout)

@@ -1,1 +1,1 @@
-"""What users see. Each kind of answer becomes a `Document` once, and a small renderer sets each format."""
+"""A page of words and mathematics, and a small renderer for each format. Nothing here knows an answer."""

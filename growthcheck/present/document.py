@@ -1,7 +1,5 @@
 """A page that is independent of its format: lines of words and mathematics, in a few kinds of block."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -115,6 +113,7 @@ class Paragraph:
 
 
 Block: TypeAlias = Facts | Table | Notes | Working | Heading | Paragraph
+Page: TypeAlias = tuple[Block, ...]
 
 
 def facts(*rows: Fact | None) -> Facts | None:
@@ -136,5 +135,5 @@ def table(columns: Iterable[Column], *, numeric: bool = False) -> Table:
     return Table(header, tuple(zip(*body, strict=True)), numeric)
 
 
-def page(*blocks: Block | None) -> tuple[Block, ...]:
+def page(*blocks: Block | None) -> Page:
     return tuple(filter(None, blocks))

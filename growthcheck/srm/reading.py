@@ -12,10 +12,7 @@ from growthcheck.language.pieces import Lexicon, brief
 from growthcheck.language.reader import read_text
 from growthcheck.language.sides import skeleton, split
 from growthcheck.language.subscripts import COMPARATOR, parts
-from growthcheck.srm.claim_reading import PRINTED, Claim, Subject, claim_as_typed
 from growthcheck.srm.inputs import Inputs
-
-__all__ = ["Claim", "read_approximation_error", "read_beside", "read_claim", "read_inputs"]
 
 KINDS = ("K", "vc", "rademacher", "log_cover", "deviation")
 # For each input: the key by which formulas name it, the ends of its range, and its left sides.
@@ -44,7 +41,7 @@ _IN_N_ALONE = {
     "m": "write the comparator in n",
     "delta": "use weights to vary it by model",
 }
-_ABSENT = {
+ABSENT = {
     COMPARATOR: "is the comparator, and none is given; give m, or write m for the number of the model",
     "M": "is the number of models, which is not given",
     "K": "is the number of predictors, which is not given",
@@ -117,7 +114,7 @@ def _kind(values: dict[str, object]) -> str | None:
 
 def _scope(let: object, assume: object, kind: str | None) -> Scope:
     scope = Scope(let, assume, variables="nm")
-    scope.absent.update(_ABSENT)
+    scope.absent.update(ABSENT)
     defined = scope.lexicon.defined
     for key in defined & {"m", COMPARATOR, "M", "K", "delta"}:
         raise InputError(f"let: {key} names an input; give it as one, or choose another name")
@@ -226,58 +223,27 @@ def read_beside(
     inputs: Inputs, value: object, name: str, variables: frozenset[str]
 ) -> tuple[Formula, Domain]:
     """A later formula in `variables`, resolved with the schedule's names, and the extended domain."""
-    scope = _later_scope(inputs)
-    f, domain = _resolved(inputs, scope, scope.read(value, name), name, variables)
+    scope = later_scope(inputs)
+    f, domain = resolved_beside(inputs, scope, scope.read(value, name), name, variables)
     refuse_infinity(f, name)
     return f, domain
 
 
 def read_approximation_error(inputs: Inputs, value: object) -> tuple[Formula, Domain]:
     """The error of model m, which may be an upper bound, and the extended domain."""
-    name, scope = "the approximation error", _later_scope(inputs)
+    name, scope = "the approximation error", later_scope(inputs)
     sides = split(value, name) if isinstance(value, str) else None
     if not (isinstance(value, str) and sides and sides.relation == "<=" and not sides.left):
         return read_beside(inputs, value, name, NATURALS)
     bound = read_text(value, name, scope.lexicon, sides.start)
     refuse_infinity(bound, name)
-    return _resolved(inputs, scope, Formula("at_most", (bound, ZERO)), name, NATURALS)
+    return resolved_beside(inputs, scope, Formula("at_most", (bound, ZERO)), name, NATURALS)
 
 
-def read_claim(inputs: Inputs, text: object) -> Claim:
-    """A claim about the schedule, with its right side resolved."""
-    scope = _later_scope(inputs)
-    claim, subject = claim_as_typed(text, scope.lexicon)
-    _check_subject(subject, inputs)
-    if claim.right is None:
-        return replace(claim, domain=inputs.domain)
-    right, domain = _resolved(
-        inputs, scope, claim.right, "the claim", frozenset("nm" if inputs.comparator else "n")
-    )
-    printed = PRINTED.keys() - set(inputs.domain.parameters)
-    domain = replace(domain, parameters=tuple(name for name in domain.parameters if name not in printed))
-    # Beside a comparator, that is the only model that a claim can mean.
-    right = right.at(MODEL, inputs.comparator) if inputs.comparator else right
-    if claim.kind == "->" and (right.names & {"n", *printed} or (right.is_free and claim.right.is_free)):
-        raise InputError("the claim: a limit is a constant; for a rate write ~ or = Θ(…)")
-    if claim.kind != "->" or right not in (INFINITY, -INFINITY):
-        refuse_infinity(right, "the claim")
-    return replace(claim, right=right, domain=domain)
-
-
-def _check_subject(subject: Subject, inputs: Inputs) -> None:
-    """Refuse a claim that is about another δ or another model than the schedule is."""
-    if subject.level is not None and subject.level != inputs.delta:
-        raise InputError("the claim names a δ that is not the schedule's; give that one as delta, or write δ")
-    if subject.is_uniform and inputs.comparator is not None:
-        raise InputError("the claim is about all models, and the schedule about a comparator; leave m out")
-    if subject.at_comparator and inputs.comparator is None:
-        raise InputError(f"the claim: m_n {_ABSENT[COMPARATOR]}")
-
-
-def _later_scope(inputs: Inputs) -> Scope:
+def later_scope(inputs: Inputs) -> Scope:
     scope = Scope(variables="nm")
     scope.adopt(*dict(inputs.domain.symbols).values())
-    scope.absent.update(_ABSENT)
+    scope.absent.update(ABSENT)
     scope.meanings.update(inputs.meanings)
     defined = frozenset(scope.meanings) - {"M", "K", "delta", COMPARATOR}
     scope.lexicon = Lexicon(defined | set(inputs.domain.parameters), defined)
@@ -285,7 +251,7 @@ def _later_scope(inputs: Inputs) -> Scope:
     return scope
 
 
-def _resolved(
+def resolved_beside(
     inputs: Inputs, scope: Scope, typed: Formula, name: str, variables: frozenset[str]
 ) -> tuple[Formula, Domain]:
     f = scope.resolve(typed, name, source=f"later {name}")

@@ -12,7 +12,7 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from growthcheck.answer import Verdict
+from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import (
     FAST,
     LONGEST_QUOTE,

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from growthcheck.answer import Verdict
+from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import (
     FAST,
     STEPS_PER_QUESTION,

@@ -14,7 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import growthcheck as gc
-from growthcheck.present.formats import render
+from growthcheck.answers.base import render
 from growthcheck.present.text import Console, wrapped
 from tests.present.samples import NASTY, SAMPLES
 

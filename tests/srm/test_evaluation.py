@@ -9,7 +9,7 @@ import pytest
 from flint import ctx
 
 from growthcheck.errors import InputError
-from growthcheck.srm.evaluation import at, bounds
+from growthcheck.srm.questions.evaluation import at, bounds
 from growthcheck.srm.reading import read_inputs
 from tests.srm.random_schedules import cover_penalty, schedule
 

@@ -3,11 +3,12 @@ import re
 
 import pytest
 
+from growthcheck.checking.claims import read_claim
+from growthcheck.checking.rounding import exactly
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import FREE, INFINITY, ONE, ZERO, N, nodes
 from growthcheck.language.reader import read
-from growthcheck.srm.reading import read_beside, read_claim, read_inputs
-from growthcheck.srm.rounding import exactly
+from growthcheck.srm.reading import read_beside, read_inputs
 
 
 def inputs(**changes):

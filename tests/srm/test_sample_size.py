@@ -6,10 +6,10 @@ import mpmath as mp
 import numpy as np
 import pytest
 
-from growthcheck.answer import Verdict
+from growthcheck.answers.base import Verdict
 from growthcheck.errors import InputError
+from growthcheck.srm.questions.least_size import first_useful, sample_size
 from growthcheck.srm.reading import read_inputs
-from growthcheck.srm.sample_size import first_useful, sample_size
 from tests.srm.random_schedules import schedule
 
 SCANNED = np.arange(1, 8001)

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from growthcheck.errors import InputError
-from growthcheck.srm.selector import select
+from growthcheck.srm.questions.selector import select
 
 
 def penalty(n, K, eta):

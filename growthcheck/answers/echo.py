@@ -1,0 +1,73 @@
+"""What stands around every answer: the inputs as they were read, and the derivation."""
+
+from collections.abc import Iterable, Sequence
+
+from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain
+from growthcheck.formula.prose import Given, Step
+from growthcheck.formula.tree import INFINITY, ZERO, symbol
+from growthcheck.formula.variables import SAMPLE_SIZE, Variable
+from growthcheck.present.document import (
+    Fact,
+    Facts,
+    Heading,
+    Line,
+    Math,
+    Page,
+    Part,
+    Working,
+    facts,
+    joined,
+    line,
+    math,
+)
+from growthcheck.present.glyphs import GAP
+
+_RELATIONS = {"=": "=", "<=": "≤", ">=": "≥"}
+
+
+def echo(inputs: Iterable[Line], domain: Domain, valid: Condition, case: Condition | None) -> Facts | None:
+    """The inputs, every parameter with its range, and where the answer applies."""
+    row = joined(GAP, inputs)
+    return facts(
+        Fact("Read as", row) if row else None,
+        _variable(domain.variable),
+        Fact("Parameters", _ranges(domain)) if domain.parameters else None,
+        Fact("Valid when", line(valid)) if valid != ALWAYS else None,
+        Fact("Case", line(case)) if case else None,
+    )
+
+
+def equation(letter: str, given: Given) -> Math:
+    return math(symbol(letter), _RELATIONS[given.relation], given.formula)
+
+
+def _variable(variable: Variable) -> Fact | None:
+    if variable == SAMPLE_SIZE:
+        return None
+    end, values = (INFINITY, "whole numbers") if variable.is_whole else (ZERO, "positive reals")
+    return Fact("Variable", line(math(symbol(variable.name), "→", end), f" through the {values}"))
+
+
+def _ranges(domain: Domain) -> Line:
+    ranges: list[Part] = []
+    for name in domain.parameters:
+        own = [c for c in domain.assumptions if c.names == {name}]
+        if name not in domain.real and not any(map(_bounds_below, own)):
+            own.insert(0, Comparison(symbol(name), ">", ZERO))
+        real = line(symbol(name), " real") if name in domain.real else None
+        ranges.append(joined(" and ", (real, Condition((tuple(own),)) if own else None)))
+    ranges += [Condition(((c,),)) for c in domain.assumptions if len(c.names) > 1]
+    return joined(GAP, ranges)
+
+
+def _bounds_below(c: Comparison) -> bool:
+    """Whether a comparison shows at a glance that its parameter is positive."""
+    low, high = (c.right, c.left) if c.relation in (">", ">=", "=") else (c.left, c.right)
+    if c.relation == "!=" or low.op != "number" or high.op != "symbol":
+        return False
+    return bool(low.value > 0 or (low.value == 0 and c.relation in "<>"))
+
+
+def derivation(steps: Sequence[Step]) -> Page:
+    working = tuple((line(step.rule), Math(step.chain)) for step in steps)
+    return (Heading(line("Derivation")), Working(working)) if working else ()

@@ -1,0 +1,223 @@
+"""The answers about bare formulas: how one grows, how two compare, how several rank."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
+
+from growthcheck.answers.base import Answer, symbolic
+from growthcheck.answers.phrases import about, limit, regions
+from growthcheck.formula.prose import Sentence
+from growthcheck.formula.tree import ONE, Formula, call, log, symbol
+from growthcheck.present import document
+from growthcheck.present.document import Fact, Line, Math, Page, facts, joined, line, math, notes, page, table
+
+F, G = symbol("f"), symbol("g")
+_MEANINGS = {
+    "o": "f is negligible beside g",
+    "omega": "f outgrows g",
+    "~": "they are asymptotically equal",
+    "Theta": "they are of the same order",
+    "O": "f is at most of the order of g",
+    "Omega": "f is at least of the order of g",
+}
+_UNRELATED = {
+    "incomparable": " are incomparable: neither is O of the other",
+    "inconclusive": ": inconclusive, since the bounds allow several relations",
+    "depends": ": the relation depends on the parameters",
+    "unknown": ": the relation is unknown",
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Growth(Answer):
+    """How a sequence grows. `order`, `leading` and `limit` are SymPy's view of the three formulas.
+
+    `relation` is ~, Theta, O, o, Omega, omega, zero, log~, depends or unknown. `tends_to` is a constant,
+    plus or minus infinity, or one of the words none, inconclusive, depends, unknown. `reason` says where
+    the engine stopped, or which subsequences show that there is no limit.
+    """
+
+    relation: str
+    scale: Formula | None = None
+    term: Formula | None = None
+    tends_to: Formula | str = "unknown"
+    reason: Sentence | None = None
+
+    @property
+    def order(self) -> Any:
+        return symbolic(self.scale, self.domain)
+
+    @property
+    def leading(self) -> Any:
+        return symbolic(self.term, self.domain)
+
+    @property
+    def limit(self) -> Any:
+        return symbolic(self.tends_to, self.domain)
+
+    @property
+    def is_unknown(self) -> bool:
+        return any(case.relation == case.tends_to == "unknown" for case in self.each_case)
+
+    def fields(self) -> dict[str, Any]:
+        data = {"relation": self.relation, "order": self.scale, "leading": self.term, "limit": self.tends_to}
+        return data | ({"reason": self.reason} if self.reason else {})
+
+    def summary(self) -> Line:
+        return rate(F, self, with_limit=True)
+
+    def page(self) -> Page:
+        if self.is_split:
+            limits = [limit(case.tends_to, case.reason) for case in self.cases]
+            return page(table([regions(self.cases), ("Growth", map(_growth, self.cases)), ("Limit", limits)]))
+        return page(facts(Fact("Growth", _growth(self)), Fact("Limit", limit(self.tends_to, self.reason))))
+
+
+def _growth(found: Growth) -> Line:
+    """The growth, with the reason if that is unknown and the limit will not give it."""
+    is_silent = found.relation == "unknown" and found.tends_to not in ("none", "unknown")
+    return joined(": ", (rate(F, found), found.reason if is_silent else None))
+
+
+def chain(name: Formula, found: Growth) -> tuple[Formula | str, ...]:
+    """The name, its growth and its limit, as far as those are known."""
+    links: tuple[Formula | str, ...] = (name,)
+    if found.relation == "~" and found.scale == ONE:
+        return name, "→", found.tends_to
+    if found.relation in ("~", "zero", "log~") and found.term:
+        links = (
+            log(name) if found.relation == "log~" else name,
+            "=" if found.relation == "zero" else "~",
+            found.term,
+        )
+    elif found.scale:
+        links = (name, "=", call(found.relation, found.scale))
+    settled = isinstance(found.tends_to, Formula) and found.relation != "log~" and found.tends_to != links[-1]
+    return (*links, "→", found.tends_to) if settled else links
+
+
+def rate(name: Formula, found: Growth, *, with_limit: bool = False) -> Line:
+    """The growth of a quantity. Its limit is given if asked for, or if it is the whole story."""
+    if found.relation == "depends":
+        return line("the order of ", name, " depends on the parameters")
+    limit = found.tends_to
+    if isinstance(limit, Formula) and found.relation == "~" and found.term == limit:
+        return line(math(name, "→", limit, *about(limit)))
+    links = chain(name, found if with_limit else replace(found, tends_to="unknown"))
+    if isinstance(limit, Formula) and links[-2:] == ("→", limit):
+        links += about(limit)
+    said = line(Math(links)) if links[1:] else ()
+    if found.relation == "unknown":
+        return joined("; ", (said, line("the order of ", name, " is unknown")))
+    if found.relation in ("Theta", "O", "o") and found.term:
+        sign = "~" if found.domain.variable.name in found.term.names else "→"
+        return line(said, ", and ", math(sign, found.term, *about(found.term)), " at the bounds")
+    return said
+
+
+def doubts(quantities: Iterable[tuple[str, Growth | None]], said: Sequence[Sentence]) -> list[Line]:
+    """Witnesses for each limit that does not exist and reasons for each unknown, unless `said` has them."""
+    found, told = [], " ".join(map(str, said))
+    for name, growth in quantities:
+        if growth and growth.reason and str(growth.reason) not in told:
+            if growth.tends_to == "none":
+                found.append(line(f"{name} has no limit: ", growth.reason, "."))
+            elif growth.relation == "unknown":
+                found.append(line(f"{name} is of unknown order: ", growth.reason, "."))
+            else:
+                continue
+            told += str(growth.reason)
+    return found
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Relation(Answer):
+    """How f compares with g, the two formulas in `given`; `quotient` is the limit of f/g, as in Growth.
+
+    `relation` is o, omega, ~, Theta, O, Omega, incomparable, inconclusive, depends or unknown.
+    """
+
+    relation: str
+    quotient: Formula | str = "unknown"
+    reason: Sentence | None = None
+
+    @property
+    def is_unknown(self) -> bool:
+        return any(case.relation == "unknown" for case in self.each_case)
+
+    def fields(self) -> dict[str, Any]:
+        return {"relation": self.relation, "limit": self.quotient, "reason": self.reason}
+
+    def summary(self) -> Line:
+        return _related(F, self.relation, G)
+
+    def page(self) -> Page:
+        if self.is_split:
+            relations = [case.summary() for case in self.cases]
+            limits = [limit(case.quotient, case.reason) for case in self.cases]
+            return page(table([regions(self.cases), ("Relation", relations), ("Limit of f/g", limits)]))
+        relation = Fact("Relation", joined(": ", (self.summary(), _MEANINGS.get(self.relation))))
+        lead = line(math("f/g", "→"), " ") if isinstance(self.quotient, Formula) else line()
+        return page(facts(relation, Fact("Limit", line(lead, limit(self.quotient, self.reason)))))
+
+
+def _related(f: Formula, relation: str, g: Formula) -> Line:
+    if relation in _UNRELATED:
+        return line(f, " and ", g, _UNRELATED[relation])
+    return line(math(f, "~", g) if relation == "~" else math(f, "=", call(relation, g)))
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Ranking(Answer):
+    """Formulas in `classes` of equal order, slowest first: no class is o or O of an earlier one.
+
+    `exceptions` holds (f, relation, g) for each pair of classes, f's before g's, in which f is not
+    known to be o(g). With cases, both are empty at the top.
+    """
+
+    classes: tuple[tuple[Formula, ...], ...]
+    exceptions: tuple[tuple[Formula, str, Formula], ...] = ()
+    reason: Sentence | None = None
+
+    @property
+    def is_unknown(self) -> bool:
+        return any(word == "unknown" for case in self.each_case for _, word, _ in case.exceptions)
+
+    def fields(self) -> dict[str, Any]:
+        pairs = [{"f": f, "relation": relation, "g": g} for f, relation, g in self.exceptions]
+        return {"classes": self.classes, "exceptions": pairs, "reason": self.reason}
+
+    def summary(self) -> Line:
+        """The classes in a row, with ≺ only where it is proved."""
+        if not self.classes:
+            return line("the ranking depends on the parameters")
+        unproved = {(f, g) for f, _, g in self.exceptions}
+        row = line(_class(self.classes[0]))
+        for lower, upper in pairwise(self.classes):
+            sign = ", " if (lower[0], upper[0]) in unproved else line(" ", math("≺"), " ")
+            row += line(sign, _class(upper))
+        return row
+
+    def page(self) -> Page:
+        if self.is_split:
+            rows = [case.summary() for case in self.cases]
+            others = [joined("; ", _exceptions(case)) for case in self.cases]
+            return page(table([regions(self.cases), ("Slowest first", rows), ("Except that", others)]))
+        places = [str(place + 1) for place in range(len(self.classes))]
+        classes = [joined(", ", members) for members in self.classes]
+        title = "Slowest first; formulas in one row are of the same order"
+        exceptions = notes(_exceptions(self))
+        heading = exceptions and document.Heading(line("Not in strict order"))
+        return page(table([("Rank", places), (title, classes)]), heading, exceptions)
+
+
+def _class(members: tuple[Formula, ...]) -> Math:
+    return Math(tuple(item for member in members for item in ("≍", member))[1:])
+
+
+def _exceptions(found: Ranking) -> list[Line]:
+    """What a list from slow to fast does not tell. When nothing was decided, the reason says it all."""
+    return [line("Undecided: ", found.reason)] if found.reason else [_related(*x) for x in found.exceptions]

@@ -1,0 +1,97 @@
+"""Decimals in a claim that may stand for rounded values, as 0.354 does for √(1/8).
+
+One does so only if it has two significant digits or more, stands in no exponent, and the true value is not
+itself a short decimal. So 0.9 is no rounding of 0.95: whoever writes it has not rounded, but erred.
+"""
+
+from collections.abc import Callable, Iterator
+from decimal import Decimal
+from fractions import Fraction
+from itertools import product
+
+from growthcheck.answers.base import Verdict
+from growthcheck.asymptotics import MINUS_INFINITY, Prover, growth
+from growthcheck.formula.tree import CLASSES, INFINITY, Formula, number, transform
+
+SHORT_DIGITS = 6
+MOST_DECIMALS = 3
+
+Gap = Callable[[Formula], Formula]
+"""From a right side to what tends to zero if the claim holds with that right side."""
+
+
+def decimal(written: Decimal) -> Formula:
+    """A decimal with its last place, if it can be a rounded value, and otherwise the plain number."""
+    _, digits, place = written.as_tuple()
+    value = number(Fraction(written))
+    return Formula("decimal", (value,), place) if len(digits) > 1 and written not in (0, 1) else value
+
+
+def exactly(f: Formula, values: dict[Formula, Fraction] | None = None) -> Formula:
+    """f with its decimals taken at their word, or at these values."""
+    given = values or {}
+    return transform(f, lambda g: number(given.get(g, g.args[0].value)) if g.op == "decimal" else g)
+
+
+def _roundable(f: Formula) -> Iterator[Formula]:
+    if f.op == "decimal":
+        yield f
+    elif f.op != "exp" and f.op not in CLASSES:
+        for arg in f.args[:1] if f.op == "pow" else f.args:
+            yield from _roundable(arg)
+
+
+def _interval(d: Formula) -> tuple[Fraction, Fraction]:
+    half = Fraction(10) ** d.value / 2
+    return d.args[0].value - half, d.args[0].value + half
+
+
+def up_to_rounding(prover: Prover, right: Formula, gap: Gap, exact: Verdict) -> Verdict:
+    """The verdict on a claim whose decimals may be rounded, given the one for exact decimals."""
+    decimals = list(dict.fromkeys(_roundable(right)))
+    if exact is not Verdict.NO or not decimals:
+        return exact
+    if len(decimals) > MOST_DECIMALS:
+        return Verdict.UNKNOWN
+
+    def side(prover: Prover, values: dict[Formula, Fraction]) -> int | None:
+        """The sign of the limit of the gap."""
+        limit = growth(prover, gap(exactly(right, values))).tends_to
+        if limit in (INFINITY, MINUS_INFINITY):
+            return 1 if limit == INFINITY else -1
+        return None if isinstance(limit, str) else prover.sign(limit)
+
+    corners = [dict(zip(decimals, ends, strict=True)) for ends in product(*map(_interval, decimals))]
+    if growth(prover, gap(exactly(right))).tends_to == "none":
+        return Verdict.NO
+    if {prover.signs(gap(exactly(right, corner))) for corner in corners} in ({(1, 1)}, {(-1, -1)}):
+        return Verdict.NO
+    with prover.tentative() as closed:
+        found = {_rounds(lambda c, d=d: side(closed, {d: c}), *_interval(d)) for d in decimals}  # type: ignore[misc]
+    if Verdict.YES in found:
+        return Verdict.YES
+    return found.pop() if len(decimals) == 1 else Verdict.UNKNOWN
+
+
+def _rounds(side: Callable[[Fraction], int | None], low: Fraction, high: Fraction) -> Verdict:
+    """Whether the side changes between two ends, and not at a short decimal; by bisection over those."""
+    before, after = side(low), side(high)
+    if before is None or after is None:
+        return Verdict.UNKNOWN
+    if before == after:
+        return Verdict.NO
+    ends = (end for end, sign in ((low, before), (high, after)) if not sign)
+    root = next(ends, None)
+    unit = Fraction(10) ** (_as_decimal(low).adjusted() + 1 - SHORT_DIGITS)
+    while root is None and high - low > unit:
+        middle = (low + high) / 2 // unit * unit
+        sign = side(middle)
+        if sign is None:
+            return Verdict.UNKNOWN
+        root, low, high = (None, middle, high) if sign == before else (None if sign else middle, low, middle)
+    is_short = root is not None and len(_as_decimal(root).normalize().as_tuple().digits) <= SHORT_DIGITS
+    return Verdict.NO if is_short else Verdict.YES
+
+
+def _as_decimal(q: Fraction) -> Decimal:
+    return Decimal(q.numerator) / Decimal(q.denominator)

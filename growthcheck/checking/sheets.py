@@ -1,0 +1,168 @@
+"""Sheets of exercises: TOML files of schedules, each with claims to check.
+
+A fault stays where it is: a bad claim, exercise or file becomes a `Refusal`, and the rest is checked.
+"""
+
+from __future__ import annotations
+
+import difflib
+import inspect
+import os
+import re
+import tomllib
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from growthcheck.checking.answers import Check, Exercise, Refusal, Verification
+from growthcheck.checking.claims import read_claim
+from growthcheck.checking.judgement import check
+from growthcheck.errors import InputError
+from growthcheck.language.pieces import brief
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.reading import read_inputs
+
+VERSION = 1
+
+_INPUTS = tuple(inspect.signature(read_inputs).parameters)
+_ESCAPED = {"\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r"}
+_SINGLE_QUOTES = (
+    "a backslash inside double quotes is a TOML escape, so put LaTeX in single quotes: '\\le n^3'"
+)
+_SHAPE = "each exercise starts with a line [[exercise]], in double brackets"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """An exercise as it was read: its table, or what is wrong with it."""
+
+    file: str
+    name: str
+    table: dict[str, Any] | Refusal
+
+
+def read_sheets(paths: Sequence[str | os.PathLike[str]]) -> list[Entry]:
+    """The exercises of all files. It is an error only if no file at all can be read."""
+    if not paths:
+        raise InputError("no exercise file is given")
+    entries: list[Entry] = []
+    faults: list[str] = []
+    for file in map(str, paths):
+        try:
+            entries += _entries(file)
+        except InputError as error:
+            faults.append(f"{file}: {error}")
+            entries.append(Entry(file, file, Refusal(str(error))))
+    if len(faults) == len(paths):
+        raise InputError("\n".join(faults))
+    return entries
+
+
+def verify(entries: Iterable[Entry], *, tight: bool = False) -> Verification:
+    exercises = tuple(Exercise(entry.file, entry.name, _results(entry.table)) for entry in entries)
+    return Verification(exercises=exercises, tight=tight)
+
+
+def _entries(file: str) -> list[Entry]:
+    source = _source(file)
+    sheet = _parsed(source)
+    _check_version(sheet.get("version", VERSION))
+    tables = sheet.get("exercise", [])
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise InputError(_SHAPE)
+    if sheet.keys() & {"name", "claims", *_INPUTS}:
+        raise InputError(f"there are inputs outside any exercise; {_SHAPE}")
+    _check_keys(sheet, ("exercise", "version"))
+    if not tables:
+        raise InputError(f"there is no exercise; {_SHAPE}")
+    return [_entry(file, place, table, source) for place, table in enumerate(tables, 1)]
+
+
+def _source(file: str) -> str:
+    try:
+        # Text that is pasted from a web page brings no-break spaces, which TOML takes for letters.
+        return Path(file).read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise InputError("is not UTF-8 text; save it again with the encoding UTF-8") from None
+
+
+def _parsed(source: str) -> dict[str, Any]:
+    try:
+        # A decimal stays text, which the formula language reads exactly.
+        return tomllib.loads(source, parse_float=lambda digits: digits.replace("_", ""))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        written = source.split("\n")[int(place[1]) - 1] if place else ""
+        hint = f"; {_SINGLE_QUOTES}" if re.search(r'"[^"]*\\', written) else ""
+        if not hint and "Invalid value" in str(error):
+            hint = "; a formula goes in straight quotes: M = 'n^2'"
+        raise InputError(f"is not valid TOML: {error}{hint}\n    {brief(written)}".rstrip()) from None
+
+
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise InputError(f"version must be a whole number; write version = {VERSION}, or leave it out")
+    if version > VERSION:
+        raise InputError(
+            f"is written in version {version} of the exercise format, and this growthcheck reads "
+            f"version {VERSION}; upgrade growthcheck"
+        )
+
+
+def _check_keys(table: dict[str, Any], valid: Collection[str]) -> None:
+    for key in table:
+        if key not in valid:
+            by_case = {name.lower(): name for name in valid}
+            near = difflib.get_close_matches(key.lower(), by_case, n=1, cutoff=0.5)
+            way_out = f"did you mean {by_case[near[0]]}?" if near else f"the keys are {', '.join(valid)}"
+            raise InputError(f"unknown key '{brief(key)}'; {way_out}")
+
+
+def _entry(file: str, place: int, table: dict[str, Any], source: str) -> Entry:
+    name = str(table.get("name", "")).strip() or f"Exercise {place}"
+    try:
+        _check_keys(table, ("name", "claims", *_INPUTS))
+        _check_backslashes(table, source)
+        claims = table.get("claims")
+        if not claims or not isinstance(claims, str | list):
+            raise InputError("claims is missing: give a list, such as claims = ['remainder vanishes']")
+    except InputError as error:
+        return Entry(file, name, Refusal(str(error)))
+    return Entry(file, name, table | {"claims": [claims] if isinstance(claims, str) else claims})
+
+
+def _check_backslashes(table: dict[str, Any], source: str) -> None:
+    r"""Refuse "\frac", which TOML has silently read as a form feed followed by rac."""
+    for key, value in table.items():
+        for text in _texts(value):
+            for control, rest in re.findall("([\b\t\n\f\r])([A-Za-z]+)", text):
+                if (command := f"\\{_ESCAPED[control]}{rest}") in source:
+                    raise InputError(f"{key}: {command} has lost its backslash; {_SINGLE_QUOTES}")
+
+
+def _texts(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list | dict):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _texts(item)
+
+
+def _results(table: dict[str, Any] | Refusal) -> tuple[Check | Refusal, ...]:
+    if isinstance(table, Refusal):
+        return (table,)
+    try:
+        inputs = read_inputs(**{key: table[key] for key in _INPUTS if key in table})
+    except InputError as error:
+        return (Refusal(str(error)),)
+    return tuple(_result(inputs, claim) for claim in table["claims"])
+
+
+def _result(inputs: Inputs, claim: object) -> Check | Refusal:
+    try:
+        return check(inputs, read_claim(inputs, claim))
+    except InputError as error:
+        return Refusal(str(error), brief(str(claim)))

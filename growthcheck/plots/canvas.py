@@ -1,0 +1,70 @@
+"""What all plots share: the figure, the colours, and labels with formulas in them."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterable
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from growthcheck.formula.prose import Given
+from growthcheck.present.document import Math, Part, Quoted, joined, line
+from growthcheck.present.latex import mathematics
+from growthcheck.srm.answers.base import ScheduleAnswer
+
+# Okabe and Ito's colours, which stay apart for colour-blind readers.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
+GREY = "#555555"
+
+# Where Matplotlib's dialect differs from LaTeX.
+_MATHTEXT = {"le": r"\leq", "ge": r"\geq", "ne": r"\neq", "lvert": "|", "rvert": "|", "mathopen{}": ""}
+_COMMANDS = re.compile(r"\\(mathopen\{\}|[a-z]+)")
+# Stacked in a label, and above all in an exponent, such a fraction is too small to read.
+_SMALL_FRACTION = re.compile(r"\\frac\{(\w+)\}\{(\w+(?:\^\{\w+\})?)\}")
+
+
+class Picture(Figure):
+    """A figure that a notebook shows even if pyplot has never been loaded."""
+
+    def _repr_png_(self) -> bytes:
+        image = io.BytesIO()
+        self.savefig(image, format="png")
+        return image.getvalue()
+
+
+def axes(given: Axes | None, height: float = 4.2) -> Axes:
+    if given is not None:
+        return given
+    ax = Picture(figsize=(7, height), layout="constrained").add_subplot()
+    ax.spines[["top", "right"]].set_visible(False)
+    return ax
+
+
+def figure_of(ax: Axes) -> Figure:
+    return ax.figure.figure
+
+
+def label(*parts: Part) -> str:
+    """Words and formulas for Matplotlib, in which only the formulas are mathematics."""
+    return "".join(map(_inline, line(*parts)))
+
+
+def _inline(part: str | Math | Quoted) -> str:
+    if isinstance(part, Math):
+        spelled = _COMMANDS.sub(lambda m: _MATHTEXT.get(m[1], m[0]), mathematics(part))
+        return "$" + _SMALL_FRACTION.sub(r"\1/\2", spelled) + "$"
+    return (part.text if isinstance(part, Quoted) else part).replace("$", r"\$")
+
+
+def inputs_label(given: Iterable[Given]) -> str:
+    return label(joined(",   ", map(ScheduleAnswer.as_read, given)))
+
+
+def entitle(ax: Axes, given: Iterable[Given]) -> None:
+    """The inputs above the plot, three or four to a row."""
+    inputs = list(given)
+    step = 4 if len(inputs) <= 4 else 3
+    rows = (inputs_label(inputs[i : i + step]) for i in range(0, len(inputs), step))
+    ax.set_title("\n".join(rows), fontsize="medium")

@@ -1,0 +1,1 @@
+"""The answers about a schedule, each with its page."""

@@ -1,0 +1,108 @@
+"""The best comparator for an approximation error."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from growthcheck.answers.formulas import Growth, doubts, rate
+from growthcheck.answers.phrases import regions
+from growthcheck.formula.prose import Sentence
+from growthcheck.formula.tree import MODEL, Formula, call, symbol
+from growthcheck.present.document import (
+    Column,
+    Fact,
+    Line,
+    Page,
+    Table,
+    facts,
+    line,
+    math,
+    notes,
+    page,
+    table,
+)
+from growthcheck.srm.answers.base import ScheduleAnswer
+from growthcheck.srm.inputs import Inputs
+
+RISK = symbol("r")
+# A leading constant of more nodes than this hides the rate; the JSON and the steps still have it.
+_READABLE = 16
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Balance(ScheduleAnswer):
+    """The comparator that minimises `approx(m) + 2t`, that minimum, and how fast m may grow at all."""
+
+    source: Inputs = field(compare=False)
+    approx: Formula = field(compare=False)
+    comparator: Growth
+    excess_risk: Growth
+    frontier: Growth | None
+    limited_by_M: bool | None
+    frontier_ends_at_M: bool = False
+    remarks: tuple[Sentence, ...] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(map(str, self.remarks))
+
+    @property
+    def is_unknown(self) -> bool:
+        return any("unknown" in (c.excess_risk.relation, c.comparator.relation) for c in self.each_case)
+
+    def fields(self) -> dict[str, Any]:
+        names = ("inputs", "comparator", "excess_risk", "frontier", "limited_by_M", "notes")
+        return {name: getattr(self, name) for name in names}
+
+    def summary(self) -> Line:
+        return line("best ", _order(MODEL, self.comparator), ", excess risk ", _order(RISK, self.excess_risk))
+
+    def page(self) -> Page:
+        meaning = line(", the least of ", math("Aₘ + 2t"))
+        quantities = [
+            pair
+            for case in self.each_case
+            for pair in (("The excess risk", case.excess_risk), ("The best comparator", case.comparator))
+        ]
+        remarks = notes([*self.remarks, *doubts(quantities, self.remarks)])
+        if self.is_split:
+            return page(
+                _cases(self), facts(Fact("Excess risk", line(RISK, meaning)), _frontier(self)), remarks
+            )
+        best = Fact("Best model", _order(MODEL, self.comparator))
+        risk = Fact("Excess risk", line(_order(RISK, self.excess_risk), meaning))
+        return page(facts(best, risk, _frontier(self)), remarks)
+
+
+def _order(name: Formula, found: Growth) -> Line:
+    """A rate, without its constant if that is long."""
+    if (
+        found.relation == "~"
+        and found.term
+        and found.scale
+        and found.term.size > found.scale.size + _READABLE
+    ):
+        return line(math(name, "=", call("Theta", found.scale)))
+    return rate(name, found)
+
+
+def _cases(answer: Balance) -> Table:
+    cases = answer.cases
+    varies = answer.frontier is not None and answer.frontier.relation == "depends"
+    columns: list[Column] = [
+        regions(cases),
+        ("Best model", [_order(MODEL, case.comparator) for case in cases]),
+        ("Excess risk", [_order(RISK, case.excess_risk) for case in cases]),
+        ("Frontier", [case.frontier.scale if case.frontier else None for case in cases if varies]),
+        ("Limited by", [math("M") if case.limited_by_M else None for case in cases]),
+    ]
+    return table(columns)
+
+
+def _frontier(answer: Balance) -> Fact | None:
+    if answer.frontier is None or answer.frontier.scale is None:
+        return None
+    below, above = (math(MODEL, "=", call(op, answer.frontier.scale)) for op in ("o", "omega"))
+    among = "among the models 1..M, " if any(case.frontier_ends_at_M for case in answer.each_case) else None
+    return Fact("Frontier", line(among, "the remainder vanishes for ", below, ", and not for ", above))

@@ -1,0 +1,290 @@
+"""The answer to the main question. Its page gives the two verdicts with the rate, then why."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from growthcheck.answers.base import Verdict, symbolic
+from growthcheck.answers.formulas import Growth, doubts, rate
+from growthcheck.answers.phrases import about, regions
+from growthcheck.asymptotics import Place
+from growthcheck.formula.conditions import ALWAYS, Condition
+from growthcheck.formula.precision import cached_property
+from growthcheck.formula.prose import Sentence
+from growthcheck.formula.tree import MODEL, Formula, symbol
+from growthcheck.present.document import (
+    Fact,
+    Line,
+    Mark,
+    Math,
+    Page,
+    Paragraph,
+    Part,
+    Table,
+    facts,
+    joined,
+    line,
+    math,
+    notes,
+    page,
+    table,
+)
+from growthcheck.srm import penalties
+from growthcheck.srm.answers.base import ScheduleAnswer, letter
+from growthcheck.srm.answers.sample_size import SampleSize
+from growthcheck.srm.inputs import Inputs
+
+REMAINDER, PENALTY, NUMERATOR, DELTA = map(symbol, ("2t", "t", "L", "delta"))
+
+_SUMMABLE = {
+    Verdict.YES: "the failure probabilities are summable",
+    Verdict.NO: "the failure probabilities are not summable",
+    Verdict.INCONCLUSIVE: "the failure probabilities may or may not be summable",
+    Verdict.DEPENDS: "summability depends on the parameters",
+    Verdict.UNKNOWN: "summability is unknown",
+}
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Report(ScheduleAnswer):
+    """Whether the remainder vanishes and confidence tends to one, and at what rate.
+
+    When δ is given alone, `vanishes`, `penalty` and `remainder` are None. `drivers` names the inputs
+    that carry the numerator's leading order. `worst_model` is where a uniform analysis found the largest
+    penalty.
+    """
+
+    source: Inputs = field(compare=False)
+    scope: str
+    vanishes: Verdict | None
+    confidence_tends_to_one: Verdict
+    delta_summable: Verdict
+    delta: Growth
+    numerator: Growth | None = None
+    ratio: Growth | None = None
+    penalty: Growth | None = None
+    remainder: Growth | None = None
+    vanishing_region: Condition | None = None
+    drivers: tuple[str, ...] = ()
+    worst_model: Place | None = None
+    remarks: tuple[Sentence, ...] = ()
+    find_uniform: Callable[[], Report | Sentence] | None = field(default=None, compare=False)
+    find_useful: Callable[[], SampleSize | None] | None = field(default=None, compare=False)
+
+    @cached_property
+    def useful_from(self) -> SampleSize | None:
+        """The sample size for a remainder of at most 1, if little work settles it."""
+        return self.find_useful() if self.find_useful else None
+
+    @cached_property
+    def all_models(self) -> Report | Sentence | None:
+        """Beside a comparator: the report for the worst model, or why there is none."""
+        return self.find_uniform() if self.find_uniform else None
+
+    @property
+    def uniform(self) -> Report | None:
+        return self.all_models if isinstance(self.all_models, Report) else None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        missing = (self.all_models,) if isinstance(self.all_models, Sentence) else ()
+        return tuple(map(str, self.remarks + missing))
+
+    @property
+    def vanishes_when(self) -> Any:
+        return symbolic(self.vanishing_region, self.domain)
+
+    @property
+    def is_unknown(self) -> bool:
+        verdicts = ((case.vanishes, case.confidence_tends_to_one) for case in self.each_case)
+        return any(Verdict.UNKNOWN in pair for pair in verdicts)
+
+    def fields(self) -> dict[str, Any]:
+        names = "vanishes confidence_tends_to_one delta_summable numerator ratio penalty remainder delta"
+        data = {"scope": self.scope, "inputs": self.inputs}
+        data |= {name: getattr(self, name) for name in [*names.split(), "uniform", "notes"]}
+        return data | ({"vanishes_when": self.vanishing_region} if self.vanishing_region else {})
+
+    def summary(self) -> Line:
+        confidence = f"confidence {_confident(self).word}"
+        if self.remainder is None:
+            return line(confidence)
+        word = vanishing(self).word
+        if word == "vanishes when":
+            return line("remainder vanishes when ", self.vanishing_region, "; ", confidence)
+        return line(f"remainder {word}, ", rate(REMAINDER, _bare(self.remainder)), "; ", confidence)
+
+    def page(self) -> Page:
+        verdicts = (_remainder("Remainder", self), _confidence(self))
+        reasons = (_penalty(self), _numerator(self), _worst_model(self), _all_models(self))
+        closing = (notes(_remarks(self)), _threshold(self))
+        if self.is_split:
+            return page(facts(*verdicts), _cases(self.cases), facts(*reasons), *closing)
+        return page(facts(*verdicts, *reasons), *closing)
+
+
+def mark(verdict: Verdict, yes: str, no: str) -> Mark:
+    words = {Verdict.YES: Mark(yes, "good"), Verdict.NO: Mark(no, "bad")}
+    return words.get(verdict, Mark(verdict.value, "open"))
+
+
+def vanishing(report: Report) -> Mark:
+    assert report.vanishes is not None
+    if report.vanishes is Verdict.DEPENDS and report.vanishing_region and report.vanishing_region.regions:
+        return Mark("vanishes when", "open")
+    return mark(report.vanishes, "vanishes", "does not vanish")
+
+
+def _confident(report: Report) -> Mark:
+    return mark(report.confidence_tends_to_one, "tends to one", "does not tend to one")
+
+
+def _bare(found: Growth) -> Growth:
+    return replace(found, term=None) if found.relation in ("Theta", "O", "o") else found
+
+
+def _remainder(label: str, report: Report, *more: Part) -> Fact | None:
+    if report.remainder is None:
+        return None
+    verdict = vanishing(report)
+    if verdict.word == "vanishes when":
+        return Fact(label, line(report.vanishing_region), verdict)
+    if report.vanishes is Verdict.DEPENDS:
+        is_settled = report.vanishing_region is not None
+        why = (
+            "it is proved to vanish for no value of the parameters"
+            if is_settled
+            else "one case or more is unknown"
+        )
+        return Fact(label, line(why), verdict)
+    return Fact(label, line(_remainder_rate(report), *more), verdict)
+
+
+def _remainder_rate(report: Report) -> Line:
+    assert report.remainder is not None
+    return rate(REMAINDER, report.remainder, with_limit=report.vanishes is not Verdict.YES)
+
+
+def _confidence(report: Report) -> Fact:
+    written = next((g for g in report.given if g.name == "delta" and g.relation == "="), None)
+    delta = written.formula if written else None
+    if delta is not None and delta.op == "fixed":
+        level = line(math("1 − δ"), " is constant")
+    elif delta is not None and delta.op == "number":
+        level = line(math("1 − δ", "=", 1 - delta))
+    else:
+        level = line(math("1 − δ"), ", where ", rate(DELTA, _bare(report.delta), with_limit=True))
+    is_news = report.confidence_tends_to_one is not Verdict.NO
+    summable = _SUMMABLE[report.delta_summable] if is_news else None
+    return Fact("Confidence", joined("; ", (level, summable)), _confident(report))
+
+
+def _penalty(report: Report) -> Fact | None:
+    if report.penalty is None:
+        return None
+    inputs, value = report.source, report.penalty.tends_to
+    tail: tuple[Formula | str, ...] = ()
+    if report.vanishes is Verdict.NO and isinstance(value, Formula):
+        tail = ("→", value, *about(value))
+    if inputs.kind == "K":
+        formula = math(PENALTY, "=", penalties.hoeffding(NUMERATOR), *tail)
+        return Fact("Penalty", line(formula, ", for finite models and losses in ", math("[0, 1]")))
+    return Fact("Penalty", _replacement(inputs, tail))
+
+
+def _replacement(inputs: Inputs, tail: tuple[Formula | str, ...]) -> Line:
+    """The formula of a penalty that stands in for the finite one."""
+    assert inputs.kind is not None
+    general = penalties.PENALTIES[inputs.kind].formula(letter(inputs.kind), symbol("eta"))
+    share = math("η", "=", "wδ" if inputs.weights else "δ/M")
+    best = line(" and the best ", math("ε")) if inputs.kind == "log_cover" and inputs.eps is None else None
+    return line(math(PENALTY, "=", general, *tail), ", with ", share, best)
+
+
+def _numerator(report: Report) -> Fact | None:
+    if report.numerator is None:
+        return None
+    meaning = (NUMERATOR, "=", "log(2K/(wδ))" if report.source.weights else "log(2MK/δ)")
+    first, *rest = growth = rate(NUMERATOR, report.numerator)
+    if isinstance(first, Math) and first.items[0] == NUMERATOR:
+        return Fact("Numerator", line(math(*meaning, *first.items[1:]), *rest))
+    return Fact("Numerator", line(math(*meaning), "; ", growth))
+
+
+def _worst(report: Report) -> Line:
+    place = report.worst_model
+    if place is None:
+        return ()
+    return line(
+        math(MODEL, place.precision.value, place.point), " if the bounds are attained" * place.at_bounds
+    )
+
+
+def _worst_model(report: Report) -> Fact | None:
+    if report.scope != "uniform" or report.remainder is None:
+        return None
+    if not penalties.penalty(report.source).holds(MODEL):
+        return Fact("All models", line("the verdict holds for all of them at once"))
+    return Fact("All models", joined(", ", ("the verdict is for the worst of them", _worst(report))))
+
+
+def _all_models(report: Report) -> Fact | None:
+    if (uniform := report.uniform) is None:
+        return None
+    is_at_bounds = uniform.remainder and uniform.remainder.relation != "~" and uniform.remainder.term
+    worst = _worst(uniform)[: 1 if is_at_bounds else None]
+    fact = _remainder("All models", uniform, line(", at ", worst) if worst else None)
+    if fact is None or uniform.valid_region in (report.valid_region, ALWAYS):
+        return fact
+    return replace(fact, detail=line(fact.detail, "; all models are valid only when ", uniform.valid_region))
+
+
+def _cases(cases: tuple[Report, ...]) -> Table:
+    """The regions in which the remainder vanishes come first. A column is there only if it varies."""
+    cases = tuple(sorted(cases, key=lambda case: case.vanishes is not Verdict.YES))
+
+    def varying(title: str, cells: list[Line] | list[Mark]) -> tuple[Part, list[Line] | list[Mark]]:
+        return title, cells if len(set(cells)) > 1 else []
+
+    has_penalty = cases[0].remainder is not None
+    return table(
+        [
+            regions(cases),
+            ("Remainder", [vanishing(case) for case in cases if has_penalty]),
+            ("Rate", [_remainder_rate(c) if has_penalty else rate(DELTA, c.delta) for c in cases]),
+            varying("Numerator", [rate(NUMERATOR, _bare(c.numerator)) for c in cases if c.numerator]),
+            varying("Worst model", [_worst(case) for case in cases]),
+            varying("Confidence", [_confident(case) for case in cases]),
+            varying("Summable", [mark(case.delta_summable, "yes", "no") for case in cases]),
+        ]
+    )
+
+
+def _remarks(report: Report) -> list[Part]:
+    quantities = [
+        (name, growth)
+        for case in report.each_case
+        for name, growth in (
+            ("The remainder", case.remainder),
+            ("The numerator", case.numerator),
+            ("δ", case.delta),
+        )
+    ]
+    if uniform := report.uniform:
+        quantities += [("The worst model's remainder", c.remainder) for c in uniform.each_case]
+    missing = report.all_models if isinstance(report.all_models, Sentence) else None
+    return [*report.remarks, *doubts(quantities, report.remarks), *filter(None, [missing])]
+
+
+def _threshold(report: Report) -> Paragraph | None:
+    found = report.useful_from
+    if found is None:
+        return None
+    if found.n0 is not None:
+        start = math("n", "=", str(found.n0))
+        return Paragraph(line("The bound is useful from ", start, " on: the remainder then stays at most 1."))
+    is_bounded = any(given.relation != "=" or given.formula.is_free for given in report.given)
+    opening = "In the worst case the" if is_bounded else "The"
+    return Paragraph(line(f"{opening} bound never stays useful, since ", found.reason, "."))

@@ -1,0 +1,30 @@
+"""The main question: the verdicts on a schedule, and what its report works out only on request."""
+
+from dataclasses import replace
+from functools import partial
+
+from growthcheck.asymptotics import STEPS_PER_QUESTION, allowance
+from growthcheck.errors import InputError
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.srm.answers.report import Report
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.questions.least_size import first_useful
+from growthcheck.srm.questions.verdicts import verdicts
+
+
+def analyze(inputs: Inputs) -> Report:
+    uniform = partial(_uniform, inputs) if inputs.comparator and inputs.kind else None
+    return replace(verdicts(inputs), find_uniform=uniform, find_useful=partial(first_useful, inputs))
+
+
+def _uniform(inputs: Inputs) -> Report | Sentence:
+    if inputs.M is None:
+        return say("There is no worst model to report, since M is not given.")
+    given = tuple(g for g in inputs.given if g.name != "m")
+    try:
+        with allowance(2 * STEPS_PER_QUESTION):
+            return verdicts(replace(inputs, given=given), all_models=True)
+    except InputError as error:
+        return say(
+            f"There is no worst model to report, since the inputs are not valid on all of 1..M: {error}."
+        )

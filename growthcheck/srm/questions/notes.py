@@ -1,0 +1,83 @@
+"""What a report says in words: which input matters, and the caveats that apply to this schedule."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import compress
+from typing import Any
+
+from growthcheck.answers.base import Verdict
+from growthcheck.asymptotics import Place, Precision, Prover, Where, dominant
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import MODEL, ONE, Formula, log
+from growthcheck.srm.answers.balance import Balance
+from growthcheck.srm.answers.report import Report
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties import PENALTIES
+from growthcheck.srm.quantities import Quantities
+
+_SYMBOLS = {"M": "M", "K": "K", "delta": "δ", "weights": "the weights"}
+
+
+def shares(valid: Inputs, model: Formula) -> dict[str, Formula]:
+    """The logarithms that, with log 2, add up to the numerator at a model."""
+    search = {"weights": 1 / valid.weights} if valid.weights else {"M": valid.M or ONE}
+    parts = {**search, "K": valid.complexity or ONE, "delta": 1 / valid.delta}
+    return {name: log(part.at(MODEL, model)) for name, part in parts.items()}
+
+
+def drivers(prover: Prover, valid: Inputs, found: Quantities) -> tuple[str, ...]:
+    """The inputs whose share of an unbounded numerator can be of its whole order."""
+    place = found.model.place if found.model else Place(valid.comparator or ONE)
+    if found.numerator is None or place is None or place.precision is Precision.ROUGH or found.obstacle:
+        return ()
+    parts = shares(valid, place.point)
+    return tuple(compress(parts, dominant(prover, found.numerator, list(parts.values()))))
+
+
+def penalty_used(inputs: Inputs) -> tuple[Sentence, ...]:
+    """The remark that names a penalty, if it is not the one for finite models."""
+    if inputs.kind is None or inputs.kind == "K":
+        return ()
+    penalty = PENALTIES[inputs.kind]
+    return (say(f"Penalty used: {penalty.title}. Hypotheses: {penalty.hypotheses}."),)
+
+
+def _driven_by(inputs: tuple[str, ...]) -> Sentence:
+    *others, last = (_SYMBOLS[name] for name in inputs)
+    listed = f"{', '.join(others)} and {last}" if others else last
+    ending = ": counting the models alone would miss it." if inputs == ("K",) else "."
+    return say(f"The numerator is driven by {listed}", ending)
+
+
+def remarks(report: Report) -> Iterator[Sentence]:
+    yield from penalty_used(report.source)
+    if report.drivers:
+        yield _driven_by(report.drivers)
+    vanishes = report.vanishes
+    if vanishes is Verdict.YES and report.confidence_tends_to_one is Verdict.NO:
+        yield say("The remainder vanishes, but δ does not tend to 0: this is no high-probability guarantee.")
+    if vanishes is Verdict.YES:
+        yield say("The risk is compared from above only: it need not converge to the comparator's.")
+    if vanishes is Verdict.NO:
+        yield say("The no is about this bound: another procedure, or a sharper bound, may still succeed.")
+    if vanishes is Verdict.INCONCLUSIVE:
+        yield say(
+            "The remainder vanishes for some of the sequences that the bounds allow, and not for others."
+        )
+    for verdict, quantity in ((vanishes, report.remainder), (report.confidence_tends_to_one, report.delta)):
+        if verdict is Verdict.UNKNOWN and quantity and quantity.reason:
+            yield say("Undecided: ", quantity.reason, ".")
+
+
+def across_cases(answer: Report | Balance, where: Where[Any]) -> tuple[Sentence, ...]:
+    """The remarks of all cases, each once, and with its condition unless all have it."""
+
+    def qualified(remark: Sentence) -> Sentence:
+        if all(remark in case.remarks for case in answer.cases):
+            return remark
+        first, *rest = remark.parts
+        opening = first[0].lower() + first[1:] if isinstance(first, str) and first[1:2].islower() else first
+        return say("When ", where(lambda case: remark in case.remarks), ": ", opening, *rest)
+
+    return tuple(map(qualified, dict.fromkeys(r for case in answer.cases for r in case.remarks)))

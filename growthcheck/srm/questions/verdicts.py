@@ -1,0 +1,150 @@
+"""Does the remainder vanish, does confidence tend to one, and at what rate?"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from functools import partial
+
+from growthcheck.answers.base import Verdict
+from growthcheck.answers.formulas import Growth
+from growthcheck.asymptotics import (
+    STEPS_PER_QUESTION,
+    Place,
+    Prover,
+    Undecided,
+    Where,
+    allowance,
+    attained,
+    by_cases,
+    choices,
+    growth,
+    is_quotable,
+    predicates,
+    sole_prover,
+    steps_left,
+    unknown_growth,
+)
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import ONE, Formula
+from growthcheck.srm.answers.report import Report
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties import hoeffding
+from growthcheck.srm.quantities import Quantities, quantities
+from growthcheck.srm.questions import notes
+from growthcheck.srm.questions.derivation import derivation
+from growthcheck.srm.validity import validated
+
+STEPS_FOR_DELTA = 10_000
+
+
+def verdicts(inputs: Inputs, *, all_models: bool = False) -> Report:
+    """The report on the comparator; without one, or for `all_models`, on the worst model."""
+    scope = "comparator" if inputs.comparator and not all_models else "uniform"
+    report = by_cases(
+        inputs.domain, partial(_report, inputs, scope), partial(_unknown, inputs, scope), _summarised
+    )
+    cases = tuple(replace(case, given=inputs.given) for case in report.cases)
+    report = replace(report, given=inputs.given, cases=cases)
+    return replace(report, derive=partial(derivation, report))
+
+
+def _report(inputs: Inputs, scope: str, prover: Prover) -> Report:
+    # δ is judged last, and should be even if the penalty uses up all the work that it is given.
+    with allowance(steps_left() - STEPS_FOR_DELTA):
+        valid, assumed, _ = validated(
+            prover, inputs, all_models=scope == "uniform" and bool(inputs.comparator)
+        )
+        found = quantities(prover, valid)
+        growths = _growths(prover, found)
+        subject = found.named("ratio") if found.numerator else found.penalty
+        vanishes = prover.decide(predicates.vanishes, subject) if subject else None
+    report = Report(
+        source=inputs,
+        scope=scope,
+        vanishes=vanishes,
+        confidence_tends_to_one=prover.decide(predicates.vanishes, found.delta),
+        delta_summable=prover.decide(predicates.is_summable, found.delta),
+        delta=growth(prover, found.delta),
+        drivers=notes.drivers(prover, valid, found),
+        worst_model=_worst_model(prover, valid, found),
+        numerator=growths.get("numerator"),
+        ratio=growths.get("ratio"),
+        penalty=growths.get("penalty"),
+        remainder=growths.get("remainder"),
+    )
+    return replace(report, remarks=(*notes.remarks(report), *assumed))
+
+
+def _worst_model(prover: Prover, valid: Inputs, found: Quantities) -> Place | None:
+    place = found.model and found.model.place
+    if place and place.point.op == "max" and (constant := growth(prover, place.point)).scale == ONE:
+        is_exact = constant.term and prover.signs(place.point - constant.term) == (0, 0)
+        place = replace(place, point=constant.term) if is_exact and constant.term else place
+    if place is None or not is_quotable(place.point):
+        return None
+    # A bound on each model's input may be attained in one model and not in the next.
+    return replace(
+        place, at_bounds=place.at_bounds or bool(choices(valid.complexity or ONE, valid.weights or ONE))
+    )
+
+
+def _growths(prover: Prover, found: Quantities) -> dict[str, Growth]:
+    """The numerator or the penalty, and then its multiples and roots, for which its leading term will do."""
+    if found.penalty is None:
+        return {}
+    first, *others = (
+        ("numerator", "ratio", "penalty", "remainder") if found.numerator else ("penalty", "remainder")
+    )
+    main = growth(prover, found.named(first))
+    if main.relation == "~" and main.term:
+        found = replace(
+            found, numerator=main.term, penalty=hoeffding(main.term) if found.numerator else main.term
+        )
+    growths = {first: main} | {
+        name: main if main.is_unknown else growth(prover, found.named(name)) for name in others
+    }
+    return (
+        {name: replace(g, reason=found.obstacle) for name, g in growths.items()}
+        if found.obstacle
+        else growths
+    )
+
+
+def _unknown(inputs: Inputs, scope: str, reason: Sentence) -> Report:
+    unknown = unknown_growth(reason)
+    numerator, penalty = unknown if inputs.kind == "K" else None, unknown if inputs.kind else None
+    return Report(
+        source=inputs,
+        scope=scope,
+        vanishes=Verdict.UNKNOWN if inputs.kind else None,
+        confidence_tends_to_one=Verdict.UNKNOWN,
+        delta_summable=Verdict.UNKNOWN,
+        delta=unknown,
+        numerator=numerator,
+        ratio=numerator,
+        penalty=penalty,
+        remainder=penalty,
+        remarks=(say("Undecided: ", reason, "."),),
+    )
+
+
+def _summarised(report: Report, where: Where[Report]) -> Report:
+    """What is said at the top of a report with cases."""
+    settled = all(case.vanishes not in (None, Verdict.UNKNOWN) for case in report.cases)
+    return replace(
+        report,
+        vanishing_region=where(lambda case: case.vanishes is Verdict.YES) if settled else None,
+        remarks=notes.across_cases(report, where),
+    )
+
+
+def stays_above(inputs: Inputs, eps: Formula) -> Verdict:
+    """Whether the remainder, with bounds attained, exceeds eps for infinitely many n."""
+    prover = sole_prover(inputs.domain)
+    try:
+        with allowance(2 * STEPS_PER_QUESTION):
+            remainder = quantities(prover, validated(prover, inputs)[0]).named("remainder")
+            within = prover.decide(predicates.is_at_most, attained(remainder), eps)
+    except Undecided:
+        return Verdict.UNKNOWN
+    return {Verdict.YES: Verdict.NO, Verdict.NO: Verdict.YES}.get(within, Verdict.UNKNOWN)
