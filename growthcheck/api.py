@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict, TypeVar, Unpack
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 from growthcheck import asymptotics
 from growthcheck.answers.base import Answer, symbolic
@@ -38,25 +38,10 @@ if TYPE_CHECKING:
 Input: TypeAlias = "str | int | float | Fraction | sympy.Basic"
 Lets: TypeAlias = "Mapping[str, Input] | None"
 Assumptions: TypeAlias = "str | sympy.Basic | Sequence[str | sympy.Basic] | None"
+Keyword: TypeAlias = "Input | Lets | Assumptions"
 Span: TypeAlias = "tuple[float, float] | None"
 Var: TypeAlias = "str | sympy.Symbol | None"
 A = TypeVar("A", bound=Answer)
-
-
-class Keywords(TypedDict, total=False):
-    """The inputs of a schedule."""
-
-    M: Input | None
-    K: Input | None
-    delta: Input | None
-    m: Input | None
-    let: Lets
-    assume: Assumptions
-    weights: Input | None
-    vc: Input | None
-    rademacher: Input | None
-    log_cover: Input | None
-    deviation: Input | None
 
 
 class Schedule:
@@ -75,31 +60,18 @@ class Schedule:
 
     __slots__ = ("_inputs", "_keywords")
 
-    def __init__(self, **inputs: Unpack[Keywords]) -> None:
-        for name in inputs.keys() - Keywords.__optional_keys__:
-            raise InputError(
-                f"{name} is no input of a schedule; those are {', '.join(Keywords.__annotations__)}"
-            )
+    def __init__(self, **inputs: Keyword) -> None:
         self._inputs = read_inputs(**inputs)
-        self._keywords: dict[str, Any] = {
-            name: dict(value)
-            if isinstance(value, Mapping)
-            else list(value)
-            if isinstance(value, list)
-            else value
-            for name, value in inputs.items()
-            if value is not None
-        }
+        self._keywords = {name: _copied(value) for name, value in inputs.items() if value is not None}
 
     @property
     def inputs(self) -> Inputs:
         """The inputs as they were read."""
         return self._inputs
 
-    def replace(self, **changes: Unpack[Keywords]) -> Schedule:
+    def replace(self, **changes: Keyword) -> Schedule:
         """A schedule with some inputs changed. None removes one."""
-        keywords: dict[str, Any] = {**self._keywords, **changes}
-        return Schedule(**keywords)
+        return Schedule(**self._keywords | changes)
 
     def analyze(self) -> Report:
         """Whether the remainder vanishes and confidence tends to one, and at what rate."""
@@ -159,7 +131,12 @@ class Schedule:
         return f"Schedule({', '.join(f'{name}={value!r}' for name, value in self._keywords.items())})"
 
 
-def analyze(**inputs: Unpack[Keywords]) -> Report:
+def _copied(value: Keyword) -> Keyword:
+    """A value that the caller's later changes cannot reach."""
+    return dict(value) if isinstance(value, Mapping) else list(value) if isinstance(value, list) else value
+
+
+def analyze(**inputs: Keyword) -> Report:
     """`Schedule(**inputs).analyze()`.
 
     >>> analyze(M="ceil(exp(n^(1/3)))", K="<= 5", delta="n^-2").remainder.leading

@@ -15,9 +15,9 @@ from growthcheck.language.names import refuse_infinity
 from growthcheck.language.pieces import brief
 from growthcheck.language.reader import prepared, read, read_text
 from growthcheck.language.sides import Sides, skeleton, split
-from growthcheck.language.subscripts import COMPARATOR
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.reading import ABSENT, later_scope, resolved_beside
+from growthcheck.srm.reading import later_scope, resolved_beside
+from growthcheck.srm.slots import COMPARATOR
 
 PRINTED = {"L": "numerator", "t": "penalty"}
 """The letters of a report, which a claim may use unless the schedule has them for something else."""
@@ -113,7 +113,7 @@ def _check_subject(subject: Subject, inputs: Inputs) -> None:
     if subject.is_uniform and inputs.comparator is not None:
         raise InputError("the claim is about all models, and the schedule about a comparator; leave m out")
     if subject.at_comparator and inputs.comparator is None:
-        raise InputError(f"the claim: m_n {ABSENT[COMPARATOR]}")
+        raise InputError(f"the claim: m_n {COMPARATOR.if_absent}")
 
 
 def _as_typed(text: object, lexicon: Lexicon) -> tuple[Claim, Subject]:

@@ -7,6 +7,7 @@ itself a short decimal. So 0.9 is no rounding of 0.95: whoever writes it has not
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
 from growthcheck.answers.base import Verdict
@@ -54,9 +55,9 @@ def up_to_rounding(prover: Prover, right: Formula, gap: Gap, exact: Verdict) -> 
     if len(decimals) > MOST_DECIMALS:
         return Verdict.UNKNOWN
 
-    def side(prover: Prover, values: dict[Formula, Fraction]) -> int | None:
-        """The sign of the limit of the gap."""
-        limit = growth(prover, gap(exactly(right, values))).tends_to
+    def side(prover: Prover, d: Formula, value: Fraction) -> int | None:
+        """The sign of the limit of the gap, with this value for one decimal."""
+        limit = growth(prover, gap(exactly(right, {d: value}))).tends_to
         if limit in (INFINITY, MINUS_INFINITY):
             return 1 if limit == INFINITY else -1
         return None if isinstance(limit, str) else prover.sign(limit)
@@ -64,10 +65,11 @@ def up_to_rounding(prover: Prover, right: Formula, gap: Gap, exact: Verdict) -> 
     corners = [dict(zip(decimals, ends, strict=True)) for ends in product(*map(_interval, decimals))]
     if growth(prover, gap(exactly(right))).tends_to == "none":
         return Verdict.NO
-    if {prover.signs(gap(exactly(right, corner))) for corner in corners} in ({(1, 1)}, {(-1, -1)}):
+    signs = {prover.signs(gap(exactly(right, corner))) for corner in corners}
+    if signs in ({(1, 1)}, {(-1, -1)}):  # No rounding closes the gap.
         return Verdict.NO
     with prover.tentative() as closed:
-        found = {_rounds(lambda c, d=d: side(closed, {d: c}), *_interval(d)) for d in decimals}  # type: ignore[misc]
+        found = {_rounds(partial(side, closed, d), *_interval(d)) for d in decimals}
     if Verdict.YES in found:
         return Verdict.YES
     return found.pop() if len(decimals) == 1 else Verdict.UNKNOWN
@@ -80,15 +82,16 @@ def _rounds(side: Callable[[Fraction], int | None], low: Fraction, high: Fractio
         return Verdict.UNKNOWN
     if before == after:
         return Verdict.NO
-    ends = (end for end, sign in ((low, before), (high, after)) if not sign)
-    root = next(ends, None)
+    root = low if before == 0 else high if after == 0 else None
     unit = Fraction(10) ** (_as_decimal(low).adjusted() + 1 - SHORT_DIGITS)
     while root is None and high - low > unit:
         middle = (low + high) / 2 // unit * unit
         sign = side(middle)
         if sign is None:
             return Verdict.UNKNOWN
-        root, low, high = (None, middle, high) if sign == before else (None if sign else middle, low, middle)
+        if sign == 0:
+            root = middle
+        low, high = (middle, high) if sign == before else (low, middle)
     is_short = root is not None and len(_as_decimal(root).normalize().as_tuple().digits) <= SHORT_DIGITS
     return Verdict.NO if is_short else Verdict.YES
 

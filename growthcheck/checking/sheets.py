@@ -6,7 +6,6 @@ A fault stays where it is: a bad claim, exercise or file becomes a `Refusal`, an
 from __future__ import annotations
 
 import difflib
-import inspect
 import os
 import re
 import tomllib
@@ -20,12 +19,11 @@ from growthcheck.checking.claims import read_claim
 from growthcheck.checking.judgement import check
 from growthcheck.errors import InputError
 from growthcheck.language.pieces import brief
-from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.inputs import KEYWORDS, Inputs
 from growthcheck.srm.reading import read_inputs
 
 VERSION = 1
 
-_INPUTS = tuple(inspect.signature(read_inputs).parameters)
 _ESCAPED = {"\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r"}
 _SINGLE_QUOTES = (
     "a backslash inside double quotes is a TOML escape, so put LaTeX in single quotes: '\\le n^3'"
@@ -71,7 +69,7 @@ def _entries(file: str) -> list[Entry]:
     tables = sheet.get("exercise", [])
     if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
         raise InputError(_SHAPE)
-    if sheet.keys() & {"name", "claims", *_INPUTS}:
+    if sheet.keys() & {"name", "claims", *KEYWORDS}:
         raise InputError(f"there are inputs outside any exercise; {_SHAPE}")
     _check_keys(sheet, ("exercise", "version"))
     if not tables:
@@ -124,7 +122,7 @@ def _check_keys(table: dict[str, Any], valid: Collection[str]) -> None:
 def _entry(file: str, place: int, table: dict[str, Any], source: str) -> Entry:
     name = str(table.get("name", "")).strip() or f"Exercise {place}"
     try:
-        _check_keys(table, ("name", "claims", *_INPUTS))
+        _check_keys(table, ("name", "claims", *KEYWORDS))
         _check_backslashes(table, source)
         claims = table.get("claims")
         if not claims or not isinstance(claims, str | list):
@@ -155,7 +153,7 @@ def _results(table: dict[str, Any] | Refusal) -> tuple[Check | Refusal, ...]:
     if isinstance(table, Refusal):
         return (table,)
     try:
-        inputs = read_inputs(**{key: table[key] for key in _INPUTS if key in table})
+        inputs = read_inputs(**{key: table[key] for key in KEYWORDS if key in table})
     except InputError as error:
         return (Refusal(str(error)),)
     return tuple(_result(inputs, claim) for claim in table["claims"])

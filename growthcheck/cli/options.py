@@ -6,7 +6,10 @@ from typing import Any, TypeVar
 
 import click
 
+from growthcheck.cli.process import hyphenated
 from growthcheck.errors import InputError
+from growthcheck.srm.inputs import SLOTS
+from growthcheck.srm.slots import Slot
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,8 +32,10 @@ def _once(ctx: click.Context, option: click.Parameter, values: tuple[str, ...]) 
     return values[0] if values else None
 
 
-def _formula(*names: str, help: str) -> Callable[[F], F]:
-    return click.option(*names, metavar="FORMULA", multiple=True, callback=_once, help=help)
+def _formula(slot: Slot) -> Callable[[F], F]:
+    dashes = "-" if len(slot.keyword) == 1 else "--"
+    spellings = filter(None, (slot.flag, dashes + hyphenated(slot.keyword), slot.keyword))
+    return click.option(*spellings, metavar="FORMULA", multiple=True, callback=_once, help=slot.help)
 
 
 def _definitions(
@@ -70,19 +75,7 @@ names = _together(
     ),
 )
 
-schedule = _together(
-    _formula("-M", "M", help="The number of models, in n."),
-    _formula("-K", "K", help="The number of predictors in model m, in n and m."),
-    _formula("-d", "--delta", "delta", help="The failure probability, in n, or 'fixed'."),
-    _formula("-m", "m", help="The comparator, in n. Without it: the worst model."),
-    _formula("--weights", help="w(m): model m gets w(m)*delta in place of delta/M."),
-    _formula("--vc", help="In place of K: the VC dimension."),
-    _formula("--rademacher", help="In place of K: the loss class's Rademacher complexity."),
-    _formula("--log-cover", help="In place of K: the log size of a cover, in eps."),
-    _formula("--deviation", help="In place of K: your own deviation bound, in eta."),
-    names,
-)
-
+schedule = _together(*map(_formula, SLOTS.values()), names)
 var = click.option(
     "--var",
     metavar="VARIABLE",

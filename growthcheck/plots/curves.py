@@ -22,7 +22,7 @@ from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.questions.evaluation import at
 from growthcheck.srm.questions.least_size import first_useful, sample_size
 from growthcheck.srm.questions.verdicts import verdicts
-from growthcheck.srm.requirements import refuse_symbolic
+from growthcheck.srm.validity.given_n import refuse_symbolic
 
 _FIRST, _LAST = 10, 10**8
 _SAMPLE_SIZE = "sample size $n$"
@@ -111,7 +111,7 @@ def _level(ax: Axes, level: float, words: str) -> None:
 def shares(inputs: Inputs, span: object, ax: Axes | None) -> Figure:
     """The terms of log(2MK/δ), as parts of the whole."""
     refuse_symbolic(inputs)
-    if inputs.kind != "K":
+    if not inputs.shares:
         raise InputError(
             f"with {inputs.kind} in place of K there is no numerator whose shares could be drawn"
         )

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from growthcheck.answers.floats import evaluated
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import number
+from growthcheck.formula.tree import NATURALS, N, number
 from growthcheck.plots.canvas import COLOURS, axes, entitle, figure_of, label
 from growthcheck.plots.sampling import LARGEST, bounds, height, spread
 from growthcheck.srm.answers.balance import Balance
@@ -22,7 +22,7 @@ _ZOOM = 12
 
 def tradeoff(answer: Balance, size: object, ax: Axes | None) -> Figure:
     approx, inputs = answer.approx, answer.source
-    if approx.is_free or approx.names - {"n", "m"}:
+    if approx.is_free or approx.names - NATURALS:
         raise InputError(
             "the approximation error has no value to draw: fix its parameters with let, and leave out O-terms"
         )
@@ -58,7 +58,9 @@ def tradeoff(answer: Balance, size: object, ax: Axes | None) -> Figure:
     ax.set(xscale="log", yscale="log", xlabel="model $m$", ylabel="excess risk", xmargin=0.02)
     if math.isfinite(height(least)):
         ax.set_ylim(least / 30, min(ax.get_ylim()[1], least * 1000))
-    entitle(ax, [*(given for given in answer.given if given.name != "approx"), Given("n", "=", number(n))])
+    entitle(
+        ax, [*(given for given in answer.given if given.name != "approx"), Given(N.value, "=", number(n))]
+    )
     ax.legend(frameon=False)
     return figure_of(ax)
 

@@ -20,9 +20,10 @@ from growthcheck.asymptotics import (
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, ONE, ZERO, Formula, N, call
-from growthcheck.srm import penalties
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.validity import RADII, models
+from growthcheck.srm.penalties.record import hoeffding
+from growthcheck.srm.validity.audit import models
+from growthcheck.srm.validity.large_n import RADII
 
 
 @dataclass(frozen=True)
@@ -42,30 +43,22 @@ class Quantities:
         return self.model.place.point if self.model.place and self.model.place.is_certain else None
 
     def named(self, name: str) -> Formula:
-        match name:
-            case "delta" | "confidence":
-                return self.delta if name == "delta" else 1 - self.delta
-            case "numerator" | "ratio":
-                found = self.numerator and (self.numerator if name == "numerator" else self.numerator / N)
-            case _:
-                found = self.penalty and (self.penalty if name == "penalty" else 2 * self.penalty)
-        if found is None:
-            why = (
-                "K is replaced; speak of the penalty or the remainder"
-                if self.penalty
-                else "delta is given alone"
-            )
-            raise InputError(f"this schedule has no {name}, since {why}")
-        return found
-
-
-def penalty(valid: Inputs) -> Formula:
-    return penalties.penalty(valid)
+        found = {"delta": self.delta, "confidence": 1 - self.delta}
+        if self.penalty:
+            found |= {"penalty": self.penalty, "remainder": 2 * self.penalty}
+        if self.numerator:
+            found |= {"numerator": self.numerator, "ratio": self.numerator / N}
+        if name in found:
+            return found[name]
+        why = (
+            "K is replaced; speak of the penalty or the remainder" if self.penalty else "delta is given alone"
+        )
+        raise InputError(f"this schedule has no {name}, since {why}")
 
 
 def radii(valid: Inputs) -> Range | None:
     """The range of the cover's radius, where that is to be optimised."""
-    return RADII if valid.kind == "log_cover" and valid.eps is None else None
+    return RADII if valid.has_free_radius else None
 
 
 def at_model(prover: Prover, f: Formula, model: Formula, valid: Inputs) -> Formula:
@@ -76,10 +69,9 @@ def at_model(prover: Prover, f: Formula, model: Formula, valid: Inputs) -> Formu
 def quantities(prover: Prover, valid: Inputs) -> Quantities:
     if valid.kind is None:
         return Quantities(valid.delta)
-    if valid.M is None and valid.comparator is None:
-        raise InputError("with weights and no M there is no worst model: give the comparator m, or M")
-    numerator = penalties.numerator(valid)
-    f, model, obstacle = numerator or penalty(valid), None, None
+    valid.require_a_model()
+    numerator = valid.numerator
+    f, model, obstacle = numerator or valid.penalty, None, None
     try:
         with allowance(STEPS_PER_QUESTION * 2):
             if valid.comparator or not f.holds(MODEL):
@@ -91,6 +83,4 @@ def quantities(prover: Prover, valid: Inputs) -> Quantities:
         # Any model bounds the worst from below, which may be enough for a no.
         tried = [ZERO] * 2 if radii(valid) else [f.at(MODEL, x) for x in samples(models(valid))]
         f, obstacle = between(call("max", *tried), FAST, f), stop.reason
-    return Quantities(
-        valid.delta, numerator and f, penalties.hoeffding(f) if numerator else f, model, obstacle
-    )
+    return Quantities(valid.delta, numerator and f, hoeffding(f) if numerator else f, model, obstacle)

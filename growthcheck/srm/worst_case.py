@@ -2,29 +2,29 @@
 
 from __future__ import annotations
 
-import dataclasses
-from contextlib import suppress
 from typing import NamedTuple
 
-from flint import arb
-
 from growthcheck.certified.box import Box
-from growthcheck.certified.extremum import Goal, Peak, from_one_to, integer_peak, unit_peak, unit_range
+from growthcheck.certified.extremum import Goal, Peak, integer_peak, unit_peak, unit_range
 from growthcheck.certified.intervals import NEG_INF, Interval, around
-from growthcheck.certified.order import is_at_most, is_below
+from growthcheck.certified.order import is_at_most
 from growthcheck.certified.values import Value, range_of
-from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import BOUNDS, replace, worst_choices
-from growthcheck.errors import InputError
 from growthcheck.formula import tree
-from growthcheck.formula.tree import INFINITY, MODEL, ONE, Formula, call, difference
-from growthcheck.srm import penalties
+from growthcheck.formula.tree import INFINITY, MODEL, ONE, Formula, call
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.requirements import Requirement, refuse_symbolic, requirements
+from growthcheck.srm.penalties.record import EPS
+from growthcheck.srm.validity.given_n import (
+    TRIAL_RADIUS,
+    all_models,
+    last_model,
+    meets,
+    refuse_symbolic,
+    requirements,
+)
 
 SADDLE_ROUNDS = 4
-# The radius at which a log cover is first looked at, and checked not to be negative.
-TRIAL_RADIUS = around(arb((1, -10)))
+_WORST_SIDE = {1: "at_most", -1: "at_least"}
 
 
 class Worst(NamedTuple):
@@ -39,8 +39,8 @@ class Guarantee:
 
     def __init__(self, inputs: Inputs, model: Formula | None = None) -> None:
         refuse_symbolic(inputs)
-        if inputs.M is None and inputs.comparator is None and model is None:
-            raise InputError("with weights and no M there is no worst model: give the comparator m, or M")
+        if model is None:
+            inputs.require_a_model()
         self.inputs = inputs
         self._at_bound = _plainly_worst(inputs)
         self._narrowed = self._at_bound | _among_the_models(inputs)
@@ -57,22 +57,18 @@ class Guarantee:
 
     def attained(self) -> Inputs:
         """The inputs with their plain bounds attained."""
-        inputs, chosen = self.inputs, self._at_bound
-        return dataclasses.replace(
-            inputs,
-            complexity=inputs.complexity and replace(inputs.complexity, chosen),
-            M=inputs.M and replace(inputs.M, chosen),
-            delta=replace(inputs.delta, chosen),
+        return self.inputs.refilled(
+            {slot: replace(f, self._at_bound) for slot, f in self.inputs.filled.items()}
         )
 
     @property
     def has_free_eps(self) -> bool:
-        return "eps" in self.penalty.names
+        return self.penalty.holds(EPS)
 
     def unbounded(self) -> str | None:
         """Why the penalty has no upper bound at any n, if the inputs allow that on their face."""
         inputs = self.inputs
-        if inputs.kind == "deviation":
+        if not inputs.record.trend:
             return None
         if self.comparator is None and inputs.weights and inputs.M and inputs.M.op == "at_least":
             return "there is no last model, and the weights tend to 0; give m, or an upper bound on M"
@@ -82,51 +78,15 @@ class Guarantee:
             return "delta is bounded only from above, so it may be as small as one likes; give its value"
         if inputs.M is not None and inputs.M.op == "at_least" and inputs.weights is None:
             return "M is bounded only from below; give its value or an upper bound"
-        if inputs.complexity is not None and inputs.complexity.op == "at_least" and inputs.kind != "vc":
+        if inputs.filled[inputs.record].op == "at_least" and not inputs.record.saturates:
             return f"{inputs.kind} is bounded only from below; give its value or an upper bound"
         return None
 
-    def meets(self, box: Box, requirement: Requirement) -> bool | None:
-        """Whether a requirement holds throughout the box, for every model; or fails; or neither is shown.
-
-        It is enough that some sequence within the bounds meets it. Raises Unable if it has no value.
-        """
-        smaller, larger = requirement.smaller, requirement.larger
-        names = smaller.names | larger.names
-        if "eps" in names:
-            box = box.where("eps", TRIAL_RADIUS, whole=False)
-        models = self._all_models(box) if "m" in names else box
-        if smaller.is_free or larger.is_free:
-            choices = worst_choices(models, larger - smaller)
-            smaller, larger = replace(smaller, choices), replace(larger, choices)
-        if larger == INFINITY:
-            return True
-        holds, fails = (is_below, is_at_most) if requirement.strict else (is_at_most, is_below)
-        if "m" not in names:
-            return True if holds(box, smaller, larger) else False if fails(box, larger, smaller) else None
-        with suppress(Unable):
-            if holds(models, smaller, larger):
-                return True
-        excess = integer_peak(
-            box, difference(smaller, larger), "m", self._last_model(box), _sign_is_known
-        ).height
-        if excess.hi < 0 or (excess.hi <= 0 and not requirement.strict):
-            return True
-        return False if excess.lo > 0 or (excess.lo >= 0 and requirement.strict) else None
-
     def is_valid(self, box: Box) -> bool | None:
-        for requirement in self.requirements:
-            if not (verdict := self.meets(box, requirement)):
+        for rule in self.requirements:
+            if not (verdict := meets(box, rule, self.inputs.M)):
                 return verdict
         return True
-
-    def _last_model(self, box: Box) -> Formula:
-        M = self.inputs.M
-        assert M is not None
-        return replace(M, worst_choices(box, M))
-
-    def _all_models(self, box: Box) -> Box:
-        return from_one_to(box, "m", box(self._last_model(box)))
 
     def worst(self, box: Box, f: Formula, goal: Goal, eps: Value | None = None) -> Worst:
         """The largest that f, which rises with the penalty, can be for any model and any sequence allowed.
@@ -134,12 +94,12 @@ class Guarantee:
         A free eps is chosen to make that least, unless it is given.
         """
         if eps is not None:
-            box = box.where("eps", eps, whole=False)
+            box = box.where(EPS.value, eps, whole=False)
         optimise = self.has_free_eps and eps is None
         choices = {}
         if f.is_free:
-            wide = self._all_models(box) if f.holds(MODEL) else box
-            choices = worst_choices(unit_range(wide, "eps") if optimise else wide, f)
+            wide = all_models(box, self.inputs.M) if f.holds(MODEL) else box
+            choices = worst_choices(unit_range(wide, EPS.value) if optimise else wide, f)
             f = replace(f, choices)
         peak = self._saddle(box, f, goal) if optimise else self._over_models(box, f, goal)
         if choices and not self._can_all_be_chosen(box, choices):
@@ -147,21 +107,19 @@ class Guarantee:
         return Worst(peak, choices)
 
     def _over_models(self, box: Box, f: Formula, goal: Goal) -> Peak:
-        last = self._last_model(box) if f.holds(MODEL) else ONE
-        return integer_peak(box, f, "m", last, goal)
+        last = last_model(box, self.inputs.M) if f.holds(MODEL) else ONE
+        return integer_peak(box, f, MODEL.value, last, goal)
 
     def _saddle(self, box: Box, f: Formula, goal: Goal) -> Peak:
         """max over m of min over eps lies above that of one model, and below that with one eps for all."""
-        place = box.where("eps", TRIAL_RADIUS, whole=False)
+        place = box.where(EPS.value, TRIAL_RADIUS, whole=False)
         model = self._over_models(place, f, goal).box
         for _ in range(SADDLE_ROUNDS):
-            trough = unit_peak(model, -f, "eps", lambda at, top: goal(around(-top), -at.lo))
+            trough = unit_peak(model, -f, EPS.value, lambda at, top: goal(around(-top), -at.lo))
             crest = self._over_models(trough.box, f, goal)
             height = Interval(-trough.height.hi, crest.height.hi)
-            if (
-                goal(around(height.lo), height.hi)
-                or range_of(crest.box(MODEL)).lo == range_of(model(MODEL)).lo
-            ):
+            is_met = goal(around(height.lo), height.hi)
+            if is_met or range_of(crest.box(MODEL)).lo == range_of(model(MODEL)).lo:
                 break
             model = crest.box
         return Peak(height, crest.box, False)
@@ -174,24 +132,20 @@ class Guarantee:
         chosen = replace(M, choices)
         chosen = replace(chosen, worst_choices(box, chosen))
         if self.comparator is None:
-            return not self.penalty.holds(MODEL) or chosen == self._last_model(box)
+            return not self.penalty.holds(MODEL) or chosen == last_model(box, self.inputs.M)
         return chosen == INFINITY or is_at_most(box, replace(self.comparator, choices), chosen)
 
 
-def _sign_is_known(at: Interval, top: arb) -> bool:
-    return bool(top < 0 or at.hi > 0)
-
-
 def _plainly_worst(inputs: Inputs) -> dict[Formula, Formula]:
-    """The penalties rise with the complexity and M and fall with δ, so such bounds need no search."""
-    if inputs.kind == "deviation":
+    """A bound on the side towards which the penalty rises needs no search, unless it occurs twice."""
+    if not inputs.record.trend:
         return {}
-    formulas = (inputs.complexity, inputs.M, inputs.delta, inputs.comparator, inputs.weights)
-    parts = [node for f in formulas if f is not None and f.is_free for node in tree.nodes(f)]
+    filled = inputs.filled
+    parts = [node for f in filled.values() if f.is_free for node in tree.nodes(f)]
     return {
         f: f.args[0]
-        for f, op in zip(formulas, ("at_most", "at_most", "at_least"), strict=False)
-        if f is not None and f.op == op and parts.count(f) == 1
+        for slot, f in filled.items()
+        if f.op == _WORST_SIDE.get(slot.trend) and parts.count(f) == 1
     }
 
 
@@ -205,10 +159,8 @@ def _among_the_models(inputs: Inputs) -> dict[Formula, Formula]:
 
 
 def _penalty(inputs: Inputs, choices: dict[Formula, Formula]) -> Formula:
-    """The penalty in the form that ball arithmetic needs."""
-    assert inputs.complexity is not None
-    complexity = replace(inputs.complexity, choices)
-    if inputs.kind == "log_cover" and inputs.eps is None:
+    complexity = replace(inputs.filled[inputs.record], choices)
+    if inputs.has_free_radius:
         # A formula such as log(1/2eps) is meant for small radii, but no cover has fewer than one member.
-        complexity = call("max", complexity, 0)
-    return penalties.penalty(dataclasses.replace(inputs, complexity=complexity))
+        complexity = call("max", complexity, inputs.record.least)
+    return inputs.refilled({inputs.record: complexity}).penalty

@@ -9,7 +9,7 @@ import pytest
 from flint import ctx
 
 from growthcheck.errors import InputError
-from growthcheck.srm.questions.evaluation import at, bounds
+from growthcheck.srm.questions.evaluation import at
 from growthcheck.srm.reading import read_inputs
 from tests.srm.random_schedules import cover_penalty, schedule
 
@@ -126,7 +126,8 @@ def test_a_tie_broken_by_a_term_below_any_precision():
 
 def test_the_penalty_of_a_given_model():
     inputs = read_inputs(M="n", K="2^m", delta=0.05)
-    for n, result in zip((10, 10**50), bounds(inputs, [10, 10**50], model=6), strict=True):
+    for n in (10, 10**50):
+        result = at(inputs, n, model=6)
         assert is_rounded_up(result.remainder, remainder(n, mp.log(64 * n)))
 
 
@@ -162,7 +163,7 @@ def test_threads_agree_and_leave_the_precision_alone():
     inputs, before = read_inputs(M="n^3", K="m!", m="floor(n^(1/3))", delta="1/n"), ctx.prec
     sizes = [10**k for k in range(1, 200, 3)]
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(lambda n: at(inputs, n), sizes)) == bounds(inputs, sizes)
+        assert list(pool.map(lambda n: at(inputs, n), sizes)) == [at(inputs, n) for n in sizes]
     assert ctx.prec == before
 
 

@@ -3,24 +3,11 @@
 from growthcheck.answers.base import Answer
 from growthcheck.answers.echo import equation
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import Formula, symbol
-from growthcheck.present.document import Line, line, math
+from growthcheck.present.document import Line, joined, line, math
+from growthcheck.srm.inputs import SLOTS
+from growthcheck.srm.slots import APPROXIMATION
 
-_SUBSCRIPTED = {"M": "M_n", "K": "K_{n,m}", "m": "m_n", "delta": "delta_n", "weights": "w_m"}
-
-
-_WORDED = {
-    "vc": ("VC dimension ", "d"),
-    "rademacher": ("Rademacher complexity ", "R"),
-    "log_cover": ("log covering number ", "H"),
-    "deviation": ("deviation ", "b"),
-    "approx": ("approximation error ", "A_m"),
-}
-
-
-def letter(kind: str) -> Formula:
-    """The letter that stands for a replacement of K."""
-    return symbol(_WORDED[kind][1] if kind in _WORDED else kind)
+_SHOWN = {slot.keyword: slot for slot in (*SLOTS.values(), APPROXIMATION)}
 
 
 class ScheduleAnswer(Answer):
@@ -28,5 +15,5 @@ class ScheduleAnswer(Answer):
     def as_read(given: Given) -> Line:
         if given.formula.op == "fixed":
             return line(math("δ"), " fixed in ", math("(0, 1)"))
-        words, name = _WORDED.get(given.name, ("", _SUBSCRIPTED.get(given.name, given.name)))
-        return line(words, equation(name, given))
+        slot = _SHOWN.get(given.name)
+        return joined(" ", (slot.label, equation(slot.letter, given))) if slot else Answer.as_read(given)

@@ -31,10 +31,10 @@ from growthcheck.present.document import (
     page,
     table,
 )
-from growthcheck.srm import penalties
-from growthcheck.srm.answers.base import ScheduleAnswer, letter
+from growthcheck.srm.answers.base import ScheduleAnswer
 from growthcheck.srm.answers.sample_size import SampleSize
 from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties.record import ETA, hoeffding
 
 REMAINDER, PENALTY, NUMERATOR, DELTA = map(symbol, ("2t", "t", "L", "delta"))
 
@@ -188,19 +188,13 @@ def _penalty(report: Report) -> Fact | None:
     tail: tuple[Formula | str, ...] = ()
     if report.vanishes is Verdict.NO and isinstance(value, Formula):
         tail = ("→", value, *about(value))
-    if inputs.kind == "K":
-        formula = math(PENALTY, "=", penalties.hoeffding(NUMERATOR), *tail)
+    if inputs.record.is_count:
+        formula = math(PENALTY, "=", hoeffding(NUMERATOR), *tail)
         return Fact("Penalty", line(formula, ", for finite models and losses in ", math("[0, 1]")))
-    return Fact("Penalty", _replacement(inputs, tail))
-
-
-def _replacement(inputs: Inputs, tail: tuple[Formula | str, ...]) -> Line:
-    """The formula of a penalty that stands in for the finite one."""
-    assert inputs.kind is not None
-    general = penalties.PENALTIES[inputs.kind].formula(letter(inputs.kind), symbol("eta"))
+    general = inputs.record.formula(symbol(inputs.record.letter), ETA)
     share = math("η", "=", "wδ" if inputs.weights else "δ/M")
-    best = line(" and the best ", math("ε")) if inputs.kind == "log_cover" and inputs.eps is None else None
-    return line(math(PENALTY, "=", general, *tail), ", with ", share, best)
+    best = line(" and the best ", math("ε")) if inputs.has_free_radius else None
+    return Fact("Penalty", line(math(PENALTY, "=", general, *tail), ", with ", share, best))
 
 
 def _numerator(report: Report) -> Fact | None:
@@ -225,7 +219,7 @@ def _worst(report: Report) -> Line:
 def _worst_model(report: Report) -> Fact | None:
     if report.scope != "uniform" or report.remainder is None:
         return None
-    if not penalties.penalty(report.source).holds(MODEL):
+    if not report.source.penalty.holds(MODEL):
         return Fact("All models", line("the verdict holds for all of them at once"))
     return Fact("All models", joined(", ", ("the verdict is for the worst of them", _worst(report))))
 

@@ -10,6 +10,7 @@ from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.questions.least_size import first_useful
 from growthcheck.srm.questions.verdicts import verdicts
+from growthcheck.srm.slots import COMPARATOR
 
 
 def analyze(inputs: Inputs) -> Report:
@@ -20,7 +21,7 @@ def analyze(inputs: Inputs) -> Report:
 def _uniform(inputs: Inputs) -> Report | Sentence:
     if inputs.M is None:
         return say("There is no worst model to report, since M is not given.")
-    given = tuple(g for g in inputs.given if g.name != "m")
+    given = tuple(g for g in inputs.given if g.name != COMPARATOR.keyword)
     try:
         with allowance(2 * STEPS_PER_QUESTION):
             return verdicts(replace(inputs, given=given), all_models=True)

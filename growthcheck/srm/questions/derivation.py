@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import chain
@@ -29,20 +30,16 @@ from growthcheck.formula.tree import (
     mul,
     nodes,
     sqrt,
-    substitute,
     symbol,
     transform,
 )
-from growthcheck.srm import penalties
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import quantities
-from growthcheck.srm.questions import notes
-from growthcheck.srm.validity import validated
+from growthcheck.srm.validity.large_n import validated
 
 M, K, DELTA, W, L, T = map(symbol, ("M", "K", "delta", "w", "L", "t"))
-_SHARES = {"M": log(M), "weights": log(1 / W), "K": log(K), "delta": log(1 / DELTA)}
 _CONFIDENCE = {
     Verdict.YES: "Confidence, apart: 1 − δ tends to one",
     Verdict.NO: "Confidence, apart: 1 − δ does not tend to one",
@@ -50,25 +47,12 @@ _CONFIDENCE = {
 
 
 def derivation(report: Report) -> tuple[Step, ...]:
-    inputs = report.source
-    steps = (
-        list(
-            _substitution(
-                inputs, inputs.comparator if inputs.comparator and report.scope == "comparator" else MODEL
-            )
-        )
-        if inputs.kind
-        else []
-    )
+    has_penalty = report.source.kind is not None
+    steps = list(_substitution(report)) if has_penalty else []
     if report.is_split:
         for case in report.cases:
-            when = say("When ", case.region or "")
-            pairs = (
-                (L, case.numerator),
-                (2 * T, case.remainder),
-                (DELTA, None if inputs.kind else case.delta),
-            )
-            steps += [Step(when, chain(name, found)) for name, found in pairs if found]
+            pairs = ((L, case.numerator), (2 * T, case.remainder)) if has_penalty else ((DELTA, case.delta),)
+            steps += [Step(say("When ", case.region or ""), chain(name, g)) for name, g in pairs if g]
     else:
         steps += [*_worst_model(report), *_expansion(report), *_conclusion(report)]
     title = _CONFIDENCE.get(report.confidence_tends_to_one, "Confidence, apart")
@@ -88,22 +72,24 @@ def _at_bounds(f: Formula) -> Formula:
     return transform(f, rule)
 
 
-def _substitution(inputs: Inputs, model: Formula) -> Iterator[Step]:
-    numerator = penalties.numerator(inputs)
-    f = substitute(numerator or penalties.penalty(inputs), {"m": model})
-    title = (
-        "Substitute, bounds attained"
-        if any(g.op in ("at_most", "at_least") for g in nodes(f))
-        else "Substitute"
-    )
-    if numerator is None:
-        name = penalties.PENALTIES[inputs.kind or "K"].title
-        yield Step(say(f"{title} (penalty: {name})"), (T, "=", _at_bounds(f)))
+def _in_letters(inputs: Inputs) -> dict[str, Formula]:
+    """The shares of the numerator, with a letter for each input."""
+    return replace(inputs, M=M, complexity=K, delta=DELTA, weights=W if inputs.weights else None).shares
+
+
+def _substitution(report: Report) -> Iterator[Step]:
+    inputs = report.source
+    f = inputs.numerator or inputs.penalty
+    if inputs.comparator and report.scope == "comparator":
+        f = f.at(MODEL, inputs.comparator)
+    is_bounded = any(g.op in ("at_most", "at_least") for g in nodes(f))
+    title = "Substitute, bounds attained" if is_bounded else "Substitute"
+    if inputs.numerator is None:
+        yield Step(say(f"{title} (penalty: {inputs.record.method})"), (T, "=", _at_bounds(f)))
         return
     general = log(2 * K / (W * DELTA) if inputs.weights else 2 * M * K / DELTA)
-    parts = [_SHARES[name] for name in notes.shares(inputs, MODEL)]
     yield Step(say(title), (L, "=", general, "=", _at_bounds(f)))
-    yield Step(say("Split the logarithm"), (L, "=", add(log(TWO), *parts)))
+    yield Step(say("Split the logarithm"), (L, "=", add(log(TWO), *_in_letters(inputs).values())))
 
 
 def _worst_model(report: Report) -> Iterator[Step]:
@@ -113,31 +99,25 @@ def _worst_model(report: Report) -> Iterator[Step]:
 
 
 def _expansion(report: Report) -> Iterator[Step]:
-    inputs = report.source
-    prover = sole_prover(inputs.domain)
+    domain = report.source.domain
+    prover = sole_prover(domain)
     with suppress(Undecided), allowance(STEPS_PER_CALL):
-        valid = validated(
-            prover, inputs, all_models=report.scope == "uniform" and bool(inputs.comparator)
-        ).inputs
+        valid = validated(prover, report.source, all_models=report.scope == "uniform").inputs
         found = quantities(prover, valid)
-        whole, growth = (
-            (found.numerator, report.numerator) if found.numerator else (found.penalty, report.penalty)
-        )
+        whole, growth = found.numerator or found.penalty, report.numerator or report.penalty
         if whole is None or growth is None:
             return
         pinned = growth.relation != "~" and growth.term is not None and bool(choices(whole))
         suffix = ", bounds attained" if pinned else ""
         model = found.at(valid.comparator or MODEL) if found.numerator else None
-        for name, share in notes.shares(valid, model).items() if model else ():
-            if result := expanded(attained(share) if pinned else share, inputs.domain):
-                yield Step(
-                    titled("Expand" + suffix * bool(choices(share)), result[1]),
-                    (_SHARES[name], "=", result[0]),
-                )
-        if result := expanded(
-            attained(whole) if pinned else whole, inputs.domain, down_to_constants=bool(found.numerator)
-        ):
-            title = say("Add up" + suffix) if model else titled("Expand" + suffix, result[1])
+        shares = {name: share.at(MODEL, model) for name, share in valid.shares.items()} if model else {}
+        for name, share in shares.items():
+            if result := expanded(attained(share) if pinned else share, domain):
+                title = titled("Expand" + suffix if choices(share) else "Expand", result[1])
+                yield Step(title, (_in_letters(valid)[name], "=", result[0]))
+        whole = attained(whole) if pinned else whole
+        if result := expanded(whole, domain, down_to_constants=bool(found.numerator)):
+            title = say("Add up" + suffix) if shares else titled("Expand" + suffix, result[1])
             yield Step(title, (L if found.numerator else T, "=", result[0]))
 
 
@@ -155,7 +135,7 @@ def _conclusion(report: Report) -> Iterator[Step]:
 
 def balance_derivation(answer: Balance) -> tuple[Step, ...]:
     risk = symbol("r")
-    objective = answer.approx + 2 * penalties.penalty(answer.source)
+    objective = answer.approx + 2 * answer.source.penalty
     bounded = ", bounds attained" * objective.is_free
     steps = [
         Step(say("Add the remainder to the approximation error", bounded), (risk, "=", _at_bounds(objective)))

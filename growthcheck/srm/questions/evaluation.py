@@ -17,12 +17,15 @@ from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.errors import InputError
 from growthcheck.formula.notation import text
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import HALF, MODEL, ONE, Formula, difference, log
-from growthcheck.srm import penalties
+from growthcheck.formula.tree import HALF, MODEL, ONE, Formula, difference
 from growthcheck.srm.answers.bound import Bound
 from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties import FINITE
+from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.questions.verdicts import verdicts
 from growthcheck.srm.reading import read_beside
+from growthcheck.srm.slots import COMPARATOR, DELTA, WEIGHTS
+from growthcheck.srm.validity.given_n import meets
 from growthcheck.srm.worst_case import Guarantee
 
 LARGEST_N_DIGITS = 4000
@@ -34,20 +37,14 @@ MOST_PRECISION = 1 << 15
 
 def at(inputs: Inputs, n: object, model: object = None) -> Bound:
     """The bound at n: for `model` if that is given, else for the comparator or the worst model."""
-    return bounds(inputs, [n], model)[0]
-
-
-def bounds(inputs: Inputs, sizes: list[object], model: object = None) -> list[Bound]:
-    """The bound at each of several n."""
-    guarantee = Guarantee(inputs, None if model is None else read_number(inputs, model, "m"))
+    guarantee = Guarantee(inputs, None if model is None else read_number(inputs, model, COMPARATOR.keyword))
     if reason := guarantee.unbounded():
         raise InputError(f"the worst case is unbounded: {reason}")
     if inputs.weights is not None:
         # The analysis refuses weights that sum to more than 1. The other inputs need be valid at n only.
-        verdicts(
-            Inputs(delta=HALF, M=inputs.M, weights=inputs.weights, comparator=ONE, kind="K", complexity=ONE)
-        )
-    return [_bound(guarantee, _read_n(inputs, n)) for n in sizes]
+        bare = Inputs(delta=HALF, M=inputs.M, comparator=ONE, kind=FINITE.keyword, complexity=ONE)
+        verdicts(bare.refilled({WEIGHTS: inputs.weights}))
+    return _bound(guarantee, _read_n(inputs, n))
 
 
 def read_number(inputs: Inputs, value: object, name: str) -> Formula:
@@ -102,17 +99,15 @@ def _bound(guarantee: Guarantee, n: int) -> Bound:
 
 
 def _require_valid(guarantee: Guarantee, box: Box, where: str) -> None:
-    for requirement in guarantee.requirements:
+    for rule in guarantee.requirements:
         try:
-            verdict = guarantee.meets(box, requirement)
+            verdict = meets(box, rule, guarantee.inputs.M)
         except Undefined as error:
-            raise InputError(f"{requirement.name} has no value at {where}: {error}; try another n") from None
+            raise InputError(f"{rule.name} has no value at {where}: {error}; try another n") from None
         if verdict is None:
             raise Unable
         if not verdict:
-            raise InputError(
-                f"{requirement.name} must be {requirement.words}, but at {where} it is not; try another n"
-            )
+            raise InputError(f"{rule.name} must be {rule.words}, but at {where} it is not; try another n")
 
 
 def _is_enough(n: int, at: Interval, top: arb) -> bool:
@@ -135,33 +130,22 @@ def _read_off(guarantee: Guarantee, box: Box, n: int, *, insist: bool) -> Bound:
     height = peak.box.settled(worst) if peak.is_sharp else peak.height
     if not is_sure(height) or (insist and peak.is_sharp and range_of(height).lo < 1 <= range_of(height).hi):
         raise Unable
-    numerator = penalties.numerator(inputs)
+    shares = inputs.refilled({DELTA: inputs.delta / 2}).shares  # The log 2 goes with δ.
     delta = replace(inputs.delta, worst_choices(box, inputs.delta))
     return Bound(
         given=inputs.given,
         n=n,
         scope="uniform" if guarantee.comparator is None else "comparator",
         m=_whole(peak.box, replace(guarantee.at_comparator(MODEL), choices)) or shown(MODEL),
-        numerator=shown(numerator) if numerator else None,
-        shares=tuple((name, shown(share)) for name, share in _shares(inputs)),
+        numerator=shown(inputs.numerator) if inputs.numerator else None,
+        shares=tuple((name, shown(share)) for name, share in shares.items()),
         penalty=decimal(mul(box(HALF), height), up=True),
         remainder=decimal(height, up=True),
         delta=_shown(box, delta, up=True),
         confidence=_shown(box, difference(ONE, delta), up=False),
         trivial=not range_of(height).hi < 1,
-        eps=shown(penalties.EPS) if guarantee.has_free_eps else None,
+        eps=shown(EPS) if guarantee.has_free_eps else None,
     )
-
-
-def _shares(inputs: Inputs) -> list[tuple[str, Formula]]:
-    if inputs.kind != "K" or inputs.complexity is None:
-        return []
-    search = (
-        ("M", log(inputs.M))
-        if inputs.weights is None and inputs.M
-        else ("weights", -log(inputs.weights or ONE))
-    )
-    return [search, ("K", log(inputs.complexity)), ("delta", penalties.log_search(ONE, inputs.delta))]
 
 
 def _shown(box: Box, f: Formula, *, up: bool) -> str:

@@ -23,7 +23,7 @@ from growthcheck.formula.tree import MINUS_ONE, ONE, Formula, nodes
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.answers.sample_size import SampleSize
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.penalties import EPS
+from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.questions.evaluation import read_number
 from growthcheck.srm.questions.verdicts import stays_above, verdicts
 from growthcheck.srm.worst_case import Guarantee

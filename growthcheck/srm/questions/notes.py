@@ -3,27 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import compress
-from typing import Any
+from typing import TypeVar
 
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import Place, Precision, Prover, Where, dominant
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import MODEL, ONE, Formula, log
+from growthcheck.formula.tree import MODEL, ONE
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.penalties import PENALTIES
+from growthcheck.srm.penalties import FINITE
 from growthcheck.srm.quantities import Quantities
 
+A = TypeVar("A", Report, Balance)
 _SYMBOLS = {"M": "M", "K": "K", "delta": "δ", "weights": "the weights"}
-
-
-def shares(valid: Inputs, model: Formula) -> dict[str, Formula]:
-    """The logarithms that, with log 2, add up to the numerator at a model."""
-    search = {"weights": 1 / valid.weights} if valid.weights else {"M": valid.M or ONE}
-    parts = {**search, "K": valid.complexity or ONE, "delta": 1 / valid.delta}
-    return {name: log(part.at(MODEL, model)) for name, part in parts.items()}
 
 
 def drivers(prover: Prover, valid: Inputs, found: Quantities) -> tuple[str, ...]:
@@ -31,16 +26,16 @@ def drivers(prover: Prover, valid: Inputs, found: Quantities) -> tuple[str, ...]
     place = found.model.place if found.model else Place(valid.comparator or ONE)
     if found.numerator is None or place is None or place.precision is Precision.ROUGH or found.obstacle:
         return ()
-    parts = shares(valid, place.point)
+    parts = {name: share.at(MODEL, place.point) for name, share in valid.shares.items()}
     return tuple(compress(parts, dominant(prover, found.numerator, list(parts.values()))))
 
 
 def penalty_used(inputs: Inputs) -> tuple[Sentence, ...]:
     """The remark that names a penalty, if it is not the one for finite models."""
-    if inputs.kind is None or inputs.kind == "K":
-        return ()
-    penalty = PENALTIES[inputs.kind]
-    return (say(f"Penalty used: {penalty.title}. Hypotheses: {penalty.hypotheses}."),)
+    record = inputs.record
+    return (
+        () if record is FINITE else (say(f"Penalty used: {record.method}. Hypotheses: {record.hypotheses}."),)
+    )
 
 
 def _driven_by(inputs: tuple[str, ...]) -> Sentence:
@@ -70,8 +65,8 @@ def remarks(report: Report) -> Iterator[Sentence]:
             yield say("Undecided: ", quantity.reason, ".")
 
 
-def across_cases(answer: Report | Balance, where: Where[Any]) -> tuple[Sentence, ...]:
-    """The remarks of all cases, each once, and with its condition unless all have it."""
+def with_remarks(answer: A, where: Where[A]) -> A:
+    """The answer with the remarks of all cases, each once, and with its condition unless all have it."""
 
     def qualified(remark: Sentence) -> Sentence:
         if all(remark in case.remarks for case in answer.cases):
@@ -80,4 +75,5 @@ def across_cases(answer: Report | Balance, where: Where[Any]) -> tuple[Sentence,
         opening = first[0].lower() + first[1:] if isinstance(first, str) and first[1:2].islower() else first
         return say("When ", where(lambda case: remark in case.remarks), ": ", opening, *rest)
 
-    return tuple(map(qualified, dict.fromkeys(r for case in answer.cases for r in case.remarks)))
+    distinct = dict.fromkeys(remark for case in answer.cases for remark in case.remarks)
+    return replace(answer, remarks=tuple(map(qualified, distinct)))

@@ -21,12 +21,11 @@ from growthcheck.formula.tree import MODEL, NATURALS, Formula, symbol
 from growthcheck.language.pieces import brief
 from growthcheck.language.reader import read
 from growthcheck.language.subscripts import parts
-from growthcheck.srm import penalties
 from growthcheck.srm.answers.selection import Row, Selection
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.questions.evaluation import FIRST_PRECISION, STEPS, at
 from growthcheck.srm.reading import read_beside, read_inputs
-from growthcheck.srm.requirements import refuse_symbolic
+from growthcheck.srm.validity.given_n import refuse_symbolic
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -211,9 +210,9 @@ def _require_in_range(name: Hashable, table: NDArray[Any]) -> None:
 
 
 def _penalties(inputs: Inputs, n: int, sizes: dict[Hashable, int], weights: object) -> list[float]:
-    formula = penalties.penalty(
-        replace(inputs, complexity=symbol("K"), weights=None if weights is None else symbol("w"))
-    )
+    formula = replace(
+        inputs, complexity=symbol("K"), weights=None if weights is None else symbol("w")
+    ).penalty
     with working_precision(FIRST_PRECISION):
         box = Box.at(n, Work(STEPS + 1000 * len(sizes)))
 

@@ -28,11 +28,11 @@ from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import ONE, Formula
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.penalties import hoeffding
+from growthcheck.srm.penalties.record import hoeffding
 from growthcheck.srm.quantities import Quantities, quantities
 from growthcheck.srm.questions import notes
 from growthcheck.srm.questions.derivation import derivation
-from growthcheck.srm.validity import validated
+from growthcheck.srm.validity.large_n import validated
 
 STEPS_FOR_DELTA = 10_000
 
@@ -51,9 +51,7 @@ def verdicts(inputs: Inputs, *, all_models: bool = False) -> Report:
 def _report(inputs: Inputs, scope: str, prover: Prover) -> Report:
     # δ is judged last, and should be even if the penalty uses up all the work that it is given.
     with allowance(steps_left() - STEPS_FOR_DELTA):
-        valid, assumed, _ = validated(
-            prover, inputs, all_models=scope == "uniform" and bool(inputs.comparator)
-        )
+        valid, assumed, _ = validated(prover, inputs, all_models=scope == "uniform")
         found = quantities(prover, valid)
         growths = _growths(prover, found)
         subject = found.named("ratio") if found.numerator else found.penalty
@@ -112,7 +110,8 @@ def _growths(prover: Prover, found: Quantities) -> dict[str, Growth]:
 
 def _unknown(inputs: Inputs, scope: str, reason: Sentence) -> Report:
     unknown = unknown_growth(reason)
-    numerator, penalty = unknown if inputs.kind == "K" else None, unknown if inputs.kind else None
+    numerator = unknown if inputs.numerator else None
+    penalty = unknown if inputs.kind else None
     return Report(
         source=inputs,
         scope=scope,
@@ -131,11 +130,8 @@ def _unknown(inputs: Inputs, scope: str, reason: Sentence) -> Report:
 def _summarised(report: Report, where: Where[Report]) -> Report:
     """What is said at the top of a report with cases."""
     settled = all(case.vanishes not in (None, Verdict.UNKNOWN) for case in report.cases)
-    return replace(
-        report,
-        vanishing_region=where(lambda case: case.vanishes is Verdict.YES) if settled else None,
-        remarks=notes.across_cases(report, where),
-    )
+    region = where(lambda case: case.vanishes is Verdict.YES) if settled else None
+    return notes.with_remarks(replace(report, vanishing_region=region), where)
 
 
 def stays_above(inputs: Inputs, eps: Formula) -> Verdict:

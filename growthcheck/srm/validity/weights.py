@@ -11,12 +11,14 @@ from growthcheck.asymptotics import (
     Undecided,
     allowance,
     box_over,
+    choices,
     is_at_most,
     sole_prover,
 )
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
-from growthcheck.formula.tree import MODEL, ONE, Formula, call, log, number, substitute
+from growthcheck.formula.tree import MODEL, ONE, ZERO, Formula, call, log, number, substitute
+from growthcheck.srm.validity.rules import total_weight
 
 HEAD = number(64)
 
@@ -30,7 +32,7 @@ _YARDSTICKS = (
 
 def sum_is_at_most_one(prover: Prover, w: Formula, models: Range) -> Verdict:
     """By the sum itself if that can be expanded, and otherwise by its first terms and a comparison test."""
-    total = Formula("sum", (w, ONE, models.high), "m")
+    total = total_weight(w, models.high).smaller
     prover.admit(total)
     try:
         verdict = prover.decide(is_at_most, total, ONE)
@@ -38,14 +40,14 @@ def sum_is_at_most_one(prover: Prover, w: Formula, models: Range) -> Verdict:
         raise InputError(f"weights: {error}") from None
     if verdict is not Verdict.UNKNOWN:
         return verdict
-    head = Formula("sum", (w, ONE, call("min", HEAD, models.high)), "m")
+    head = total_weight(w, call("min", HEAD, models.high)).smaller
     if prover.decide(is_at_most, head, ONE) is Verdict.NO:
         return Verdict.NO
     beyond = box_over(prover, Range(MODEL.value, HEAD, FAST, whole=True))
     for g, tail in _YARDSTICKS:
         with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
-            if trend := beyond.trend(log(w / g), "m"):
-                greatest = substitute(w / g, {"m": FAST if trend > 0 else HEAD})
+            if trend := beyond.trend(log(w / g), MODEL.value):
+                greatest = (w / g).at(MODEL, FAST if trend > 0 else HEAD)
                 if prover.decide(is_at_most, head + greatest * tail, ONE) is Verdict.YES:
                     return Verdict.YES
     return Verdict.UNKNOWN
@@ -60,3 +62,15 @@ def fit_any_count(w: Formula) -> bool:
             and sum_is_at_most_one(prover, w, everything) is Verdict.YES
         )
     return False
+
+
+def extreme_weights(prover: Prover, w: Formula, models: Range) -> tuple[Formula, Formula]:
+    """The least and the greatest weights that the bounds allow. The least are still above 0 by θ."""
+    names = choices(w)
+    box = box_over(prover, *(Range(name, ZERO, ONE, whole=False) for name in names), models)
+    trends = {name: box.trend(w, name) for name in names}
+    if None in trends.values():
+        raise InputError("the weights could not be bounded; give them as a formula, or as <= one")
+    least = {name: ONE if trend == -1 else 1 / FAST for name, trend in trends.items()}
+    greatest = {name: 1 / FAST if trend == -1 else ONE for name, trend in trends.items()}
+    return substitute(w, least), substitute(w, greatest)
