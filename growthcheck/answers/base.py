@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from growthcheck.answers.echo import derivation, echo, equation
@@ -113,6 +114,11 @@ class Answer:
     def is_unknown(self) -> bool:
         """Whether the main answer could not be decided, in any case."""
         return False
+
+    def completed(self, given: tuple[Given, ...], derive: Callable[[Self], tuple[Step, ...]]) -> Self:
+        """The answer and each case with their inputs, and the way to its derivation."""
+        answer = replace(self, given=given, cases=tuple(replace(case, given=given) for case in self.cases))
+        return replace(answer, derive=partial(derive, answer))
 
     def fields(self) -> dict[str, Any]:
         """The answer's own fields, under the names that `to_dict` gives them."""

@@ -6,20 +6,8 @@ from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain
 from growthcheck.formula.prose import Given, Step
 from growthcheck.formula.tree import INFINITY, ZERO, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
-from growthcheck.present.document import (
-    Fact,
-    Facts,
-    Heading,
-    Line,
-    Math,
-    Page,
-    Part,
-    Working,
-    facts,
-    joined,
-    line,
-    math,
-)
+from growthcheck.present import document
+from growthcheck.present.document import Fact, Facts, Line, Math, Page, Part, facts, joined, line, math
 from growthcheck.present.glyphs import GAP
 
 _RELATIONS = {"=": "=", "<=": "≤", ">=": "≥"}
@@ -70,4 +58,4 @@ def _bounds_below(c: Comparison) -> bool:
 
 def derivation(steps: Sequence[Step]) -> Page:
     working = tuple((line(step.rule), Math(step.chain)) for step in steps)
-    return (Heading(line("Derivation")), Working(working)) if working else ()
+    return (document.Heading(line("Derivation")), document.Working(working)) if working else ()

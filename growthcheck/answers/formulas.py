@@ -1,8 +1,6 @@
 """The answers about bare formulas: how one grows, how two compare, how several rank."""
 
-from __future__ import annotations
-
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
@@ -116,6 +114,11 @@ def rate(name: Formula, found: Growth, *, with_limit: bool = False) -> Line:
         sign = "~" if found.domain.variable.name in found.term.names else "→"
         return line(said, ", and ", math(sign, found.term, *about(found.term)), " at the bounds")
     return said
+
+
+def named(answer: Answer, names: Mapping[str, str]) -> list[tuple[str, Growth | None]]:
+    """Some fields of every case, each under what a sentence calls it."""
+    return [(name, getattr(case, field)) for case in answer.each_case for field, name in names.items()]
 
 
 def doubts(quantities: Iterable[tuple[str, Growth | None]], said: Sequence[Sentence]) -> list[Line]:

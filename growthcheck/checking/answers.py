@@ -1,7 +1,5 @@
 """The outcome of one claim, and of whole sheets of exercises."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
@@ -10,20 +8,8 @@ from growthcheck.answers.base import Answer
 from growthcheck.answers.echo import derivation
 from growthcheck.answers.phrases import regions
 from growthcheck.formula.prose import Sentence
-from growthcheck.present.document import (
-    Fact,
-    Heading,
-    Line,
-    Mark,
-    Page,
-    Paragraph,
-    facts,
-    joined,
-    line,
-    page,
-    quoted,
-    table,
-)
+from growthcheck.present import document
+from growthcheck.present.document import Fact, Line, Mark, Page, facts, joined, line, page, quoted, table
 from growthcheck.srm.answers.base import ScheduleAnswer
 
 OUTCOMES = ("right", "loose", "wrong", "inconclusive", "depends", "unknown", "error")
@@ -55,9 +41,8 @@ class Check(ScheduleAnswer):
         return {"claim": self.claim, "outcome": self.outcome, "reason": self.reason, "slip": self.slip}
 
     def summary(self) -> Line:
-        return line(
-            self.claim, " depends on parameters" if self.outcome == "depends" else f" is {self.outcome}"
-        )
+        words = " depends on parameters" if self.outcome == "depends" else f" is {self.outcome}"
+        return line(self.claim, words)
 
     def page(self) -> Page:
         # Cases that agree on the outcome may differ in the reason, and then only the table has it right.
@@ -141,10 +126,11 @@ class Verification(Answer):
         blocks: Page = ()
         for exercise in self.exercises:
             title = [exercise.file] * has_several_files + [exercise.name] * (exercise.name != exercise.file)
-            blocks += page(Heading(joined(": ", map(quoted, title))), facts(*map(_row, exercise.results)))
+            heading = document.Heading(joined(": ", map(quoted, title)))
+            blocks += page(heading, facts(*map(_row, exercise.results)))
             checks = [result for result in exercise.results if isinstance(result, Check)]
             blocks += derivation(checks[0].steps) if steps and checks else ()
-        return (*blocks, Paragraph(line(self.summary(), ". ", _closing(self))))
+        return (*blocks, document.Paragraph(line(self.summary(), ". ", _closing(self))))
 
     @classmethod
     def joint_page(cls, answers: Sequence[Self], *, steps: bool) -> Page:

@@ -1,7 +1,5 @@
 """Whether a claim about a schedule holds."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial

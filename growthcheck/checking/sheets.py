@@ -3,16 +3,13 @@
 A fault stays where it is: a bad claim, exercise or file becomes a `Refusal`, and the rest is checked.
 """
 
-from __future__ import annotations
-
 import difflib
 import os
 import re
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from growthcheck.checking.answers import Check, Exercise, Refusal, Verification
 from growthcheck.checking.claims import read_claim
@@ -31,8 +28,7 @@ _SINGLE_QUOTES = (
 _SHAPE = "each exercise starts with a line [[exercise]], in double brackets"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(NamedTuple):
     """An exercise as it was read: its table, or what is wrong with it."""
 
     file: str

@@ -5,12 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from growthcheck.answers.base import Verdict
-from growthcheck.asymptotics import (
-    Prover,
-    attained,
-    choices,
-    predicates,
-)
+from growthcheck.asymptotics import Prover, attained, choices, predicates
 from growthcheck.checking.claims import Claim
 from growthcheck.checking.statements import statement
 from growthcheck.errors import InputError

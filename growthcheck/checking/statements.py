@@ -1,7 +1,5 @@
 """A claim as something that the engine can decide, and a growth as something that a person can read."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 from growthcheck.answers.base import Verdict

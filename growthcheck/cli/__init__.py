@@ -45,28 +45,26 @@ def main() -> None:
     """
 
 
-def _answer(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> None:
+def _answer(
+    answers: Sequence[gc.Answer],
+    format: str,
+    steps: bool = False,
+    plot: Path | None = None,
+    figure: Callable[[], Figure] | None = None,
+) -> None:
+    """Print before drawing, so that a picture which fails does not cost the answer."""
     show(answers, format, steps)
-    _exit(answers)
-
-
-def _exit(answers: Sequence[gc.Answer]) -> None:
+    if plot and figure:
+        # A file needs no backend, and Matplotlib fails to load on one that it lacks, such as Jupyter's.
+        os.environ.pop("MPLBACKEND", None)
+        try:
+            figure().savefig(plot, dpi=150)
+        except (ImportError, gc.InputError) as error:
+            raise gc.InputError(f"--plot: {error}") from None
+        except OSError as error:
+            raise gc.InputError(f"--plot: cannot write {plot}: {error.strerror}") from None
     if any(answer.is_unknown for answer in answers):
         click.get_current_context().exit(Status.UNKNOWN)
-
-
-def _draw(path: Path | None, figure: Callable[[], Figure]) -> None:
-    """Called once the answer is printed, so that a picture which fails does not cost it."""
-    if path is None:
-        return
-    # A file needs no backend, and Matplotlib fails to load on one that it lacks, such as Jupyter's.
-    os.environ.pop("MPLBACKEND", None)
-    try:
-        figure().savefig(path, dpi=150)
-    except (ImportError, gc.InputError) as error:
-        raise gc.InputError(f"--plot: {error}") from None
-    except OSError as error:
-        raise gc.InputError(f"--plot: cannot write {path}: {error.strerror}") from None
 
 
 @main.command()
@@ -88,10 +86,7 @@ def analyze(format: str, steps: bool, plot: Path | None, **inputs: Any) -> None:
       growthcheck analyze --weights '2^-m' --vc 'm + 1' -m 'log n' -d fixed
     """
     schedule = gc.Schedule(**inputs)
-    report = schedule.analyze()
-    show([report], format, steps)
-    _draw(plot, schedule.plot)
-    _exit([report])
+    _answer([schedule.analyze()], format, steps, plot=plot, figure=schedule.plot)
 
 
 @main.command()
@@ -109,8 +104,8 @@ def at(sizes: tuple[str, ...], format: str, plot: Path | None, **inputs: Any) ->
     schedule = gc.Schedule(**inputs)
     bounds = [schedule.at(n) for n in sizes]
     first, last = min(bound.n for bound in bounds), max(bound.n for bound in bounds)
-    show(bounds, format)
-    _draw(plot, lambda: schedule.plot_shares(n=(first, last) if first < last else None))
+    span = (first, last) if first < last else None
+    _answer(bounds, format, plot=plot, figure=lambda: schedule.plot_shares(n=span))
 
 
 @main.command("sample-size")
@@ -126,10 +121,7 @@ def sample_size(eps: str, format: str, plot: Path | None, **inputs: Any) -> None
       growthcheck sample-size 0.1 -M n -K '<= exp(3 m log n)' -m 'floor(sqrt n)' -d 'n^-2'
     """
     schedule = gc.Schedule(**inputs)
-    size = schedule.sample_size(eps)
-    show([size], format)
-    _draw(plot, lambda: schedule.plot(eps=eps))
-    _exit([size])
+    _answer([schedule.sample_size(eps)], format, plot=plot, figure=lambda: schedule.plot(eps=eps))
 
 
 @main.command()
@@ -151,9 +143,7 @@ def balance(approx: str, format: str, steps: bool, plot: Path | None, plot_at: s
     """
     schedule = gc.Schedule(**inputs)
     best = schedule.balance(approx)
-    show([best], format, steps)
-    _draw(plot, lambda: schedule.plot_balance(approx, n=plot_at))
-    _exit([best])
+    _answer([best], format, steps, plot=plot, figure=lambda: schedule.plot_balance(approx, n=plot_at))
 
 
 @main.command()

@@ -1,10 +1,9 @@
 """What all plots share: the figure, the colours, and labels with formulas in them."""
 
-from __future__ import annotations
-
 import io
 import re
 from collections.abc import Iterable
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -42,7 +41,13 @@ def axes(given: Axes | None, height: float = 4.2) -> Axes:
     return ax
 
 
-def figure_of(ax: Axes) -> Figure:
+def finished(ax: Axes, given: Iterable[Given], **legend: Any) -> Figure:
+    """The figure, with its legend and with the inputs above it, three or four to a row."""
+    inputs = list(given)
+    step = 4 if len(inputs) <= 4 else 3
+    rows = (inputs_label(inputs[i : i + step]) for i in range(0, len(inputs), step))
+    ax.set_title("\n".join(rows), fontsize="medium")
+    ax.legend(frameon=False, **legend)
     return ax.figure.figure
 
 
@@ -60,11 +65,3 @@ def _inline(part: str | Math | Quoted) -> str:
 
 def inputs_label(given: Iterable[Given]) -> str:
     return label(joined(",   ", map(ScheduleAnswer.as_read, given)))
-
-
-def entitle(ax: Axes, given: Iterable[Given]) -> None:
-    """The inputs above the plot, three or four to a row."""
-    inputs = list(given)
-    step = 4 if len(inputs) <= 4 else 3
-    rows = (inputs_label(inputs[i : i + step]) for i in range(0, len(inputs), step))
-    ax.set_title("\n".join(rows), fontsize="medium")

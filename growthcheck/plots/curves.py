@@ -1,7 +1,5 @@
 """Plots against the sample size: the remainder, and the shares in the numerator."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Sequence
 from functools import partial
@@ -13,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from growthcheck.answers.floats import evaluated
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import Formula
-from growthcheck.plots.canvas import COLOURS, GREY, axes, entitle, figure_of, inputs_label, label
+from growthcheck.plots.canvas import COLOURS, GREY, axes, finished, inputs_label, label
 from growthcheck.plots.sampling import LARGEST, bounds, height, read_span, spread
 from growthcheck.present import document
 from growthcheck.srm.answers.bound import SHARES, Bound
@@ -55,9 +53,7 @@ def remainders(
     _level(ax, 1, "above 1 the bound says nothing")
     if eps is not None and sizes[0] is not None:
         _level(ax, height(evaluated(sizes[0].eps)), label(document.math("ε", "=", sizes[0].eps)))
-    entitle(ax, shared)
-    ax.legend(frameon=False)
-    return figure_of(ax)
+    return finished(ax, shared)
 
 
 def _span_around(sizes: Sequence[SampleSize | None]) -> tuple[int, int]:
@@ -85,10 +81,9 @@ def _asymptote(inputs: Inputs) -> Formula | None:
 
 def _sample_size(ax: Axes, size: SampleSize, colour: str) -> None:
     if size.n0 is not None and size.n0 <= LARGEST:
-        sign = "=" if size.least and size.n0 < 10**12 else r"\approx"
-        digits = (
-            f"{size.n0:,}".replace(",", r"\,") if size.n0 < 10**12 else f"10^{{{math.log10(size.n0):.2f}}}"
-        )
+        is_short = size.n0 < 10**12
+        sign = "=" if size.least and is_short else r"\approx"
+        digits = f"{size.n0:,}".replace(",", r"\,") if is_short else f"10^{{{math.log10(size.n0):.2f}}}"
         point = float(size.n0), height(evaluated(size.eps))
         ax.plot(*point, "o", color=colour, mec="white", ms=8, zorder=3, label=f"$n_0 {sign} {digits}$")
 
@@ -123,9 +118,7 @@ def shares(inputs: Inputs, span: object, ax: Axes | None) -> Figure:
     ax.stackplot(list(map(float, curve)), *parts, labels=names, colors=COLOURS, alpha=0.8, lw=0)
     ax.set(xscale="log", xlabel=_SAMPLE_SIZE, ylabel="share of the numerator", ylim=(0, 1), xmargin=0)
     ax.yaxis.set_major_formatter(PercentFormatter(1))
-    entitle(ax, inputs.given)
-    ax.legend(reverse=True, frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
-    return figure_of(ax)
+    return finished(ax, inputs.given, reverse=True, loc="center left", bbox_to_anchor=(1, 0.5))
 
 
 def _fractions(bound: Bound) -> list[float]:

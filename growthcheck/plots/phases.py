@@ -1,7 +1,5 @@
 """The phase diagram: the regions of the parameters, each labelled with the rate of the remainder."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from itertools import cycle
 
@@ -16,7 +14,7 @@ from growthcheck.answers.floats import evaluated
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import ALWAYS, Comparison, Condition
 from growthcheck.formula.tree import ONE, call, symbol
-from growthcheck.plots.canvas import COLOURS, axes, entitle, figure_of, label
+from growthcheck.plots.canvas import COLOURS, axes, finished, label
 from growthcheck.plots.plane import Grid, Mask, Values, covered, innermost
 from growthcheck.plots.sampling import LARGEST, read_range
 from growthcheck.present.document import Part, math
@@ -57,16 +55,8 @@ def phases(report: Report, ranges: Mapping[str, tuple[float, float]], ax: Axes |
         ax.set_ylabel(label(symbol(names[1])))
     else:
         ax.set_yticks([])
-    entitle(ax, report.given)
-    below = -0.11 if names[1:] else -0.35
-    ax.legend(
-        handles=[*areas.values(), *curves],
-        frameon=False,
-        loc="upper center",
-        bbox_to_anchor=(0.5, below),
-        ncols=2,
-    )
-    return figure_of(ax)
+    keys, below = [*areas.values(), *curves], (0.5, -0.11 if names[1:] else -0.35)
+    return finished(ax, report.given, handles=keys, loc="upper center", bbox_to_anchor=below, ncols=2)
 
 
 def _comparisons(report: Report) -> list[Comparison]:

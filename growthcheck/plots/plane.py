@@ -1,7 +1,5 @@
 """Conditions on parameters, as sets of points on a grid."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Mapping
 from functools import reduce
 from typing import Any, TypeAlias

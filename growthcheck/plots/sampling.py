@@ -1,7 +1,5 @@
 """The points of a curve: whole numbers evenly spread on a log scale, and the certified bound at each."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Callable, Iterable
 from contextlib import suppress

@@ -1,7 +1,5 @@
 """The plot behind the best comparator: both errors against m, at one sample size."""
 
-from __future__ import annotations
-
 import math
 from functools import partial
 
@@ -12,10 +10,11 @@ from growthcheck.answers.floats import evaluated
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import NATURALS, N, number
-from growthcheck.plots.canvas import COLOURS, axes, entitle, figure_of, label
+from growthcheck.plots.canvas import COLOURS, axes, finished, label
 from growthcheck.plots.sampling import LARGEST, bounds, height, spread
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.questions.evaluation import at
+from growthcheck.srm.slots import APPROXIMATION
 
 _ZOOM = 12
 
@@ -44,13 +43,9 @@ def tradeoff(answer: Balance, size: object, ax: Axes | None) -> Figure:
 
     ax = axes(ax)
     models = list(map(float, curve))
-    ax.plot(
-        models,
-        [height(a) for a, _ in curve.values()],
-        color=COLOURS[2],
-        label=label("approximation ", approx),
-    )
-    ax.plot(models, [height(r) for _, r in curve.values()], color=COLOURS[1], label="remainder $2t$")
+    gaps, remainders = zip(*curve.values(), strict=True)
+    ax.plot(models, list(map(height, gaps)), color=COLOURS[2], label=label("approximation ", approx))
+    ax.plot(models, list(map(height, remainders)), color=COLOURS[1], label="remainder $2t$")
     ax.plot(models, [height(a + r) for a, r in curve.values()], color=COLOURS[0], lw=2.5, label="their sum")
     least = sum(curve[best])
     legend = f"minimum {least:.3g} at $m$ = {best:.7g}"
@@ -58,11 +53,8 @@ def tradeoff(answer: Balance, size: object, ax: Axes | None) -> Figure:
     ax.set(xscale="log", yscale="log", xlabel="model $m$", ylabel="excess risk", xmargin=0.02)
     if math.isfinite(height(least)):
         ax.set_ylim(least / 30, min(ax.get_ylim()[1], least * 1000))
-    entitle(
-        ax, [*(given for given in answer.given if given.name != "approx"), Given(N.value, "=", number(n))]
-    )
-    ax.legend(frameon=False)
-    return figure_of(ax)
+    schedule = [given for given in answer.given if given.name != APPROXIMATION.keyword]
+    return finished(ax, [*schedule, Given(N.value, "=", number(n))])
 
 
 def _value(x: float | None) -> float:

@@ -6,20 +6,8 @@ from collections.abc import Sequence
 from string import ascii_letters
 
 from growthcheck.formula import notation
-from growthcheck.present.document import (
-    Block,
-    Cell,
-    Fact,
-    Facts,
-    Heading,
-    Mark,
-    Math,
-    Notes,
-    Paragraph,
-    Quoted,
-    Table,
-    Working,
-)
+from growthcheck.present import document
+from growthcheck.present.document import Block, Cell, Fact, Mark, Math, Quoted, Table
 from growthcheck.present.glyphs import GAP, SIGNS, in_code_points, in_math_mode
 from growthcheck.present.text import Console, fitted
 
@@ -59,15 +47,15 @@ def mathematics(math: Math) -> str:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text):
+        case document.Heading(text):
             return rf"\subsubsection*{{{_cell(text)}}}"
-        case Paragraph(text):
+        case document.Paragraph(text):
             return rf"\medskip\noindent {_cell(text)}"
-        case Notes(items):
+        case document.Notes(items):
             return _list("itemize", [f" {_cell(item)}" for item in items])
-        case Facts(rows):
+        case document.Facts(rows):
             return _list("description", list(map(_fact, rows)))
-        case Working(steps):
+        case document.Working(steps):
             return _list("enumerate", [rf" {_cell(r)}:\quad ${mathematics(chain)}$" for r, chain in steps])
         case Table():
             return _table(block)

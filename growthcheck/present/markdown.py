@@ -3,21 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from growthcheck.present.document import (
-    Block,
-    Cell,
-    Fact,
-    Facts,
-    Heading,
-    Mark,
-    Math,
-    Notes,
-    Paragraph,
-    Quoted,
-    Table,
-    Working,
-    line,
-)
+from growthcheck.present import document
+from growthcheck.present.document import Block, Cell, Fact, Mark, Math, Quoted, Table, line
 from growthcheck.present.glyphs import GAP
 from growthcheck.present.latex import mathematics, typeset_length
 
@@ -50,15 +37,15 @@ def _roomy(table: Table) -> Table:
 
 def _block(block: Block) -> str:
     match block:
-        case Heading(text):
+        case document.Heading(text):
             return f"#### {_cell(text)}"
-        case Paragraph(text):
+        case document.Paragraph(text):
             return _cell(text)
-        case Notes(items):
+        case document.Notes(items):
             return "\n".join(f"> - {_cell(item)}" for item in items)
-        case Facts(rows):
+        case document.Facts(rows):
             return "  \n".join(map(_fact, rows))
-        case Working(steps):
+        case document.Working(steps):
             return "\n".join(
                 f"{i}. {_cell((*rule, ': ', chain))}" for i, (rule, chain) in enumerate(steps, 1)
             )

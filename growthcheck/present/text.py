@@ -1,7 +1,5 @@
 """A page as plain text, within 100 columns."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,21 +8,8 @@ from itertools import zip_longest
 from growthcheck.formula import notation
 from growthcheck.formula.conditions import Condition
 from growthcheck.formula.tree import Formula
-from growthcheck.present.document import (
-    Block,
-    Cell,
-    Fact,
-    Facts,
-    Heading,
-    Line,
-    Mark,
-    Math,
-    Notes,
-    Paragraph,
-    Quoted,
-    Table,
-    Working,
-)
+from growthcheck.present import document
+from growthcheck.present.document import Block, Cell, Fact, Line, Mark, Math, Quoted, Table
 from growthcheck.present.glyphs import GAP, in_ascii
 
 WIDTH = 100
@@ -57,7 +42,7 @@ class Console:
     def page(self, blocks: Sequence[Block]) -> str:
         rows: list[str] = []
         for block, before in zip(blocks, (None, *blocks), strict=False):
-            if before and not isinstance(before, Heading):
+            if before and not isinstance(before, document.Heading):
                 rows.append("")
             rows += self._block(block)
         return "\n".join(row.rstrip() for row in rows)
@@ -68,16 +53,16 @@ class Console:
 
     def _block(self, block: Block) -> list[str]:
         match block:
-            case Heading(text):
+            case document.Heading(text):
                 return [self._styled(row, "strong") for row in wrapped(self._spelled(text), WIDTH)]
-            case Paragraph(text):
+            case document.Paragraph(text):
                 return wrapped(self._spelled(text), WIDTH)
-            case Notes(items):
+            case document.Notes(items):
                 return [row for item in items for row in self._hanging(self._words("• "), 2, item)]
-            case Facts(rows):
+            case document.Facts(rows):
                 width = max([_MARK, *(len(fact.mark.word) for fact in rows if fact.mark)]) + _GUTTER
                 return [row for fact in rows for row in self._fact(fact, width)]
-            case Working(steps):
+            case document.Working(steps):
                 return self._table(Table((), tuple((rule, (chain,)) for rule, chain in steps)))
             case Table():
                 return self._table(block)

@@ -7,7 +7,7 @@ from typing import Any, Self
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import ONE, Formula, log
+from growthcheck.formula.tree import NATURALS, ONE, Formula, log
 from growthcheck.srm.penalties import FINITE, PENALTIES, REPLACEMENTS
 from growthcheck.srm.penalties.record import EPS, Penalty, log_search
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS, Slot
@@ -49,6 +49,11 @@ class Inputs:
     def refilled(self, formulas: Mapping[Slot, Formula]) -> Self:
         changes: dict[str, Any] = {slot.field: f for slot, f in formulas.items()}
         return replace(self, **changes)
+
+    @property
+    def variables(self) -> frozenset[str]:
+        """The names that are no parameters."""
+        return NATURALS | self.record.variable.names if self.record.variable else NATURALS
 
     @property
     def has_free_radius(self) -> bool:

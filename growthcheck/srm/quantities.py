@@ -1,8 +1,7 @@
 """The quantities of a valid schedule as formulas in n: at the comparator, or at the worst model."""
 
-from __future__ import annotations
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from growthcheck.asymptotics import (
     FAST,
@@ -42,18 +41,25 @@ class Quantities:
             return comparator
         return self.model.place.point if self.model.place and self.model.place.is_certain else None
 
+    @property
+    def of_the_bound(self) -> dict[str, Formula]:
+        """Those that follow from one another, in that order."""
+        counted = {"numerator": self.numerator, "ratio": self.numerator / N} if self.numerator else {}
+        return counted | ({"penalty": self.penalty, "remainder": 2 * self.penalty} if self.penalty else {})
+
     def named(self, name: str) -> Formula:
-        found = {"delta": self.delta, "confidence": 1 - self.delta}
-        if self.penalty:
-            found |= {"penalty": self.penalty, "remainder": 2 * self.penalty}
-        if self.numerator:
-            found |= {"numerator": self.numerator, "ratio": self.numerator / N}
-        if name in found:
-            return found[name]
+        if found := (self.of_the_bound | {"delta": self.delta, "confidence": 1 - self.delta}).get(name):
+            return found
         why = (
             "K is replaced; speak of the penalty or the remainder" if self.penalty else "delta is given alone"
         )
         raise InputError(f"this schedule has no {name}, since {why}")
+
+    def with_first(self, f: Formula) -> Self:
+        """The quantities that follow from f as the numerator or, where there is none, as the penalty."""
+        return (
+            replace(self, numerator=f, penalty=hoeffding(f)) if self.numerator else replace(self, penalty=f)
+        )
 
 
 def radii(valid: Inputs) -> Range | None:
@@ -83,4 +89,4 @@ def quantities(prover: Prover, valid: Inputs) -> Quantities:
         # Any model bounds the worst from below, which may be enough for a no.
         tried = [ZERO] * 2 if radii(valid) else [f.at(MODEL, x) for x in samples(models(valid))]
         f, obstacle = between(call("max", *tried), FAST, f), stop.reason
-    return Quantities(valid.delta, numerator and f, hoeffding(f) if numerator else f, model, obstacle)
+    return Quantities(valid.delta, numerator, model=model, obstacle=obstacle).with_first(f)

@@ -181,9 +181,8 @@ def resolved_beside(
     inputs: Inputs, scope: Scope, typed: Formula, name: str, variables: frozenset[str]
 ) -> tuple[Formula, Domain]:
     f = scope.resolve(typed, name, source=f"later {name}")
-    reserved = NATURALS | (inputs.record.variable or N).names
-    for variable in sorted((f.names | {parts(used)[0] for used in f.names}) & reserved - variables):
+    for variable in sorted((f.names | {parts(used)[0] for used in f.names}) & inputs.variables - variables):
         hint = "; write m_n for the comparator" if variable == MODEL.value and N.value in variables else ""
         raise InputError(f"{name} cannot depend on {variable}{hint}")
-    parameters = tuple(sorted({*inputs.domain.parameters, *(f.names - reserved)}))
+    parameters = tuple(sorted({*inputs.domain.parameters, *(f.names - inputs.variables)}))
     return f, scope.with_symbols(replace(inputs.domain, parameters=parameters), inputs.domain.parameters)

@@ -45,7 +45,6 @@ MODELS = Slot(
     if_absent="is the number of models, which is not given",
     instead_of_m="write m_n for the comparator",
     least=ONE,
-    way_out="max(1, …) keeps it so",
 )
 COMPARATOR = Slot(
     keyword="m",
@@ -58,7 +57,6 @@ COMPARATOR = Slot(
     if_absent="is the comparator, and none is given; give m, or write m for the number of the model",
     instead_of_m="write the comparator in n",
     least=ONE,
-    way_out="max(1, …) keeps it so",
     trend=0,
 )
 DELTA = Slot(

@@ -1,7 +1,5 @@
 """A schedule on a box of n: whether its inputs are valid there, and its remainder at their worst."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from growthcheck.certified.box import Box
@@ -14,14 +12,8 @@ from growthcheck.formula import tree
 from growthcheck.formula.tree import INFINITY, MODEL, ONE, Formula, call
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
-from growthcheck.srm.validity.given_n import (
-    TRIAL_RADIUS,
-    all_models,
-    last_model,
-    meets,
-    refuse_symbolic,
-    requirements,
-)
+from growthcheck.srm.validity import given_n
+from growthcheck.srm.validity.given_n import TRIAL_RADIUS, all_models, last_model
 
 SADDLE_ROUNDS = 4
 _WORST_SIDE = {1: "at_most", -1: "at_least"}
@@ -38,7 +30,7 @@ class Guarantee:
     """The formulas of a schedule, made ready for numbers. `model` overrides the comparator."""
 
     def __init__(self, inputs: Inputs, model: Formula | None = None) -> None:
-        refuse_symbolic(inputs)
+        given_n.refuse_symbolic(inputs)
         if model is None:
             inputs.require_a_model()
         self.inputs = inputs
@@ -48,7 +40,7 @@ class Guarantee:
         self.penalty = self.at_comparator(_penalty(inputs, self._at_bound))
         self.requirements = [
             r._replace(smaller=self.at_comparator(r.smaller), larger=self.at_comparator(r.larger))
-            for r in requirements(inputs, self.comparator, self.penalty)
+            for r in given_n.requirements(inputs, self.comparator, self.penalty)
         ]
 
     def at_comparator(self, f: Formula) -> Formula:
@@ -60,10 +52,6 @@ class Guarantee:
         return self.inputs.refilled(
             {slot: replace(f, self._at_bound) for slot, f in self.inputs.filled.items()}
         )
-
-    @property
-    def has_free_eps(self) -> bool:
-        return self.penalty.holds(EPS)
 
     def unbounded(self) -> str | None:
         """Why the penalty has no upper bound at any n, if the inputs allow that on their face."""
@@ -84,7 +72,7 @@ class Guarantee:
 
     def is_valid(self, box: Box) -> bool | None:
         for rule in self.requirements:
-            if not (verdict := meets(box, rule, self.inputs.M)):
+            if not (verdict := given_n.meets(box, rule, self.inputs.M)):
                 return verdict
         return True
 
@@ -95,7 +83,7 @@ class Guarantee:
         """
         if eps is not None:
             box = box.where(EPS.value, eps, whole=False)
-        optimise = self.has_free_eps and eps is None
+        optimise = self.inputs.has_free_radius and eps is None
         choices = {}
         if f.is_free:
             wide = all_models(box, self.inputs.M) if f.holds(MODEL) else box

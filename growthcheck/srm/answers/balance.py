@@ -1,31 +1,19 @@
 """The best comparator for an approximation error."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 
-from growthcheck.answers.formulas import Growth, doubts, rate
+from growthcheck.answers.formulas import Growth, doubts, named, rate
 from growthcheck.answers.phrases import regions
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, Formula, call, symbol
-from growthcheck.present.document import (
-    Column,
-    Fact,
-    Line,
-    Page,
-    Table,
-    facts,
-    line,
-    math,
-    notes,
-    page,
-    table,
-)
+from growthcheck.present import document
+from growthcheck.present.document import Fact, Line, Page, Table, facts, line, math, notes, page, table
 from growthcheck.srm.answers.base import ScheduleAnswer
 from growthcheck.srm.inputs import Inputs
 
 RISK = symbol("r")
+_NAMES = {"excess_risk": "The excess risk", "comparator": "The best comparator"}
 # A leading constant of more nodes than this hides the rate; the JSON and the steps still have it.
 _READABLE = 16
 
@@ -38,8 +26,8 @@ class Balance(ScheduleAnswer):
     approx: Formula = field(compare=False)
     comparator: Growth
     excess_risk: Growth
-    frontier: Growth | None
-    limited_by_M: bool | None
+    frontier: Growth | None = None
+    limited_by_M: bool | None = None
     frontier_ends_at_M: bool = False
     remarks: tuple[Sentence, ...] = ()
 
@@ -60,12 +48,7 @@ class Balance(ScheduleAnswer):
 
     def page(self) -> Page:
         meaning = line(", the least of ", math("Aₘ + 2t"))
-        quantities = [
-            pair
-            for case in self.each_case
-            for pair in (("The excess risk", case.excess_risk), ("The best comparator", case.comparator))
-        ]
-        remarks = notes([*self.remarks, *doubts(quantities, self.remarks)])
+        remarks = notes([*self.remarks, *doubts(named(self, _NAMES), self.remarks)])
         if self.is_split:
             return page(
                 _cases(self), facts(Fact("Excess risk", line(RISK, meaning)), _frontier(self)), remarks
@@ -90,7 +73,7 @@ def _order(name: Formula, found: Growth) -> Line:
 def _cases(answer: Balance) -> Table:
     cases = answer.cases
     varies = answer.frontier is not None and answer.frontier.relation == "depends"
-    columns: list[Column] = [
+    columns: list[document.Column] = [
         regions(cases),
         ("Best model", [_order(MODEL, case.comparator) for case in cases]),
         ("Excess risk", [_order(RISK, case.excess_risk) for case in cases]),

@@ -1,23 +1,11 @@
 """The guarantee at one n."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 from growthcheck.formula.tree import MODEL, number
-from growthcheck.present.document import (
-    Column,
-    Line,
-    Mark,
-    Page,
-    line,
-    math,
-    notes,
-    page,
-    table,
-)
+from growthcheck.present.document import Column, Line, Mark, Page, line, math, notes, page, table
 from growthcheck.srm.answers.base import ScheduleAnswer
 
 SHARES = {"M": "log M", "weights": "log(1/w)", "K": "log K", "delta": "log(2/δ)"}

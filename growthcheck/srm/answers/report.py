@@ -7,30 +7,15 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from growthcheck.answers.base import Verdict, symbolic
-from growthcheck.answers.formulas import Growth, doubts, rate
+from growthcheck.answers.formulas import Growth, doubts, named, rate
 from growthcheck.answers.phrases import about, regions
 from growthcheck.asymptotics import Place
 from growthcheck.formula.conditions import ALWAYS, Condition
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, Formula, symbol
-from growthcheck.present.document import (
-    Fact,
-    Line,
-    Mark,
-    Math,
-    Page,
-    Paragraph,
-    Part,
-    Table,
-    facts,
-    joined,
-    line,
-    math,
-    notes,
-    page,
-    table,
-)
+from growthcheck.present import document
+from growthcheck.present.document import Fact, Line, Mark, Part, facts, joined, line, math, notes, page, table
 from growthcheck.srm.answers.base import ScheduleAnswer
 from growthcheck.srm.answers.sample_size import SampleSize
 from growthcheck.srm.inputs import Inputs
@@ -116,7 +101,7 @@ class Report(ScheduleAnswer):
             return line("remainder vanishes when ", self.vanishing_region, "; ", confidence)
         return line(f"remainder {word}, ", rate(REMAINDER, _bare(self.remainder)), "; ", confidence)
 
-    def page(self) -> Page:
+    def page(self) -> document.Page:
         verdicts = (_remainder("Remainder", self), _confidence(self))
         reasons = (_penalty(self), _numerator(self), _worst_model(self), _all_models(self))
         closing = (notes(_remarks(self)), _threshold(self))
@@ -148,18 +133,14 @@ def _bare(found: Growth) -> Growth:
 def _remainder(label: str, report: Report, *more: Part) -> Fact | None:
     if report.remainder is None:
         return None
-    verdict = vanishing(report)
-    if verdict.word == "vanishes when":
-        return Fact(label, line(report.vanishing_region), verdict)
-    if report.vanishes is Verdict.DEPENDS:
-        is_settled = report.vanishing_region is not None
-        why = (
-            "it is proved to vanish for no value of the parameters"
-            if is_settled
-            else "one case or more is unknown"
-        )
-        return Fact(label, line(why), verdict)
-    return Fact(label, line(_remainder_rate(report), *more), verdict)
+    region = report.vanishing_region
+    if report.vanishes is not Verdict.DEPENDS:
+        detail = line(_remainder_rate(report), *more)
+    elif region is None:
+        detail = line("one case or more is unknown")
+    else:
+        detail = line(region if region.regions else "it is proved to vanish for no value of the parameters")
+    return Fact(label, detail, vanishing(report))
 
 
 def _remainder_rate(report: Report) -> Line:
@@ -202,18 +183,16 @@ def _numerator(report: Report) -> Fact | None:
         return None
     meaning = (NUMERATOR, "=", "log(2K/(wδ))" if report.source.weights else "log(2MK/δ)")
     first, *rest = growth = rate(NUMERATOR, report.numerator)
-    if isinstance(first, Math) and first.items[0] == NUMERATOR:
+    if isinstance(first, document.Math) and first.items[0] == NUMERATOR:
         return Fact("Numerator", line(math(*meaning, *first.items[1:]), *rest))
     return Fact("Numerator", line(math(*meaning), "; ", growth))
 
 
 def _worst(report: Report) -> Line:
-    place = report.worst_model
-    if place is None:
+    if (place := report.worst_model) is None:
         return ()
-    return line(
-        math(MODEL, place.precision.value, place.point), " if the bounds are attained" * place.at_bounds
-    )
+    caveat = " if the bounds are attained" if place.at_bounds else None
+    return line(math(MODEL, place.precision.value, place.point), caveat)
 
 
 def _worst_model(report: Report) -> Fact | None:
@@ -235,11 +214,11 @@ def _all_models(report: Report) -> Fact | None:
     return replace(fact, detail=line(fact.detail, "; all models are valid only when ", uniform.valid_region))
 
 
-def _cases(cases: tuple[Report, ...]) -> Table:
+def _cases(cases: tuple[Report, ...]) -> document.Table:
     """The regions in which the remainder vanishes come first. A column is there only if it varies."""
     cases = tuple(sorted(cases, key=lambda case: case.vanishes is not Verdict.YES))
 
-    def varying(title: str, cells: list[Line] | list[Mark]) -> tuple[Part, list[Line] | list[Mark]]:
+    def varying(title: str, cells: list[Line] | list[Mark]) -> document.Column:
         return title, cells if len(set(cells)) > 1 else []
 
     has_penalty = cases[0].remainder is not None
@@ -257,28 +236,22 @@ def _cases(cases: tuple[Report, ...]) -> Table:
 
 
 def _remarks(report: Report) -> list[Part]:
-    quantities = [
-        (name, growth)
-        for case in report.each_case
-        for name, growth in (
-            ("The remainder", case.remainder),
-            ("The numerator", case.numerator),
-            ("δ", case.delta),
-        )
-    ]
-    if uniform := report.uniform:
-        quantities += [("The worst model's remainder", c.remainder) for c in uniform.each_case]
-    missing = report.all_models if isinstance(report.all_models, Sentence) else None
-    return [*report.remarks, *doubts(quantities, report.remarks), *filter(None, [missing])]
+    quantities = named(report, {"remainder": "The remainder", "numerator": "The numerator", "delta": "δ"})
+    if report.uniform:
+        quantities += named(report.uniform, {"remainder": "The worst model's remainder"})
+    missing = [report.all_models] if isinstance(report.all_models, Sentence) else []
+    return [*report.remarks, *doubts(quantities, report.remarks), *missing]
 
 
-def _threshold(report: Report) -> Paragraph | None:
+def _threshold(report: Report) -> document.Paragraph | None:
     found = report.useful_from
     if found is None:
         return None
     if found.n0 is not None:
         start = math("n", "=", str(found.n0))
-        return Paragraph(line("The bound is useful from ", start, " on: the remainder then stays at most 1."))
+        return document.Paragraph(
+            line("The bound is useful from ", start, " on: the remainder then stays at most 1.")
+        )
     is_bounded = any(given.relation != "=" or given.formula.is_free for given in report.given)
     opening = "In the worst case the" if is_bounded else "The"
-    return Paragraph(line(f"{opening} bound never stays useful, since ", found.reason, "."))
+    return document.Paragraph(line(f"{opening} bound never stays useful, since ", found.reason, "."))

@@ -1,7 +1,5 @@
 """The n from which on the remainder stays small."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,17 +7,7 @@ from growthcheck.answers.base import Verdict, symbolic
 from growthcheck.answers.phrases import about
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import Formula
-from growthcheck.present.document import (
-    Fact,
-    Line,
-    Mark,
-    Math,
-    Page,
-    facts,
-    line,
-    math,
-    page,
-)
+from growthcheck.present.document import Fact, Line, Mark, Math, Page, facts, line, math, page
 from growthcheck.srm.answers.base import ScheduleAnswer
 
 
@@ -66,11 +54,8 @@ class SampleSize(ScheduleAnswer):
         verdict = Mark("none", "bad") if self.verdict is Verdict.NO else Mark("unknown", "open")
         decimal = about(self.tends_to) if isinstance(self.tends_to, Formula) else ()
         reason = line(self.reason, line(" ", Math(decimal)) if decimal else None)
-        return page(
-            facts(
-                Fact("Goal", line(goal, " for all large ", math("n"))), Fact("Sample size", reason, verdict)
-            )
-        )
+        aim = Fact("Goal", line(goal, " for all large ", math("n")))
+        return page(facts(aim, Fact("Sample size", reason, verdict)))
 
 
 def _size(answer: SampleSize) -> Math | None:

@@ -1,28 +1,15 @@
 """The selector's choice."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import Any
 
-from growthcheck.present.document import (
-    Column,
-    Fact,
-    Line,
-    Mark,
-    Page,
-    facts,
-    line,
-    math,
-    page,
-    quoted,
-    table,
-)
+from growthcheck.present import document
+from growthcheck.present.document import Fact, Line, Mark, Page, facts, line, math, page, quoted, table
 from growthcheck.srm.answers.base import ScheduleAnswer
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class Row:
     """One model's best predictor, out of its `predictors`, and what the selector charges for it."""
 
@@ -47,9 +34,8 @@ class Selection(ScheduleAnswer):
     rows: tuple[Row, ...]
 
     def fields(self) -> dict[str, Any]:
-        data = {
-            name: getattr(self, name) for name in ("predictor", "empirical_risk", "penalty", "risk_bound")
-        }
+        names = ("predictor", "empirical_risk", "penalty", "risk_bound")
+        data = {name: getattr(self, name) for name in names}
         rows = [vars(row) | {"model": _name(row.model)} for row in self.rows]
         return {"n": self.n, "model": _name(self.model), **data, "rows": rows}
 
@@ -63,7 +49,7 @@ class Selection(ScheduleAnswer):
         total = (
             f"{self.risk_bound:.4f} = empirical risk {self.empirical_risk:.4f} + penalty {self.penalty:.4f}"
         )
-        columns: list[Column] = [
+        columns: list[document.Column] = [
             ("model", [quoted(row.model) for row in rows]),
             ("predictors", [str(row.predictors) for row in rows]),
             ("best", [str(row.predictor) for row in rows]),

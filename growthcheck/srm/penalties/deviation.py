@@ -2,11 +2,7 @@
 
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import Formula
-from growthcheck.srm.penalties.record import (
-    ETA,
-    Penalty,
-    refuse_m_for_n,
-)
+from growthcheck.srm.penalties.record import ETA, Penalty, refuse_m_for_n
 from growthcheck.srm.slots import INDICES
 
 

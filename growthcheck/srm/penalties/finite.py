@@ -5,11 +5,7 @@ from collections.abc import Mapping
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import INFINITY, ONE, Formula, N
 from growthcheck.language.subscripts import parts
-from growthcheck.srm.penalties.record import (
-    Penalty,
-    hoeffding,
-    log_search,
-)
+from growthcheck.srm.penalties.record import Penalty, hoeffding, log_search
 from growthcheck.srm.slots import INDICES
 
 _REPLACEMENTS = (
@@ -50,7 +46,6 @@ PENALTY = Penalty(
     name="K",
     if_absent="is the number of predictors, which is not given",
     least=ONE,
-    way_out="max(1, …) keeps it so",
     check_typed=_refuse_growth_function,
     check=_refuse_infinite_class,
 )

@@ -1,7 +1,5 @@
 """The best comparator for a given approximation error."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -30,12 +28,7 @@ from growthcheck.asymptotics import (
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given, Sentence, say
-from growthcheck.formula.tree import (
-    MODEL,
-    ZERO,
-    Formula,
-    N,
-)
+from growthcheck.formula.tree import MODEL, ZERO, Formula, N
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import radii
@@ -43,9 +36,11 @@ from growthcheck.srm.questions.derivation import balance_derivation
 from growthcheck.srm.questions.frontier import find_frontier, order_only
 from growthcheck.srm.questions.more_models import is_limited_by_M
 from growthcheck.srm.questions.notes import penalty_used, with_remarks
-from growthcheck.srm.slots import COMPARATOR
+from growthcheck.srm.slots import APPROXIMATION, COMPARATOR
 from growthcheck.srm.validity.audit import models
 from growthcheck.srm.validity.large_n import validated
+
+_AT_THE_BOUNDS = say("The comparator and the frontier are those of the schedule with its bounds attained.")
 
 
 def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
@@ -57,29 +52,19 @@ def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
         )
     given = (*(g for g in inputs.given if g.name != COMPARATOR.keyword), _as_given(approx))
     inputs = replace(inputs, comparator=None)
-    answer = by_cases(
-        domain, partial(_balance, inputs, approx), partial(_unknown, inputs, approx), with_remarks
-    )
-    answer = replace(answer, given=given, cases=tuple(replace(case, given=given) for case in answer.cases))
-    return replace(answer, derive=partial(balance_derivation, answer))
+    compute, give_up = partial(_balance, inputs, approx), partial(_unknown, inputs, approx)
+    return by_cases(domain, compute, give_up, with_remarks).completed(given, balance_derivation)
 
 
 def _as_given(approx: Formula) -> Given:
-    return Given("approx", "<=", approx.args[0]) if approx.op == "at_most" else Given("approx", "=", approx)
+    name = APPROXIMATION.keyword
+    return Given(name, "<=", approx.args[0]) if approx.op == "at_most" else Given(name, "=", approx)
 
 
 def _unknown(inputs: Inputs, approx: Formula, reason: Sentence) -> Balance:
     unknown = unknown_growth(reason)
     remarks = (say("Undecided: ", reason, "."),)
-    return Balance(
-        source=inputs,
-        approx=approx,
-        comparator=unknown,
-        excess_risk=unknown,
-        frontier=None,
-        limited_by_M=None,
-        remarks=remarks,
-    )
+    return Balance(source=inputs, approx=approx, comparator=unknown, excess_risk=unknown, remarks=remarks)
 
 
 def _balance(inputs: Inputs, approx: Formula, prover: Prover) -> Balance:
@@ -102,9 +87,7 @@ def _balance(inputs: Inputs, approx: Formula, prover: Prover) -> Balance:
     if limited:
         remarks = (say("M limits the rate: more models would give a better one."), *remarks)
     if choices(error, b):
-        remarks += (
-            say("The comparator and the frontier are those of the schedule with its bounds attained."),
-        )
+        remarks += (_AT_THE_BOUNDS,)
     return Balance(
         source=inputs,
         approx=approx,

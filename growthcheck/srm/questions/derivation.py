@@ -1,7 +1,5 @@
 """The derivation of an answer, as a textbook would write it."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -19,23 +17,11 @@ from growthcheck.asymptotics import (
     titled,
 )
 from growthcheck.formula.prose import Step, say
-from growthcheck.formula.tree import (
-    MINUS_ONE,
-    MODEL,
-    TWO,
-    Formula,
-    N,
-    add,
-    log,
-    mul,
-    nodes,
-    sqrt,
-    symbol,
-    transform,
-)
+from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, log, mul, nodes, symbol, transform
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties.record import hoeffding
 from growthcheck.srm.quantities import quantities
 from growthcheck.srm.validity.large_n import validated
 
@@ -63,10 +49,11 @@ def _at_bounds(f: Formula) -> Formula:
     """f with its bounds attained, and without fractions under fractions."""
 
     def rule(g: Formula) -> Formula:
-        if g.op == "pow" and g.args[1] == MINUS_ONE and g.args[0].op == "mul":
-            return mul(*(rule(factor**-1) for factor in g.args[0].args))
-        if g.op == "pow" and g.args[1] == MINUS_ONE and g.args[0].op == "pow":
-            return g.args[0].args[0] ** -g.args[0].args[1]
+        below = g.args[0] if g.op == "pow" and g.args[1] == -ONE else ONE
+        if below.op == "mul":
+            return mul(*(rule(factor**-1) for factor in below.args))
+        if below.op == "pow":
+            return below.args[0] ** -below.args[1]
         return g.args[0] if g.op in ("at_most", "at_least") else DELTA if g.op == "fixed" else g
 
     return transform(f, rule)
@@ -125,7 +112,7 @@ def _conclusion(report: Report) -> Iterator[Step]:
     if report.numerator and report.ratio and report.penalty:
         yield Step(say("Keep the dominant term"), chain(L, report.numerator))
         yield Step(say("Divide by n"), chain(L / N, report.ratio))
-        rooted = chain(sqrt(L / (2 * N)), report.penalty)
+        rooted = chain(hoeffding(L), report.penalty)
         yield Step(say("Take the root"), rooted if report.penalty.relation == "log~" else (T, "=", *rooted))
     elif report.penalty:
         yield Step(say("Keep the dominant term"), chain(T, report.penalty))

@@ -1,7 +1,5 @@
 """The guarantee at one n, in certified decimals."""
 
-from __future__ import annotations
-
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
@@ -144,7 +142,7 @@ def _read_off(guarantee: Guarantee, box: Box, n: int, *, insist: bool) -> Bound:
         delta=_shown(box, delta, up=True),
         confidence=_shown(box, difference(ONE, delta), up=False),
         trivial=not range_of(height).hi < 1,
-        eps=shown(EPS) if guarantee.has_free_eps else None,
+        eps=shown(EPS) if inputs.has_free_radius else None,
     )
 
 

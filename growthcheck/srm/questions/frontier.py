@@ -22,16 +22,7 @@ from growthcheck.asymptotics import (
     slack_beside,
     varies,
 )
-from growthcheck.formula.tree import (
-    HALF,
-    INFINITY,
-    MODEL,
-    ONE,
-    Formula,
-    N,
-    call,
-    nodes,
-)
+from growthcheck.formula.tree import HALF, INFINITY, MODEL, ONE, Formula, N, call, nodes
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.quantities import radii

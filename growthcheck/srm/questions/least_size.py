@@ -1,8 +1,7 @@
 """From which n on the inputs are valid and the remainder stays at most eps."""
 
-from __future__ import annotations
-
 from contextlib import suppress
+from dataclasses import replace
 
 from flint import arb
 
@@ -59,36 +58,29 @@ def _read_eps(inputs: Inputs, value: object) -> Formula:
 
 def _answer(guarantee: Guarantee, eps: Formula, steps: int) -> SampleSize:
     inputs = guarantee.inputs
-    report = verdicts(inputs)
+    report, answer = verdicts(inputs), SampleSize(given=inputs.given, eps=eps, verdict=Verdict.NO)
     if cause := guarantee.unbounded():
-        reason = say(f"the worst case is unbounded: {cause}")
-        return SampleSize(given=inputs.given, eps=eps, verdict=Verdict.NO, reason=reason)
+        return replace(answer, reason=say(f"the worst case is unbounded: {cause}"))
     above = Verdict.NO if report.vanishes is Verdict.YES else stays_above(inputs, eps)
     if above is Verdict.YES:
         worst = guarantee.attained()
-        return _never(inputs, eps, report if worst == inputs else verdicts(worst))
+        return _never(answer, report if worst == inputs else verdicts(worst))
     found = threshold(_StaysBelow(guarantee, eps, Work(steps)))
     with working_precision(GUARD_BITS + EXACT_BITS):
         if found.proved is None:
             reason = _why_unknown(found, eps, eventually=above is Verdict.NO)
-            return SampleSize(given=inputs.given, eps=eps, verdict=Verdict.UNKNOWN, reason=reason)
-        return _proved(inputs, eps, found.failed, found.proved)
+            return replace(answer, verdict=Verdict.UNKNOWN, reason=reason)
+        return _proved(answer, found.failed, found.proved)
 
 
-def _never(inputs: Inputs, eps: Formula, report: Report) -> SampleSize:
-    tends_to = report.remainder and report.remainder.tends_to
-    limit = tends_to if isinstance(tends_to, Formula) else None
-    reason = say("the remainder exceeds ", eps, " for infinitely many n")
-    reason = reason if limit is None else say(reason, ": it tends to ", limit)
-    return SampleSize(given=inputs.given, eps=eps, verdict=Verdict.NO, tends_to=limit, reason=reason)
+def _never(answer: SampleSize, report: Report) -> SampleSize:
+    reason = say("the remainder exceeds ", answer.eps, " for infinitely many n")
+    if report.remainder and isinstance(limit := report.remainder.tends_to, Formula):
+        return replace(answer, tends_to=limit, reason=say(reason, ": it tends to ", limit))
+    return replace(answer, reason=reason)
 
 
-def _log10(n: arb, *, up: bool) -> str:
-    with working_precision(GUARD_BITS):
-        return decimal(around(n.log() / arb.const_log10()).max(ZERO), up=up)
-
-
-def _proved(inputs: Inputs, eps: Formula, failed: arb, proved: arb) -> SampleSize:
+def _proved(answer: SampleSize, failed: arb, proved: arb) -> SampleSize:
     size = _log10((failed + 1).lower(), up=False), _log10(proved, up=True)
     n0 = int(proved.fmpz()) if proved <= 1 << EXACT_BITS else None
     least = bool(proved == failed + 1)
@@ -98,9 +90,12 @@ def _proved(inputs: Inputs, eps: Formula, failed: arb, proved: arb) -> SampleSiz
         reason = say(f"n₀ is too large to find exactly: the limit is 2^{EXACT_BITS}")
     else:
         reason = say("the search reached its work limit before it could prove or refute a smaller n₀")
-    return SampleSize(
-        given=inputs.given, eps=eps, verdict=Verdict.YES, n0=n0, least=least, log10_n0=size, reason=reason
-    )
+    return replace(answer, verdict=Verdict.YES, n0=n0, least=least, log10_n0=size, reason=reason)
+
+
+def _log10(n: arb, *, up: bool) -> str:
+    with working_precision(GUARD_BITS):
+        return decimal(around(n.log() / arb.const_log10()).max(ZERO), up=up)
 
 
 def _why_unknown(found: Threshold, eps: Formula, *, eventually: bool) -> Sentence:
@@ -151,7 +146,7 @@ class _StaysBelow:
         if n < self.valid_from and not (valid := self.guarantee.is_valid(box)):
             return Probe(valid)
         peak = self.guarantee.worst(box, self.excess, _is_decided).peak
-        if self.guarantee.has_free_eps:
+        if self.guarantee.inputs.has_free_radius:
             self.radii.append((n, peak.box(EPS)))
         margin = (peak.height.hi / range_of(box(self.eps)).ball).log1p().mid()
         holds = True if peak.height.hi <= 0 else False if peak.height.lo > 0 else None

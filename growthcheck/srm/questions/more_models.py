@@ -19,13 +19,7 @@ from growthcheck.asymptotics import (
     predicates,
     slack_beside,
 )
-from growthcheck.formula.tree import (
-    MODEL,
-    ONE,
-    Formula,
-    call,
-    log,
-)
+from growthcheck.formula.tree import MODEL, ONE, Formula, call, log
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import ETA
 from growthcheck.srm.quantities import at_model, radii

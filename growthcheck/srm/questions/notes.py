@@ -1,7 +1,5 @@
 """What a report says in words: which input matters, and the caveats that apply to this schedule."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import compress

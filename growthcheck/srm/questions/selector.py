@@ -150,14 +150,7 @@ def _observations(models: dict[Hashable, NDArray[Any]]) -> int:
 
 def _row(name: Hashable, table: NDArray[Any], penalty: float) -> Row:
     best, risk = _best(name, table)
-    return Row(
-        model=name,
-        predictors=len(table),
-        predictor=best,
-        empirical_risk=risk,
-        penalty=penalty,
-        risk_bound=risk + penalty,
-    )
+    return Row(name, len(table), best, risk, penalty, risk + penalty)
 
 
 def _best(name: Hashable, table: NDArray[Any]) -> tuple[int, float]:

@@ -1,12 +1,10 @@
 """Does the remainder vanish, does confidence tend to one, and at what rate?"""
 
-from __future__ import annotations
-
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from growthcheck.answers.base import Verdict
-from growthcheck.answers.formulas import Growth
 from growthcheck.asymptotics import (
     STEPS_PER_QUESTION,
     Place,
@@ -28,7 +26,6 @@ from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import ONE, Formula
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.penalties.record import hoeffding
 from growthcheck.srm.quantities import Quantities, quantities
 from growthcheck.srm.questions import notes
 from growthcheck.srm.questions.derivation import derivation
@@ -40,12 +37,8 @@ STEPS_FOR_DELTA = 10_000
 def verdicts(inputs: Inputs, *, all_models: bool = False) -> Report:
     """The report on the comparator; without one, or for `all_models`, on the worst model."""
     scope = "comparator" if inputs.comparator and not all_models else "uniform"
-    report = by_cases(
-        inputs.domain, partial(_report, inputs, scope), partial(_unknown, inputs, scope), _summarised
-    )
-    cases = tuple(replace(case, given=inputs.given) for case in report.cases)
-    report = replace(report, given=inputs.given, cases=cases)
-    return replace(report, derive=partial(derivation, report))
+    compute, give_up = partial(_report, inputs, scope), partial(_unknown, inputs, scope)
+    return by_cases(inputs.domain, compute, give_up, _summarised).completed(inputs.given, derivation)
 
 
 def _report(inputs: Inputs, scope: str, prover: Prover) -> Report:
@@ -65,10 +58,7 @@ def _report(inputs: Inputs, scope: str, prover: Prover) -> Report:
         delta=growth(prover, found.delta),
         drivers=notes.drivers(prover, valid, found),
         worst_model=_worst_model(prover, valid, found),
-        numerator=growths.get("numerator"),
-        ratio=growths.get("ratio"),
-        penalty=growths.get("penalty"),
-        remainder=growths.get("remainder"),
+        **growths,
     )
     return replace(report, remarks=(*notes.remarks(report), *assumed))
 
@@ -81,31 +71,19 @@ def _worst_model(prover: Prover, valid: Inputs, found: Quantities) -> Place | No
     if place is None or not is_quotable(place.point):
         return None
     # A bound on each model's input may be attained in one model and not in the next.
-    return replace(
-        place, at_bounds=place.at_bounds or bool(choices(valid.complexity or ONE, valid.weights or ONE))
-    )
+    return replace(place, at_bounds=True) if choices(valid.complexity or ONE, valid.weights or ONE) else place
 
 
-def _growths(prover: Prover, found: Quantities) -> dict[str, Growth]:
+def _growths(prover: Prover, found: Quantities) -> dict[str, Any]:
     """The numerator or the penalty, and then its multiples and roots, for which its leading term will do."""
     if found.penalty is None:
         return {}
-    first, *others = (
-        ("numerator", "ratio", "penalty", "remainder") if found.numerator else ("penalty", "remainder")
-    )
+    first, *others = found.of_the_bound
     main = growth(prover, found.named(first))
-    if main.relation == "~" and main.term:
-        found = replace(
-            found, numerator=main.term, penalty=hoeffding(main.term) if found.numerator else main.term
-        )
-    growths = {first: main} | {
-        name: main if main.is_unknown else growth(prover, found.named(name)) for name in others
-    }
-    return (
-        {name: replace(g, reason=found.obstacle) for name, g in growths.items()}
-        if found.obstacle
-        else growths
-    )
+    leading = found.with_first(main.term) if main.relation == "~" and main.term else found
+    growths = {first: main}
+    growths |= {name: main if main.is_unknown else growth(prover, leading.named(name)) for name in others}
+    return {name: replace(g, reason=found.obstacle or g.reason) for name, g in growths.items()}
 
 
 def _unknown(inputs: Inputs, scope: str, reason: Sentence) -> Report:

@@ -11,7 +11,7 @@ from growthcheck.certified.order import is_at_most, is_below
 from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import BOUNDS, ends, replace, worst_choices
 from growthcheck.errors import InputError
-from growthcheck.formula.tree import CLASSES, INFINITY, MODEL, NATURALS, Formula, N, call, difference, nodes
+from growthcheck.formula.tree import CLASSES, INFINITY, MODEL, Formula, N, call, difference, nodes
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS, ETA
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS
@@ -31,7 +31,7 @@ def requirements(inputs: Inputs, m: Formula | None, penalty: Formula) -> list[Ru
         found.append(among_the_models(m, inputs.M))
     if inputs.weights:
         found += [lower_end(WEIGHTS, inputs.weights), *_on_the_sum(inputs.weights, inputs.M)]
-    complexity = inputs.complexity.at(ETA, inputs.eta) if inputs.record.variable == ETA else inputs.complexity
+    complexity = inputs.complexity.at(ETA, inputs.eta)
     if inputs.eps:
         found.append(lower_end(RADIUS, inputs.eps))
         complexity = complexity.at(EPS, inputs.eps)
@@ -100,7 +100,7 @@ def refuse_symbolic(inputs: Inputs) -> None:
         raise InputError("only delta is given, so there is no penalty to compute; give M and K as well")
     for slot, f in inputs.filled.items():
         name = slot.keyword
-        for p in sorted(f.names - NATURALS - EPS.names - ETA.names):
+        for p in sorted(f.names - inputs.variables):
             raise InputError(f"{name}: the parameter {p} has no value; give it one with let, as in {p}=2")
         for node in nodes(f) if f.is_free else ():
             if node.op == "fixed":

@@ -18,12 +18,16 @@ class Rule(NamedTuple):
     way_out: str = ""
 
 
-def _rule(slot: Slot, words: str, smaller: Formula, larger: Formula) -> Rule:
-    return Rule(slot.title or slot.keyword, words, smaller, larger, slot.is_open, slot.keyword, slot.way_out)
+def _rule(slot: Slot, words: str, smaller: Formula, larger: Formula, way_out: str = "") -> Rule:
+    name = slot.title or slot.keyword
+    return Rule(name, words, smaller, larger, slot.is_open, slot.keyword, slot.way_out or way_out)
 
 
 def lower_end(slot: Slot, f: Formula) -> Rule:
-    return _rule(slot, f"{'above' if slot.is_open else 'at least'} {slot.least.value}", slot.least, f)
+    way_out = "max(1, …) keeps it so" if slot.least == ONE else ""
+    return _rule(
+        slot, f"{'above' if slot.is_open else 'at least'} {slot.least.value}", slot.least, f, way_out
+    )
 
 
 def upper_end(slot: Slot, f: Formula) -> Rule:
@@ -31,7 +35,7 @@ def upper_end(slot: Slot, f: Formula) -> Rule:
 
 
 def among_the_models(m: Formula, M: Formula) -> Rule:
-    return _rule(COMPARATOR, "at most M", m, M)._replace(way_out="min(M, …) keeps it so")
+    return _rule(COMPARATOR, "at most M", m, M, "min(M, …) keeps it so")
 
 
 def total_weight(w: Formula, last: Formula) -> Rule:
