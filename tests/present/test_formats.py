@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 import growthcheck as gc
 from growthcheck.answers.base import render
 from growthcheck.present.text import Console, wrapped
-from tests.present.samples import NASTY, SAMPLES
+from tests.answers.samples import NASTY, SAMPLES
 
 
 @cache

@@ -5,7 +5,7 @@ import re
 import pytest
 
 import growthcheck as gc
-from tests.present.samples import CONSTANT, DYADIC, FAMILY, GROWING
+from tests.answers.samples import CONSTANT, DYADIC, FAMILY, GROWING
 
 
 def words(answer, **options):
@@ -107,3 +107,9 @@ def test_a_trivial_bound_is_marked():
 def test_a_wrong_claim_gets_the_truth_and_the_slip():
     check = gc.Schedule(M="n", K=1, delta="1/n").check("remainder ~ sqrt(log(n)/n)")
     assert in_order(words(check), "wrong", "in fact", "Likely slip", "penalty")
+
+
+def test_the_closing_line_is_never_that_of_another_model():
+    report = GROWING.analyze()
+    assert f"useful from n = {report.useful_from.n0}" in report.to_text()
+    assert "useful from" not in report.uniform.to_text()

@@ -9,7 +9,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import growthcheck as gc
-from tests.present.samples import DYADIC, FAMILY, NASTY
+from tests.answers.samples import DYADIC, FAMILY, NASTY
 
 SIMPLE = gc.Schedule(M="n", K=1, delta="1/n")
 
