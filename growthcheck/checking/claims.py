@@ -14,7 +14,7 @@ from growthcheck.language.lexer import Lexicon
 from growthcheck.language.names import refuse_infinity
 from growthcheck.language.pieces import brief
 from growthcheck.language.reader import prepared, read, read_text
-from growthcheck.language.sides import Sides, skeleton, split
+from growthcheck.language.sides import ORDERS, Sides, skeleton, split
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.reading import later_scope, resolved_beside
 from growthcheck.srm.slots import COMPARATOR
@@ -147,8 +147,8 @@ def _related(quantity: str, kind: str, source: str, start: int, lexicon: Lexicon
             f"{_NAME} is a chain; claim one relation at a time, such as its first and last parts"
         )
     right = _NUMERALS.get(written) or read_text(source, _NAME, lexicon, start)
-    if kind == "≍":
-        kind, right = "=", call("Theta", right)
+    if kind in ORDERS:
+        kind, right = "=", call(ORDERS[kind], right)
     elif kind == "in" or (kind == "<=" and right.op in ("O", "o")):
         kind = "="
     if kind not in ("->", "~", "="):

@@ -1,11 +1,15 @@
 """Text with a left side: K_{n,m} ≤ 5, <= 5, at most 5, remainder → 0."""
 
 import re
+import unicodedata
 from typing import NamedTuple
 
 from growthcheck.language.reader import prepared
 from growthcheck.language.spelling import undecorated
 from growthcheck.language.vocabulary import RELATIONS
+
+ORDERS = {"≍": "Theta", "≲": "O", "≳": "Omega"}
+"""The relations that put their left side in a class of the right."""
 
 _SPELLINGS = "|".join(
     re.escape(spelling) + "(?![A-Za-z])" * spelling.startswith("\\")
@@ -14,6 +18,9 @@ _SPELLINGS = "|".join(
 # The = in the subscript of a sum is passed over.
 _RELATION = re.compile(rf"_\{{[^{{}}]*+|({_SPELLINGS})")
 _IN_WORDS = re.compile(r"\s*+at\s++(most|least)\b")
+_FONT = re.compile(r"\\(?:rm|cal|bf|it|sf)(?![A-Za-z])")
+_BAR = re.compile(r"\\[lr]?[vV]ert(?![A-Za-z])|‖")
+_SCRIPT_LETTER = re.compile("[\u2100-\u214f]")
 _MAY_RELATE = re.compile(r"[^\w ()*/+^.,!-]")
 
 
@@ -39,4 +46,5 @@ def split(text: str, name: str) -> Sides | None:
 
 def skeleton(left: str) -> str:
     """A left side with nothing but its letters, digits and operators: K_{n, m} and K(n,m) are Knm."""
-    return re.sub(r"[_(),&]", "", undecorated(left))
+    plain = _SCRIPT_LETTER.sub(lambda letter: unicodedata.normalize("NFKC", letter[0]), left)
+    return re.sub(r"[_(),&]", "", undecorated(_BAR.sub("|", _FONT.sub("", plain))))

@@ -126,6 +126,8 @@ RELATIONS: dict[str, str] = _by_spelling(
         r"~ ∼ \sim": "~",
         r"∈ \in": "in",
         r"≍ \asymp": "≍",
+        r"≲ \lesssim": "≲",
+        r"≳ \gtrsim": "≳",
         r"≈ \approx": "≈",
     }
 )

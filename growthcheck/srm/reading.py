@@ -7,18 +7,18 @@ from dataclasses import replace
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import MODEL, NATURALS, ZERO, Formula, N, call
+from growthcheck.formula.tree import MODEL, NATURALS, Formula, N, call
 from growthcheck.language.names import Scope, refuse_infinity
 from growthcheck.language.pieces import Lexicon, brief
 from growthcheck.language.reader import read_text
-from growthcheck.language.sides import skeleton, split
+from growthcheck.language.sides import ORDERS, skeleton, split
 from growthcheck.language.subscripts import parts
 from growthcheck.srm.inputs import KEYWORDS, SLOTS, Inputs
 from growthcheck.srm.penalties import FINITE, PENALTIES, REPLACEMENTS
 from growthcheck.srm.penalties.record import EPS, ETA, Penalty
-from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, WEIGHTS, Slot
+from growthcheck.srm.slots import APPROXIMATION, COMPARATOR, DELTA, MODELS, WEIGHTS, Slot
 
-_FIXED = re.compile(r"\s*(?:fixed|\\text\{fixed\})[\s.]*", re.IGNORECASE)
+_FIXED = re.compile(r"((a|any)?fixed(deltan?)?|deltan?(is)?fixed)\.*", re.IGNORECASE)
 _UNIT_RANGE = re.compile(r"(0<deltan?<1|(deltan?)?in01)\.?")
 _NAMES = frozenset(slot.name for slot in SLOTS.values() if slot.name)
 _ABSENT = {slot.name: slot.if_absent for slot in SLOTS.values() if slot.if_absent}
@@ -32,7 +32,7 @@ def read_inputs(*, let: object = None, assume: object = None, **offered: object)
     penalty = _penalty(values.keys())
     scope = _scope(let, assume, penalty)
     slots = [slot for slot in (MODELS, penalty, COMPARATOR, DELTA, WEIGHTS) if slot in values]
-    givens = {slot: _given(slot, values[slot], scope) for slot in slots}
+    givens = {slot: _given(slot, values[slot], scope, slot.keyword) for slot in slots}
     lets = {parts(let.name)[0]: let.formula for let in scope.lets}
     for slot, given in givens.items():
         scope.define(_key(slot), slot.keyword, _bounded(slot, given))
@@ -94,25 +94,32 @@ def _scope(let: object, assume: object, penalty: Penalty) -> Scope:
     return scope
 
 
-def _given(slot: Slot, value: object, scope: Scope) -> Given:
-    name = slot.keyword
+def _given(slot: Slot, value: object, scope: Scope, name: str) -> Given:
+    """An input as it was typed, which messages call by `name`."""
     if not isinstance(value, str):
-        return Given(name, "=", scope.read(value, name))
-    left, relation, start = split(value, name) or ("", "=", 0)
-    _check_sides(slot, left, relation, value[start:])
-    if slot is DELTA and relation == "=" and _FIXED.fullmatch(value, start):
-        return Given(name, "=", Formula("fixed"))
-    formula = read_text(value, name, scope.lexicon, start)
-    if relation == "≍":
-        return Given(name, "=", call("Theta", formula))
+        return Given(slot.keyword, "=", scope.read(value, name))
+    text = _without_noun(slot, value)
+    left, relation, start = split(text, name) or ("", "=", 0)
+    _check_sides(slot, name, left, relation, text[start:])
+    if slot is DELTA and relation == "=" and _FIXED.fullmatch(skeleton(text[start:])):
+        return Given(slot.keyword, "=", Formula("fixed"))
+    formula = read_text(text, name, scope.lexicon, start)
+    if relation in ORDERS:
+        return Given(slot.keyword, "=", call(ORDERS[relation], formula))
     if relation == "in" and not formula.is_free:
         raise InputError(f"{name}: ∈ takes a class such as O(n); for a bound write <= or >=")
-    return Given(name, "=" if relation == "in" else relation, formula)
+    return Given(slot.keyword, "=" if relation == "in" else relation, formula)
 
 
-def _check_sides(slot: Slot, left: str, relation: str, right: str) -> None:
+def _without_noun(slot: Slot, text: str) -> str:
+    """The text up to what it counts, as in "at most 5 predictors each"."""
+    noun = slot.counted and re.search(rf"\s({slot.counted})(\s+(each|per\s+model))?[\s.]*$", text)
+    return text[: noun.start()] if noun else text
+
+
+def _check_sides(slot: Slot, name: str, left: str, relation: str, right: str) -> None:
     """Refuse a left side that does not name the input, and a relation that gives it no value."""
-    name, spelled = slot.keyword, skeleton(left)
+    spelled = skeleton(left)
     if slot is DELTA and _UNIT_RANGE.fullmatch(spelled + relation + skeleton(right)):
         raise InputError("delta: every δ lies in (0, 1); for any constant write 'fixed', or give a formula")
     sides = f"{slot.left_sides}|{slot.upper_sides}" if relation == "<=" else slot.left_sides
@@ -120,7 +127,7 @@ def _check_sides(slot: Slot, left: str, relation: str, right: str) -> None:
         raise InputError(
             f"{name}: the left side '{brief(left)}' does not name {name}; give the right side alone"
         )
-    if relation not in ("=", "<=", ">=", "in", "≍"):
+    if relation not in ("=", "<=", ">=", "in", *ORDERS):
         hint = "; for ~ f write f·(1 + o(1))" if relation == "~" else ""
         raise InputError(f"{name}: an input is a formula or a bound with <= or >=, not with {relation}{hint}")
 
@@ -158,12 +165,12 @@ def read_beside(
 def read_approximation_error(inputs: Inputs, value: object) -> tuple[Formula, Domain]:
     """The error of model m, which may be an upper bound, and the extended domain."""
     name, scope = "the approximation error", later_scope(inputs)
-    sides = split(value, name) if isinstance(value, str) else None
-    if not (isinstance(value, str) and sides and sides.relation == "<=" and not sides.left):
-        return read_beside(inputs, value, name, NATURALS)
-    bound = read_text(value, name, scope.lexicon, sides.start)
-    refuse_infinity(bound, name)
-    return resolved_beside(inputs, scope, Formula("at_most", (bound, ZERO)), name, NATURALS)
+    given = _given(APPROXIMATION, value, scope, name)
+    if given.relation == ">=":
+        raise InputError(f"{name} is a formula or an upper bound; for a lower bound on its order write ≳")
+    f, domain = resolved_beside(inputs, scope, _bounded(APPROXIMATION, given), name, NATURALS)
+    refuse_infinity(f, name)
+    return f, domain
 
 
 def later_scope(inputs: Inputs) -> Scope:

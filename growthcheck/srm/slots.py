@@ -7,6 +7,8 @@ from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula
 
 INDICES = "(n|m|nm|mn|nmn)?"
 """What may follow the name on a left side, once brackets and commas are gone."""
+CLASS = f"([CFGHL]{INDICES})"
+"""A model on a left side, such as H_m."""
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -22,6 +24,7 @@ class Slot:
     title: str = ""  # in messages, if the keyword will not do
     left_sides: str = ""  # a pattern for the skeleton of a left side
     upper_sides: str = ""  # the same for those that may only be bounded from above
+    counted: str = ""  # a pattern for the noun that may follow its value
     name: str = ""  # by which other formulas refer to it, if they can
     if_absent: str = ""  # what to say when they do, and it is not given
     instead_of_m: str = ""  # for an input that cannot depend on m: the way out
@@ -40,7 +43,8 @@ MODELS = Slot(
     field="M",
     help="The number of models, in n.",
     letter="M_n",
-    left_sides="Mn?",
+    left_sides=r"#?Mn?|\|Mn?\|",
+    counted="models?",
     name="M",
     if_absent="is the number of models, which is not given",
     instead_of_m="write m_n for the comparator",
@@ -86,5 +90,7 @@ WEIGHTS = Slot(
 )
 RADIUS = Slot(keyword="eps", field="eps", is_open=True, trend=0)
 """The radius of a cover, which has no option: `let` fixes it."""
-APPROXIMATION = Slot(keyword="approx", field="", label="approximation error", letter="A_m")
+APPROXIMATION = Slot(
+    keyword="approx", field="", label="approximation error", letter="A_m", left_sides=f"(A|approx){INDICES}"
+)
 """The argument of `balance`."""

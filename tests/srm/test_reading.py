@@ -8,7 +8,7 @@ from growthcheck.checking.rounding import exactly
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import FREE, INFINITY, ONE, ZERO, N, nodes
 from growthcheck.language.reader import read
-from growthcheck.srm.reading import read_beside, read_inputs
+from growthcheck.srm.reading import read_approximation_error, read_beside, read_inputs
 
 
 def inputs(**changes):
@@ -210,3 +210,67 @@ def test_a_claim_is_never_taken_for_another(written, m, words):
 def test_the_range_of_delta_is_no_value(written):
     with pytest.raises(InputError, match="fixed"):
         inputs(delta=written)
+
+
+@pytest.mark.parametrize(
+    ("name", "written", "plain"),
+    [
+        ("M", r"|\mathcal{M}_n| = n^2", "n^2"),
+        ("M", r"\(n^2\) models.", "n^2"),
+        ("K", r"\left|\mathcal H_{n,m}\right| \leq 4^m", "<= 4^m"),
+        ("K", r"\|{\cal F}\| = 4^m", "4^m"),
+        ("K", r"\lvert H \rvert = 4^m", "4^m"),
+        ("K", r"\#\mathcal F_m \ge 4^m", ">= 4^m"),
+        ("K", "|ℋₘ| ≲ 4^m", "O(4^m)"),
+        ("K", r"\gtrsim n", "Omega(n)"),
+        ("K", "at most 9 hypotheses per model", "<= 9"),
+        ("K", "at most $n^2$ predictors", "<= n^2"),
+        ("K", r"at most \(n^2\) predictors", "<= n^2"),
+        ("vc", r"\operatorname{VCdim}(\mathcal H_m) \le 2m", "<= 2m"),
+        ("vc", r"d_{\rm VC}(H) = 2m", "2m"),
+        ("rademacher", r"\mathfrak R_n(\ell \circ \mathcal H_m) \lesssim m/n", "O(m/n)"),
+        (
+            "log_cover",
+            r"\log \mathcal N(\epsilon, \mathcal F_m, \|\cdot\|_\infty) \le m/\epsilon",
+            r"<= m/\epsilon",
+        ),
+        ("delta", r"a fixed $\delta$", "fixed"),
+        ("delta", "δ fixed.", "fixed"),
+    ],
+)
+def test_inputs_as_books_write_them(name, written, plain):
+    others = {} if name in ("M", "K", "delta") else {"K": None}
+    assert inputs(**others, **{name: written}) == inputs(**others, **{name: plain})
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("K", r"\log|\mathcal H| = m"),
+        ("K", "VC(H) = m"),
+        ("K", "7 models"),
+        ("M", "|H_m| = n"),
+        ("vc", "|H| = m"),
+        ("rademacher", r"\hat{\mathfrak R}_n(H) = m/n"),
+        ("log_cover", r"N(\epsilon, F) = m/\epsilon"),
+        ("log_cover", r"\log N(\epsilon, F, L_2) = m/\epsilon"),
+    ],
+)
+def test_words_that_do_not_fit_the_input(name, written):
+    with pytest.raises(InputError, match=f"^{name}[:,] "):
+        inputs(**{"K": "2" if name == "M" else None, name: written})
+
+
+def test_orders_beside_a_schedule():
+    schedule = inputs()
+    for written, plain in [
+        (r"A_m \lesssim 1/m", "O(1/m)"),
+        ("≳ 1/m", "Omega(1/m)"),
+        ("A(m) ≤ 1/m", "<= 1/m"),
+    ]:
+        assert read_approximation_error(schedule, written) == read_approximation_error(schedule, plain)
+    assert read_claim(schedule, "2t ≲ 1/n") == read_claim(schedule, "2t = O(1/n)")
+    with pytest.raises(InputError, match="upper bound"):
+        read_approximation_error(schedule, ">= 1/m")
+    with pytest.raises(InputError, match="assume"):
+        inputs(M="n^a", assume="a ≲ 1")

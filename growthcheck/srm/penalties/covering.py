@@ -2,7 +2,10 @@
 
 from growthcheck.formula.tree import ONE
 from growthcheck.srm.penalties.record import EPS, Penalty, hoeffding, log_search, refuse_bare_M
-from growthcheck.srm.slots import INDICES
+from growthcheck.srm.slots import CLASS, INDICES
+
+# In any order: the radius, the class, and the one norm for which the bound holds.
+_ARGUMENT = rf"eps|epsilon|varepsilon|{CLASS}|(\|(cdot|[·.])\||ell|l|L)?(infty|∞)"
 
 PENALTY = Penalty(
     keyword="log_cover",
@@ -13,6 +16,6 @@ PENALTY = Penalty(
     variable=EPS,
     label="log covering number",
     letter="H",
-    left_sides=f"(logcover|H){INDICES}(eps|epsilon|varepsilon)?",
+    left_sides=f"(logcover|H|(log|ln)N){INDICES}({_ARGUMENT}){{0,3}}",
     check_typed=refuse_bare_M,
 )

@@ -6,7 +6,7 @@ from growthcheck.errors import InputError
 from growthcheck.formula.tree import INFINITY, ONE, Formula, N
 from growthcheck.language.subscripts import parts
 from growthcheck.srm.penalties.record import Penalty, hoeffding, log_search
-from growthcheck.srm.slots import INDICES
+from growthcheck.srm.slots import CLASS, INDICES
 
 _REPLACEMENTS = (
     "In place of K give the VC dimension (vc='m + 1', or --vc 'm + 1'), the Rademacher complexity "
@@ -41,7 +41,8 @@ PENALTY = Penalty(
     hypotheses="each model is a finite set, fixed before the data are seen",
     is_count=True,
     letter="K_{n,m}",
-    left_sides=f"K{INDICES}",
+    left_sides=rf"K{INDICES}|\|{CLASS}\||(#|card){CLASS}",
+    counted="predictors?|hypothes[ie]s|classifiers?|functions?",
     upper_sides=f"K{INDICES}max",
     name="K",
     if_absent="is the number of predictors, which is not given",

@@ -2,7 +2,7 @@
 
 from growthcheck.formula.tree import ONE
 from growthcheck.srm.penalties.record import Penalty, hoeffding, log_search, refuse_bare_M, refuse_m_for_n
-from growthcheck.srm.slots import INDICES
+from growthcheck.srm.slots import CLASS, INDICES
 
 PENALTY = Penalty(
     keyword="rademacher",
@@ -12,7 +12,7 @@ PENALTY = Penalty(
     hypotheses="the input bounds the expected Rademacher complexity of the loss class",
     label="Rademacher complexity",
     letter="R",
-    left_sides=f"([rR]ademacher|R){INDICES}",
+    left_sides=f"([rR]ad(emacher)?|R){INDICES}(((ell|l)(circ|∘))?{CLASS})?",
     check_typed=refuse_bare_M,
     check=refuse_m_for_n,
 )

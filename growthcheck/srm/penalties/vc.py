@@ -2,7 +2,7 @@
 
 from growthcheck.formula.tree import ONE, TWO, Formula, N, call, log, sqrt
 from growthcheck.srm.penalties.record import Penalty, hoeffding, log_search
-from growthcheck.srm.slots import INDICES
+from growthcheck.srm.slots import CLASS, INDICES
 
 
 def vapnik_chervonenkis(d: Formula, eta: Formula) -> Formula:
@@ -19,5 +19,5 @@ PENALTY = Penalty(
     saturates=True,
     label="VC dimension",
     letter="d",
-    left_sides=f"(vc|VC|d|dvc|dVC){INDICES}",
+    left_sides=f"((vc|VC)(-?[dD]im)?|(d|dim)(vc|VC)|d){INDICES}{CLASS}?",
 )
