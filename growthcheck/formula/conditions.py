@@ -1,10 +1,10 @@
-"""Conditions on parameters."""
+"""Conditions on parameters and on free letters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
-from growthcheck.formula.tree import Formula, symbol
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 
 
@@ -40,6 +40,28 @@ class Condition:
 
 ALWAYS, NEVER = Condition(((),)), Condition(())
 
+
+@dataclass(frozen=True)
+class GrowthCondition:
+    """`left = o(right)` or `left = O(right)`; the relation is o or O."""
+
+    left: Formula
+    relation: str
+    right: Formula
+
+
+@dataclass(frozen=True)
+class Span:
+    """The values of a letter that is optimised or solved for. The ends may hold n, parameters and free letters."""
+
+    name: str
+    low: Formula = ZERO
+    high: Formula = INFINITY
+    whole: bool = False
+    has_low: bool = False
+    has_high: bool = False
+
+
 Symbols = tuple[tuple[str, Any], ...]
 """Names, each with what stands for it in SymPy."""
 
@@ -48,12 +70,16 @@ Symbols = tuple[tuple[str, Any], ...]
 class Domain:
     """Where the parameters range: all are positive but those in `real`, and all `assumptions` hold.
 
-    `symbols` are the SymPy symbols in which the question was put, and in which it is answered.
+    The `free` letters are no parameters: each is any positive sequence such that the `bounds` hold for all
+    large n, and the `orders` hold. `symbols` are the SymPy symbols in which the question was put, and in which it is answered.
     """
 
     parameters: tuple[str, ...] = ()
     real: frozenset[str] = frozenset()
     assumptions: tuple[Comparison, ...] = ()
+    free: tuple[str, ...] = ()
+    bounds: tuple[Comparison, ...] = ()
+    orders: tuple[GrowthCondition, ...] = ()
     variable: Variable = SAMPLE_SIZE
     symbols: Symbols = field(default=(), compare=False)
 
@@ -66,4 +92,7 @@ class Domain:
             assumptions=tuple(
                 Comparison(change(c.left), c.relation, change(c.right)) for c in self.assumptions
             ),
+            free=tuple(change(symbol(name)).value for name in self.free),
+            bounds=tuple(Comparison(change(c.left), c.relation, change(c.right)) for c in self.bounds),
+            orders=tuple(GrowthCondition(change(c.left), c.relation, change(c.right)) for c in self.orders),
         )
