@@ -12,7 +12,21 @@ from growthcheck.errors import InputError
 if TYPE_CHECKING:
     from growthcheck.answers.base import Answer, Verdict
     from growthcheck.answers.formulas import Growth, Ranking, Relation
-    from growthcheck.api import Schedule, analyze, compare, order, parse, plot, rank, verify
+    from growthcheck.answers.optima import Extremum
+    from growthcheck.answers.solutions import Solution
+    from growthcheck.api import (
+        Schedule,
+        analyze,
+        compare,
+        maximize,
+        minimize,
+        order,
+        parse,
+        plot,
+        rank,
+        solve,
+        verify,
+    )
     from growthcheck.checking.answers import Check, Verification
     from growthcheck.formula.symbolic import m, n
     from growthcheck.srm.answers.balance import Balance
@@ -28,6 +42,7 @@ __all__ = [
     "Balance",
     "Bound",
     "Check",
+    "Extremum",
     "Growth",
     "InputError",
     "Ranking",
@@ -36,24 +51,30 @@ __all__ = [
     "SampleSize",
     "Schedule",
     "Selection",
+    "Solution",
     "Verdict",
     "Verification",
     "analyze",
     "compare",
     "m",
+    "maximize",
+    "minimize",
     "n",
     "order",
     "parse",
     "plot",
     "rank",
     "select",
+    "solve",
     "verify",
 ]
 
 _HOMES = {
     "answers.base": "Answer Verdict",
     "answers.formulas": "Growth Ranking Relation",
-    "api": "Schedule analyze compare order parse plot rank verify",
+    "answers.optima": "Extremum",
+    "answers.solutions": "Solution",
+    "api": "Schedule analyze compare maximize minimize order parse plot rank solve verify",
     "checking.answers": "Check Verification",
     "formula.symbolic": "m n",
     "srm.answers.balance": "Balance",

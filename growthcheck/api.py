@@ -10,14 +10,17 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 from growthcheck import asymptotics
 from growthcheck.answers.base import Answer, symbolic
 from growthcheck.answers.formulas import Growth, Ranking, Relation
+from growthcheck.answers.optima import Extremum
 from growthcheck.answers.restating import in_own_letters
-from growthcheck.checking import judgement, sheets
+from growthcheck.answers.solutions import Solution
+from growthcheck.checking import equations, judgement, sheets
 from growthcheck.checking.answers import Check, Verification
 from growthcheck.checking.claims import read_claim
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import Formula
+from growthcheck.language import problems
 from growthcheck.language.names import read_formulas, read_plain
 from growthcheck.language.reader import symbols_in
 from growthcheck.srm.answers.balance import Balance
@@ -38,10 +41,13 @@ if TYPE_CHECKING:
 Input: TypeAlias = "str | int | float | Fraction | sympy.Basic"
 Lets: TypeAlias = "Mapping[str, Input] | None"
 Assumptions: TypeAlias = "str | sympy.Basic | Sequence[str | sympy.Basic] | None"
+Letters: TypeAlias = "str | sympy.Symbol | Sequence[str | sympy.Symbol] | None"
 Keyword: TypeAlias = "Input | Lets | Assumptions"
 Span: TypeAlias = "tuple[float, float] | None"
 Var: TypeAlias = "str | sympy.Symbol | None"
 A = TypeVar("A", bound=Answer)
+MOST_TERMS = 20
+_GIVE_VALUES = "give formulas in place of the free letters (let, --let)"
 
 
 class Schedule:
@@ -49,7 +55,8 @@ class Schedule:
 
     Without `m` every answer is about the worst model. `weights` replace the equal shares 1/M, and one of
     `vc`, `rademacher`, `log_cover` and `deviation` may replace `K`. `let` names sequences or fixes
-    parameters, and `assume` restricts parameters.
+    parameters, `free` names letters that stand for any sequence, and `assume` restricts both kinds. M, K,
+    delta and m may each be given as "free".
 
     >>> schedule = Schedule(M="n", K="2^m", delta="1/n", m="floor(sqrt n)")
     >>> schedule.analyze().numerator.leading
@@ -79,10 +86,12 @@ class Schedule:
 
     def at(self, n: Input) -> Bound:
         """The bound at one sample size, in certified decimals."""
+        self._inputs.refuse_free("at", f"{_GIVE_VALUES}, or use solve with n to find the values that will do")
         return evaluation.at(self._inputs, n)
 
     def sample_size(self, eps: Input) -> SampleSize:
         """The least n0 from which on the remainder stays at most eps."""
+        self._inputs.refuse_free("sample_size", f"{_GIVE_VALUES}, or solve 'remainder <= eps' for n")
         return in_own_letters(self._inputs.domain, lambda: least_size.sample_size(self._inputs, eps))
 
     def balance(self, approx: Input) -> Balance:
@@ -93,7 +102,26 @@ class Schedule:
     def check(self, claim: str) -> Check:
         """Whether a claim such as "remainder = O(n^(-1/3))" holds."""
         stated = read_claim(self._inputs, claim)
-        return in_own_letters(self._inputs.domain, lambda: judgement.check(self._inputs, stated))
+        domain = replace(self._inputs.domain, free=stated.domain.free)
+        return in_own_letters(domain, lambda: judgement.check(self._inputs, stated))
+
+    def solve(self, statement: Input, unknown: Input, n: Input | None = None) -> Solution:
+        """Where a statement such as "remainder <= 0.1" holds, at the sample size `n` if that is given.
+
+        The unknown is n, m, a letter, or an input that is given as "free".
+        """
+        from growthcheck.srm.questions import solving
+
+        typed, said, span, domain = equations.read_equation(self._inputs, statement, unknown)
+        if n is not None and span.name == "n":
+            raise InputError("n is the unknown, and cannot be given as well")
+        size = None if n is None else evaluation.read_number(self._inputs, n, "n")
+        found = in_own_letters(
+            domain,
+            lambda: solving.solve(self._inputs, said.left, said.relation, said.right, span, size, domain),
+        )
+        given = self._inputs.given + ((Given("n", "=", size),) if size else ())
+        return replace(found, given=given, statement=typed, span=found.span or span)
 
     def plot(self, *, eps: Input | None = None, n: Span = None, ax: Axes | None = None) -> Figure:
         """The remainder over a range of n, with the sample size for `eps`; with parameters, the phases."""
@@ -159,28 +187,46 @@ def _asked(
     return replace(answer, given=given)
 
 
-def order(f: Input, *, var: Var = None, let: Lets = None, assume: Assumptions = None) -> Growth:
+def order(
+    f: Input,
+    *,
+    terms: int | None = None,
+    var: Var = None,
+    let: Lets = None,
+    assume: Assumptions = None,
+    free: Letters = None,
+) -> Growth:
     """How a formula grows as n tends to infinity, or in another variable: `var="k"`, `var="eps -> 0"`.
+
+    With `terms`, the answer also has an `expansion` of that many terms.
 
     >>> order("binomial(2n, n) / 4^n").leading
     1/(sqrt(pi)*sqrt(n))
     >>> order("1 - cos(x)", var="x -> 0").leading
     x**2/2
     """
-    return _asked(lambda fs, domain: asymptotics.order(fs[0], domain), *read_formulas([f], let, assume, var))
+    if terms is not None and (type(terms) is not int or not 1 <= terms <= MOST_TERMS):
+        raise InputError(f"terms must be a whole number from 1 to {MOST_TERMS}")
+    more = {} if terms is None else {"terms": terms}
+    read = read_formulas([f], let, assume, var, free)
+    return _asked(lambda fs, domain: asymptotics.order(fs[0], domain, **more), *read)
 
 
-def compare(f: Input, g: Input, *, var: Var = None, let: Lets = None, assume: Assumptions = None) -> Relation:
+def compare(
+    f: Input, g: Input, *, var: Var = None, let: Lets = None, assume: Assumptions = None, free: Letters = None
+) -> Relation:
     """How f compares with g.
 
     >>> compare("n^log(n)", "2^sqrt(n)").relation
     'o'
     """
-    read = read_formulas([f, g], let, assume, var)
+    read = read_formulas([f, g], let, assume, var, free)
     return _asked(lambda fs, domain: asymptotics.compare(fs[0], fs[1], domain), *read)
 
 
-def rank(*formulas: Input, var: Var = None, let: Lets = None, assume: Assumptions = None) -> Ranking:
+def rank(
+    *formulas: Input, var: Var = None, let: Lets = None, assume: Assumptions = None, free: Letters = None
+) -> Ranking:
     """Formulas in classes of equal growth, slowest first.
 
     >>> rank("n!", "n log n", "log(n!)").to_dict()["classes"]
@@ -190,9 +236,80 @@ def rank(*formulas: Input, var: Var = None, let: Lets = None, assume: Assumption
         raise InputError(
             "rank takes two or more formulas, as in rank(f, g, h); for the growth of one, use order"
         )
-    resolved, given, domain = read_formulas(formulas, let, assume, var)
+    resolved, given, domain = read_formulas(formulas, let, assume, var, free)
+    if domain.free:
+        raise InputError(
+            f"formulas with free letters ({', '.join(domain.free)}) have no one ranking; "
+            f"compare them two at a time, or {_GIVE_VALUES}"
+        )
     labels = [domain.variable.shielded(g.formula) for g in given[: len(resolved)]]
     return _asked(lambda fs, inner: asymptotics.rank(fs, labels, inner), resolved, given, domain)
+
+
+def minimize(
+    f: Input,
+    over: Letters,
+    *,
+    var: Var = None,
+    let: Lets = None,
+    assume: Assumptions = None,
+    free: Letters = None,
+) -> Extremum:
+    """The least value of a formula, and where it is taken.
+
+    `over` is a range or a list of up to three: "h" for the positive reals, "0 < h <= 1/n", or "k in 1..n".
+    """
+    return _optimised(-1, problems.read_objective(f, over, let, assume, var, free))
+
+
+def maximize(
+    f: Input,
+    over: Letters,
+    *,
+    var: Var = None,
+    let: Lets = None,
+    assume: Assumptions = None,
+    free: Letters = None,
+) -> Extremum:
+    """The greatest value of a formula, and where it is taken. `over` is as in `minimize`."""
+    return _optimised(1, problems.read_objective(f, over, let, assume, var, free))
+
+
+def _optimised(sense: int, problem: problems.Problem) -> Extremum:
+    formulas, spans, given, domain = problem
+    inner = [span.translated(domain.variable.inward) for span in spans]
+    found = _asked(
+        lambda fs, within: asymptotics.optimise(fs[0], inner, sense, within), formulas, given, domain
+    )
+    return replace(found, spans=spans, cases=tuple(replace(case, spans=spans) for case in found.cases))
+
+
+def solve(
+    statement: Input,
+    unknown: Input,
+    *,
+    var: Var = None,
+    let: Lets = None,
+    assume: Assumptions = None,
+    free: Letters = None,
+) -> Solution:
+    """Where an equation or inequality holds: in certified numbers, or else as the growth of its solution.
+
+    The unknown is a letter or a range, as in `minimize`.
+    """
+    from growthcheck.srm.questions import solving
+
+    typed, (sides, (span,), given, domain) = problems.read_equation(
+        statement, unknown, let, assume, var, free
+    )
+    inner = span.translated(domain.variable.inward)
+    found = _asked(
+        lambda fs, within: solving.solve_bare(fs[0], typed.relation, fs[1], inner, within),
+        sides,
+        given,
+        domain,
+    )
+    return replace(found, statement=typed, span=span)
 
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from growthcheck.answers.echo import derivation, echo, equation
-from growthcheck.formula.conditions import ALWAYS, Condition, Domain
+from growthcheck.formula.conditions import ALWAYS, Condition, Domain, GrowthCondition
 from growthcheck.formula.notation import python
 from growthcheck.formula.prose import Given, Sentence, Step
 from growthcheck.formula.tree import Formula, symbol
@@ -57,6 +57,8 @@ def plain(value: Any) -> Any:
             return python(value)
         case Verdict() | Sentence():
             return str(value)
+        case GrowthCondition():
+            return {"left": python(value.left), "relation": value.relation, "right": python(value.right)}
         case Answer():
             return value.to_dict()
         case tuple() | list():

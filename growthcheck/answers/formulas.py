@@ -29,6 +29,14 @@ _UNRELATED = {
 }
 
 
+@dataclass(frozen=True)
+class Expansion:
+    """The first `terms` of a sequence, largest first, and the order of the rest, or 0 for none."""
+
+    terms: tuple[Formula, ...]
+    error: Formula
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Growth(Answer):
     """How a sequence grows. `order`, `leading` and `limit` are SymPy's view of the three formulas.
@@ -43,6 +51,7 @@ class Growth(Answer):
     term: Formula | None = None
     tends_to: Formula | str = "unknown"
     reason: Sentence | None = None
+    expansion: Expansion | None = None
 
     @property
     def order(self) -> Any:
@@ -62,7 +71,10 @@ class Growth(Answer):
 
     def fields(self) -> dict[str, Any]:
         data = {"relation": self.relation, "order": self.scale, "leading": self.term, "limit": self.tends_to}
-        return data | ({"reason": self.reason} if self.reason else {})
+        expansion = self.expansion and {"terms": self.expansion.terms, "error": self.expansion.error}
+        return data | {
+            key: value for key, value in (("reason", self.reason), ("expansion", expansion)) if value
+        }
 
     def summary(self) -> Line:
         return rate(F, self, with_limit=True)

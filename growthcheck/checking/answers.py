@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 from growthcheck.answers.base import Answer
 from growthcheck.answers.echo import derivation
 from growthcheck.answers.phrases import regions
+from growthcheck.formula.conditions import GrowthCondition
 from growthcheck.formula.prose import Sentence
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Line, Mark, Page, facts, joined, line, page, quoted, table
@@ -18,12 +19,17 @@ _MARKS = {"right": Mark("right", "good"), "wrong": Mark("wrong", "bad"), "error"
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Check(ScheduleAnswer):
-    """Whether a claim holds: `outcome` is right, loose, wrong, inconclusive, depends or unknown."""
+    """Whether a claim holds: `outcome` is right, loose, wrong, inconclusive, depends or unknown.
+
+    Where it depends on free letters, it holds under the `conditions`, which are exact or sufficient.
+    """
 
     claim: Sentence = field(compare=False)
     outcome: str
     explanation: Sentence
     likely_slip: Sentence | None = None
+    conditions: tuple[GrowthCondition, ...] = ()
+    conditions_are: str | None = None
 
     @property
     def reason(self) -> str:
@@ -38,7 +44,9 @@ class Check(ScheduleAnswer):
         return any(case.outcome == "unknown" for case in self.each_case)
 
     def fields(self) -> dict[str, Any]:
-        return {"claim": self.claim, "outcome": self.outcome, "reason": self.reason, "slip": self.slip}
+        data = {"claim": self.claim, "outcome": self.outcome, "reason": self.reason, "slip": self.slip}
+        stated = {"conditions": self.conditions, "conditions_are": self.conditions_are}
+        return data | (stated if self.domain.free else {})
 
     def summary(self) -> Line:
         words = " depends on parameters" if self.outcome == "depends" else f" is {self.outcome}"

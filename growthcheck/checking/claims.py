@@ -41,6 +41,7 @@ _QUANTITIES = {
     "delta": f"failureprobability|{_DELTA}",
     "confidence": f"confidence|1-{_DELTA}",
 }
+QUANTITIES = tuple(_QUANTITIES)
 _UNIFORM = re.compile("uniform|largest|max")
 _LIMIT = re.compile(
     r"\s*+\\?lim(?:\\limits)?(?:_\{\s*n\s*(?:->|→|\\to|\\rightarrow)\s*(?:∞|oo|\\infty)\s*\}|_n\b|\s)"
@@ -93,12 +94,16 @@ def read_claim(inputs: Inputs, text: object) -> Claim:
     right, domain = resolved_beside(
         inputs, scope, claim.right, "the claim", NATURALS if inputs.comparator else N.names
     )
-    printed = PRINTED.keys() - set(inputs.domain.parameters)
-    domain = replace(domain, parameters=tuple(name for name in domain.parameters if name not in printed))
+    printed = PRINTED.keys() - {*inputs.domain.parameters, *inputs.domain.free}
+    domain = replace(
+        domain,
+        parameters=tuple(name for name in domain.parameters if name not in printed),
+        free=tuple(name for name in domain.free if name not in printed),
+    )
     # Beside a comparator, that is the only model that a claim can mean.
     right = right.at(MODEL, inputs.comparator) if inputs.comparator else right
     if claim.kind == "->" and (
-        right.holds(N) or right.names & printed or (right.is_free and claim.right.is_free)
+        right.holds(N) or right.names & printed.union(domain.free) or (right.is_free and claim.right.is_free)
     ):
         raise InputError("the claim: a limit is a constant; for a rate write ~ or = Θ(…)")
     if claim.kind != "->" or right not in (INFINITY, -INFINITY):

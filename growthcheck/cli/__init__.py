@@ -209,6 +209,9 @@ def _status(failing: set[str]) -> Status:
 
 @main.command()
 @click.argument("formula")
+@click.option(
+    "--terms", type=int, metavar="K", help="Add an expansion of K terms, with the order of the rest."
+)
 @options.var
 @options.names
 @options.format
@@ -219,6 +222,7 @@ def order(formula: str, format: str, steps: bool, **names: Any) -> None:
     \b
     Examples:
       growthcheck order 'binomial(2n, n) / 4^n' --steps
+      growthcheck order 'log(n!)' --terms 3
       growthcheck order '-log(1 - n^-a)' --assume 'a < 1'
     """
     _answer([gc.order(formula, **names)], format, steps)
@@ -242,3 +246,74 @@ def compare(formulas: tuple[str, ...], format: str, steps: bool, **names: Any) -
         raise gc.InputError("compare needs at least two formulas; for the growth of one, use order")
     question = gc.compare if len(formulas) == 2 else gc.rank
     _answer([question(*formulas, **names)], format, steps)
+
+
+@main.command()
+@click.argument("formula")
+@options.over
+@options.var
+@options.names
+@options.format
+@options.steps
+def minimize(formula: str, format: str, steps: bool, **names: Any) -> None:
+    """The least value of a formula, and where it is taken.
+
+    \b
+    Examples:
+      growthcheck minimize 'h^(2s) + log(n)/(n h^d)' --over h
+      growthcheck minimize '(k/n)^2 + 1/k' --over 'k in 1..n'
+    """
+    _answer([gc.minimize(formula, **names)], format, steps)
+
+
+@main.command()
+@click.argument("formula")
+@options.over
+@options.var
+@options.names
+@options.format
+@options.steps
+def maximize(formula: str, format: str, steps: bool, **names: Any) -> None:
+    """The greatest value of a formula, and where it is taken.
+
+    \b
+    Example:
+      growthcheck maximize 'min(n g, log(n)/g)' --over '0 < g <= 1'
+    """
+    _answer([gc.maximize(formula, **names)], format, steps)
+
+
+@main.command()
+@click.argument("statement")
+@options.single(
+    "--for", "unknown", metavar="X", required=True, help="The unknown: x, '0 < x <= 1', 'k in 1..n'."
+)
+@options.single("--at", metavar="N", help="With a schedule: the sample size.")
+@options.schedule
+@options.var
+@options.format
+@options.steps
+def solve(
+    statement: str, unknown: str, at: str | None, var: str | None, format: str, steps: bool, **inputs: Any
+) -> None:
+    """Where an equation or inequality holds.
+
+    In numbers the answer is certified, and otherwise it is the growth of the solution. With a schedule the
+    statement may name its quantities, and the unknown is n, m, a letter or an input given as 'free'.
+
+    \b
+    Examples:
+      growthcheck solve 'x log x = n' --for x
+      growthcheck solve 'remainder <= 0.1' --for m --at 1e5 -M 10000 -K 'binomial(10000, m)' -d 0.05
+      growthcheck solve 'penalty <= 0.05' --for delta --at 5000 -M 10 -K 100 -d free
+    """
+    names = {name: inputs.pop(name) for name in ("let", "assume", "free")}
+    if all(value is None for value in inputs.values()):
+        if at is not None:
+            raise gc.InputError("--at is the sample size of a schedule; without one, write the number for n")
+        found = gc.solve(statement, unknown, var=var, **names)
+    elif var is not None:
+        raise gc.InputError("--var cannot go with a schedule, whose variable is n")
+    else:
+        found = gc.Schedule(**inputs, **names).solve(statement, unknown, n=at)
+    _answer([found], format, steps)

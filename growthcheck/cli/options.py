@@ -71,17 +71,32 @@ names = _together(
         metavar="CONDITION",
         multiple=True,
         callback=lambda ctx, option, values: list(values) or None,
-        help="Restrict parameters: '0 < a < 1', 'b real'. Repeatable.",
+        help="Restrict letters: '0 < a < 1', 'b real', 's <= p/2', 'log p = o(n)'. Repeatable.",
+    ),
+    click.option(
+        "--free",
+        metavar="LETTERS",
+        multiple=True,
+        callback=lambda ctx, option, values: list(values) or None,
+        help="Letters that stand for any positive sequence: p,s. Repeatable.",
     ),
 )
 
 schedule = _together(*map(_formula, SLOTS.values()), names)
-var = click.option(
-    "--var",
-    metavar="VARIABLE",
+
+
+def single(*spellings: str, **settings: Any) -> Callable[[F], F]:
+    """An option with a text for its value, which may be given only once."""
+    return click.option(*spellings, multiple=True, callback=_once, **settings)
+
+
+var = single("--var", metavar="VARIABLE", help="The variable, such as k or 'eps -> 0'. Without it: n.")
+over = click.option(
+    "--over",
+    metavar="RANGE",
     multiple=True,
-    callback=_once,
-    help="The variable, such as k or 'eps -> 0'. Without it: n.",
+    required=True,
+    help="A letter that varies: h, '0 < h <= 1/n' or 'k in 1..n'. Up to three.",
 )
 format = click.option(
     "--format",

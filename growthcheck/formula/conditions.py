@@ -7,6 +7,9 @@ from typing import Any, Self
 from growthcheck.formula.tree import INFINITY, ZERO, Formula, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 
+MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
+"""Each relation as it reads with the sides swapped."""
+
 
 @dataclass(frozen=True)
 class Comparison:
@@ -25,6 +28,10 @@ class Comparison:
     def failing_gap(self) -> int:
         """A value of left − right at which the comparison is false."""
         return {"!=": 0, ">": -1, ">=": -1}.get(self.relation, 1)
+
+    @property
+    def sides(self) -> tuple[Formula, Formula]:
+        return self.left, self.right
 
     @property
     def names(self) -> frozenset[str]:
@@ -52,7 +59,10 @@ class GrowthCondition:
 
 @dataclass(frozen=True)
 class Span:
-    """The values of a letter that is optimised or solved for. The ends may hold n, parameters and free letters."""
+    """The values of a letter that is optimised or solved for.
+
+    The ends may hold n, parameters and free letters. `has_low` and `has_high` say which belong to it.
+    """
 
     name: str
     low: Formula = ZERO
@@ -60,6 +70,11 @@ class Span:
     whole: bool = False
     has_low: bool = False
     has_high: bool = False
+
+    def translated(self, change: Callable[[Formula], Formula]) -> Self:
+        """The span after a change of letters."""
+        name = change(symbol(self.name)).value
+        return replace(self, name=name, low=change(self.low), high=change(self.high))
 
 
 Symbols = tuple[tuple[str, Any], ...]
@@ -71,7 +86,8 @@ class Domain:
     """Where the parameters range: all are positive but those in `real`, and all `assumptions` hold.
 
     The `free` letters are no parameters: each is any positive sequence such that the `bounds` hold for all
-    large n, and the `orders` hold. `symbols` are the SymPy symbols in which the question was put, and in which it is answered.
+    large n, and the `orders` hold. `symbols` are the SymPy symbols in which the question was put, and in
+    which it is answered.
     """
 
     parameters: tuple[str, ...] = ()

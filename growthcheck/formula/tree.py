@@ -172,6 +172,8 @@ E = Formula("exp", (ONE,))
 N, MODEL = symbol("n"), symbol("m")
 """The variable that tends to infinity, and the index of the models."""
 NATURALS = N.names | MODEL.names
+FREE_COMPARATOR = symbol("m_n")
+"""The free letter that answers call m. The engines must not take it for the index of the models."""
 
 
 def _operands(op: str, args: tuple[Formula, ...]) -> tuple[list[Formula], list[Formula]]:

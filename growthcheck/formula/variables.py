@@ -47,6 +47,10 @@ class Variable:
         """An engine's formula in the caller's letters."""
         return f if self == SAMPLE_SIZE else _renamed(self._changed(f, N, self._inner), _OUTER_NAMES)
 
+    def outer_name(self, name: str) -> str:
+        """What the caller calls a letter that is not the variable."""
+        return _OUTER_NAMES.get(name, name)
+
     @property
     def _inner(self) -> Formula:
         return self.shielded(symbol(self.name))

@@ -1,24 +1,30 @@
-"""`assume`: chains of comparisons, and the parameters that are real rather than positive."""
+"""`assume`: chains of comparisons, O-statements, and the parameters that are real rather than positive."""
 
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from growthcheck.formula.conditions import Comparison
-from growthcheck.formula.tree import ZERO, Formula, nodes
+from growthcheck.formula.conditions import MIRRORED, Comparison
+from growthcheck.formula.tree import CLASSES, INFINITY, ONE, ZERO, Formula, call, nodes
 from growthcheck.language.pieces import Misread, Piece
 from growthcheck.language.reader import ANY_NAME, naming, read_comparisons, read_items
+from growthcheck.language.sides import ORDERS
 
-_MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
+_LOWER_CLASSES = {"O": "Omega", "o": "omega"}
+_RELATIONS_TO_CLASS = {"O": "<=", "o": "<=", "Omega": ">=", "omega": ">=", "Theta": "="}
 _FORMS = "write a comparison such as 0 < a < 1 or a ∈ (0, 1], or 'b real'"
 
 
 class Assumptions(NamedTuple):
-    """What `assume` says, with its names unresolved. The `subjects` are compared with constants."""
+    """What `assume` says, with its names unresolved. The `subjects` are compared with constants.
+
+    In the `orders` the relation is a class: the left side is O, o, Theta, Omega or omega of the right.
+    """
 
     comparisons: tuple[Comparison, ...] = ()
     real: frozenset[str] = frozenset()
     names: frozenset[str] = frozenset()
     subjects: frozenset[str] = frozenset()
+    orders: tuple[Comparison, ...] = ()
 
 
 def read_assumptions(assume: object) -> Assumptions:
@@ -27,11 +33,13 @@ def read_assumptions(assume: object) -> Assumptions:
         return Assumptions()
     each = assume if isinstance(assume, list | tuple) else [assume]
     said = dict.fromkeys(comparison for assumption in each for comparison in _said(assumption))
-    real = {name for comparison in said for name in _made_real(comparison)}
+    orders = tuple(c for c in said if c.relation in CLASSES)
+    real = {name for c in said if c not in orders for name in _made_real(c)}
     names = frozenset(name for c in said for name in c.names)
     alone = (side for c in said if not (c.left.names and c.right.names) for side in (c.left, c.right))
     subjects = frozenset(side.value for side in alone if side.op == "symbol")
-    return Assumptions(tuple(c for c in said if c.relation != "real"), frozenset(real), names, subjects)
+    comparisons = tuple(c for c in said if c.relation in MIRRORED)
+    return Assumptions(comparisons, frozenset(real), names, subjects, orders)
 
 
 def _said(assumption: object) -> list[Comparison]:
@@ -103,10 +111,25 @@ def _chain(clause: list[Any]) -> Iterator[Comparison]:
         elif sign.type == "INTERVAL" and len(clause) == 2:
             for relation, end in sign.value:
                 yield from _compared(left, relation, end, sign)
-        elif sign.type == "RELATION" and sign.value in _MIRRORED:
+        elif sign.type == "RELATION" and (order := _order(left, sign.value, clause[place + 1])):
+            yield order
+        elif sign.type == "RELATION" and sign.value in MIRRORED:
             yield from _compared(left, sign.value, clause[place + 1], sign)
         else:
             raise Misread(sign.start, f"'{sign.text}' cannot stand here: {_FORMS}")
+
+
+def _order(left: Formula, relation: str, right: Formula) -> Comparison | None:
+    """The O-statement that a link makes, if it makes one. In f ≲ g it is g that is said to be large."""
+    if relation == "->" and right in (ZERO, INFINITY):
+        return Comparison(left, "o" if right == ZERO else "omega", ONE)
+    if relation in ORDERS and (op := ORDERS[relation]) in _LOWER_CLASSES:
+        return Comparison(right, _LOWER_CLASSES[op], left)
+    if relation in ORDERS:
+        relation, right = "=", call(ORDERS[relation], right)
+    if right.op in _RELATIONS_TO_CLASS and relation in ("=", "in", _RELATIONS_TO_CLASS[right.op]):
+        return Comparison(left, right.op, right.args[0])
+    return None
 
 
 def _is_finite(f: Formula) -> bool:
@@ -130,7 +153,7 @@ def _made_real(c: Comparison) -> Iterator[str]:
     if c.relation == "real":
         yield c.left.value
         return
-    for side, relation, bound in ((c.left, c.relation, c.right), (c.right, _MIRRORED[c.relation], c.left)):
+    for side, relation, bound in ((c.left, c.relation, c.right), (c.right, MIRRORED[c.relation], c.left)):
         leading = bound.args[0] if bound.op == "mul" else bound
         is_negative = leading.op == "number" and leading.value < 0
         if side.op == "symbol" and (is_negative or (bound == ZERO and relation != ">")):

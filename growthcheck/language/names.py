@@ -1,4 +1,7 @@
-"""What names mean. A name is a variable, a definition or a parameter; a sequence is never a constant."""
+"""What names mean. A name is a variable, a definition, a parameter or a free letter.
+
+A sequence is never taken for a constant.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,13 +11,17 @@ from itertools import count
 from typing import Any
 
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Comparison, Domain
+from growthcheck.formula.conditions import Comparison, Domain, GrowthCondition, Span
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.prose import Given
+from growthcheck.formula.shape import is_positive
 from growthcheck.formula.tree import (
     FREE,
+    FREE_COMPARATOR,
     MINUS_ONE,
+    MODEL,
     ONE,
+    ZERO,
     Formula,
     Tag,
     nodes,
@@ -26,6 +33,7 @@ from growthcheck.formula.tree import (
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.language import limits
 from growthcheck.language.assumptions import Assumptions, read_assumptions
+from growthcheck.language.letters import each, read_free, written_name
 from growthcheck.language.lexer import has_soft_o
 from growthcheck.language.pieces import Lexicon, brief
 from growthcheck.language.reader import naming, prepared, read, read_name, read_text, symbols_in
@@ -67,33 +75,58 @@ def tagged(f: Formula, source: str) -> Formula:
 
 
 class Scope:
-    """The names of one question: its definitions, its assumptions, and their meanings once resolved."""
+    """The names of one question: its definitions, its assumptions, and their meanings once resolved.
+
+    `free` holds the free letters: those declared, and those met so far in the form p_n. `fixed` holds the
+    parameters of an earlier question, which cannot turn free. The letters of the `spans` vary.
+    """
 
     def __init__(
         self,
         let: object = None,
         assume: object = None,
+        free: object = None,
         *,
+        spans: Sequence[Span] = (),
         variables: Iterable[str] = "n",
         variable: Variable = SAMPLE_SIZE,
     ) -> None:
         self.variables, self.variable = frozenset(variables), variable
         self.assumed: Assumptions = read_assumptions(assume)
         self.symbols: dict[str, Any] = {}
-        self.adopt(*assume if isinstance(assume, list | tuple) else [assume])
+        self.adopt(*each(assume), *each(free))
         self.meanings: dict[str, Formula] = {}
         self.absent = {"N": "is not defined. The sample size is n; for another N, use let N=…"}
         self._typed: dict[str, tuple[str, Formula]] = {}
         self._pending: list[str] = []
         self._spellings: dict[str, Formula] = {}
-        self.spell([variable.name])
+        self.spans = {span.name: span for span in spans}
+        self.declared = read_free(free)
+        self.free: set[str] = set(self.declared.values())
+        self.fixed: frozenset[str] = frozenset()
+        self.spell([*self.free, *self.spans, variable.name])
         entries = _entries(let, variable)
         self.adopt(*let if isinstance(let, Mapping) else ())
         defined = frozenset(entries)
-        self.lexicon = Lexicon(defined | self.assumed.names | {variable.name}, defined, variable=variable)
+        self._check_declared(defined)
+        known = defined.union(self.assumed.names, self.free, self.spans, [variable.name])
+        self.lexicon = Lexicon(known, defined, variable=variable)
         self.lets = tuple(Given(name, "=", self._read_let(name, value)) for name, value in entries.values())
         for key, given in zip(entries, self.lets, strict=True):
             self.define(key, f"let {given.name}", given.formula)
+
+    def _check_declared(self, defined: frozenset[str]) -> None:
+        """Refuse a letter that is given two roles."""
+        varying = {parts(name)[0] for name in self.spans}
+        for key in sorted(defined & varying):
+            raise InputError(f"let: {key} is to vary, and cannot have a value as well")
+        for key, name in self.declared.items():
+            if key == parts(self.variable.name)[0]:
+                raise InputError(f"free: {name} is the variable; a free letter is a sequence in it")
+            if key in defined:
+                raise InputError(f"free: {name} is defined with let, and cannot be free as well")
+            if key in varying:
+                raise InputError(f"free: {name} is to vary over its range, and cannot be free as well")
 
     def read(self, value: object, label: str) -> Formula:
         """A formula as it is typed. The SymPy symbols in it become the scope's."""
@@ -125,14 +158,22 @@ class Scope:
         """Keep to the spelling of parameters that are in use: eps or epsilon."""
         self._spellings.update({parts(name)[0]: symbol(name) for name in parameters})
 
+    def spelled(self, name: str) -> str:
+        """A name in the spelling that is in use, which is its own from now on if there is none."""
+        return str(self._spellings.setdefault(parts(name)[0], symbol(name)).value)
+
+    def leave_free(self, key: str, letter: Formula) -> None:
+        """Let a defined name stand for a free letter."""
+        self.meanings[key] = letter
+        self.free.add(letter.value)
+
     def meaning(self, key: str) -> Formula:
         """The resolved formula of a definition, which is the same sequence at every use."""
         if key not in self.meanings:
             label, typed = self._typed[key]
             if key in self._pending:
                 cycle = " → ".join([*self._pending[self._pending.index(key) :], key])
-                way_out = "; for any constant δ write 'fixed'" if cycle == "delta → delta" else ""
-                raise InputError(f"{label} is defined in terms of itself, a cycle: {cycle}{way_out}")
+                raise InputError(f"{label} is defined in terms of itself, a cycle: {cycle}")
             self._pending.append(key)
             self.meanings[key] = self.resolve(typed, label)
             self._pending.pop()
@@ -142,14 +183,16 @@ class Scope:
         """The formula with every defined name replaced. `label` names it in messages, and in tags too
         unless a `source` is given."""
         f = self._expanded(tagged(typed, source or label), label)
+        varying = self.variables.union(self.free, self.spans)
         for node in nodes(f):
-            if node.op in FUNCTIONS and FUNCTIONS[node.op].orders and node.args[0].names & self.variables:
+            if node.op in FUNCTIONS and FUNCTIONS[node.op].orders and node.args[0].names & varying:
                 raise InputError(f"{label}: the first argument of {node.op} must be a constant")
         return f
 
     def _expanded(self, f: Formula, label: str) -> Formula:
         if f.names <= self.variables:
             return f
+        self._check_indices(f.names, label)
         values = {name: self._lookup(name, label) for name in sorted(f.names - self.variables)}
         values = {
             name: value for name, value in values.items() if value.op != "symbol" or value.value != name
@@ -160,22 +203,54 @@ class Scope:
             limits.check_expansion(f, values)
             return limits.checked(substitute(f, values))
 
+    def _check_indices(self, names: frozenset[str], label: str) -> None:
+        """In a_n − a, the bare letter may well be a limit."""
+        for name in sorted(names):
+            key = parts(name)[0]
+            if key != name and key in names and self._is_free_by_index(name) and key not in self.declared:
+                raise InputError(
+                    f"{label} holds both {name} and {key}. If they are the same, write one of them "
+                    f"or give free='{key}'; if not, use two letters"
+                )
+
+    def _is_free_by_index(self, name: str) -> bool:
+        """Whether a name has the form p_n, and a letter that means nothing else."""
+        key, arguments = parts(name)
+        if arguments != ("n",) or "(" in name or self.variable != SAMPLE_SIZE or not is_letter(name):
+            return False
+        taken = self.variables.union(self._typed, self.meanings, self.absent, self.spans, [COMPARATOR, "H"])
+        return key not in taken and read_name(key).op == "symbol"
+
     def _lookup(self, name: str, label: str) -> Formula:
         key = parts(name)[0]
         if key in self._typed or key in self.meanings:
             return self._at(name, self.meaning(key), label)
+        if key in self.declared and key not in self.variables and parts(name)[1] in ((), ("n",)):
+            return self._spellings[key]
         if key in self.absent:
             raise InputError(f"{label}: {name} {self.absent[key]}")
+        if self._is_free_by_index(name):
+            return self._freed(name, label)
         is_declared = name in self.lexicon.known
         if is_sequence(name, is_declared=is_declared, variable=self.variable.name):
             hint = ", or harmonic(n) for the harmonic numbers" if key == "H" else ""
             raise InputError(
                 f"{label}: {name} is a sequence, not a constant, and nothing defines it; "
-                f"write its formula out, or give it with let {key}=…{hint}"
+                f"write its formula out, or give it with let {key}=…{hint}. "
+                "For any sequence at all, use a letter that free (--free) names"
             )
         if not is_letter(name) and not is_declared and name not in self.symbols:
             raise InputError(f"{label}: unknown name '{brief(name)}'. A longer name needs `let` or `assume`")
         return self._spellings.setdefault(key, symbol(key if key in self.variables else name))
+
+    def _freed(self, name: str, label: str) -> Formula:
+        letter = self.spelled(name.partition("_")[0])
+        if letter in self.fixed:
+            raise InputError(
+                f"{label}: {name} is a sequence, but {letter} is held fixed; declare free='{letter}'"
+            )
+        self.free.add(letter)
+        return symbol(letter)
 
     def _at(self, name: str, meaning: Formula, label: str) -> Formula:
         """A defined sequence at the arguments that its name is written with."""
@@ -203,24 +278,36 @@ class Scope:
             self.meaning(key)
 
     def domain(self, formulas: Iterable[Formula]) -> Domain:
-        """The parameters of resolved formulas, with what is assumed of them."""
-        comparisons = tuple(
-            Comparison(self._constant(c.left), c.relation, self._constant(c.right))
-            for c in self.assumed.comparisons
-        )
-        used = {name for f in formulas for name in f.names} - self.variables
-        assumed = {name for name in self.assumed.names for name in self._constant(symbol(name)).names}
+        """The parameters and free letters of resolved formulas, with what is assumed of them."""
+        comparisons = [self._assumption(c) for c in self.assumed.comparisons]
+        orders = [self._assumption(c) for c in self.assumed.orders]
+        meant = {name: self._side(symbol(name)) for name in sorted(self.assumed.names)}
+        varying = self.free.union(self.spans.keys() - self.variables)
+        used = {name for f in formulas for name in f.names} - self.variables - self.free
+        assumed = {name for f in meant.values() for name in f.names} - self.variables - self.free
         for word in sorted(assumed - used):
             if not is_letter(word) and (word not in self.assumed.subjects or set(word) <= used | assumed):
                 raise InputError(f"assume: '{brief(word)}' occurs in no formula; a product is written with *")
-        real = {
-            self._constant(symbol(name)).value
-            for name in self.assumed.real
-            if parts(name)[0] not in self._typed
-        }
-        return self.with_symbols(
-            Domain(tuple(sorted(used | assumed)), frozenset(real), comparisons, self.variable)
+        bounds = [c for c in comparisons if not c.names.isdisjoint(varying)]
+        self._check_constant([c for c in comparisons if c not in bounds], orders)
+        real = {meant[name].value for name in self.assumed.real if parts(name)[0] not in self._typed}
+        for name in sorted(real & self.free):
+            raise InputError(f"assume: {name} is a free letter, and those are positive; write {name} > 0")
+        bounds += [Comparison(c.left, ">", ZERO) for c in orders if self._is_said_positive(c)]
+        domain = Domain(
+            parameters=tuple(sorted(used | assumed)),
+            real=frozenset(real),
+            assumptions=tuple(c for c in comparisons if c not in bounds),
+            free=tuple(sorted(self.free)),
+            bounds=tuple(dict.fromkeys(bounds)),
+            orders=tuple(condition for c in orders for condition in _upper_bounds(c)),
+            variable=self.variable,
         )
+        return self.with_symbols(domain)
+
+    def _is_said_positive(self, order: Comparison) -> bool:
+        """Whether a lower bound on the order also tells the sign, as log p = Ω(n) does."""
+        return order.relation not in ("O", "o") and not is_positive(order.left, self.variables | self.free)
 
     def with_symbols(self, domain: Domain, settled: Iterable[str] = ()) -> Domain:
         """The domain with the SymPy symbols that were read, and with what they assume.
@@ -239,7 +326,11 @@ class Scope:
         for name, own in letters.items():
             if name in self.variables:
                 symbols.check_variable(own, is_whole=self.variable.is_whole and name in self.variable.letters)
-        parameters = {name: own for name, own in letters.items() if name in domain.parameters}
+            elif name in self.free or name in self.spans:
+                symbols.check_variable(own, is_whole=name in self.spans and self.spans[name].whole)
+        parameters = {
+            name: letters[name] for name in domain.parameters if name in letters.keys() - self.spans
+        }
         domain = symbols.restricted(domain, parameters, frozenset(settled))
         for own, f in meant.items():
             if own not in letters.values():
@@ -249,27 +340,53 @@ class Scope:
     def _is_defined(self, written: str) -> bool:
         return parts(read_name(written).value)[0] in self.meanings
 
-    def _constant(self, typed: Formula) -> Formula:
-        f = self.resolve(typed, "assume")
-        if f.is_free or not f.names.isdisjoint(self.variables):
-            letters = ", ".join(sorted(self.variable.letters, reverse=True))
+    def _assumption(self, typed: Comparison) -> Comparison:
+        return Comparison(self._side(typed.left), typed.relation, self._side(typed.right))
+
+    def _side(self, typed: Formula) -> Formula:
+        """One side of an assumption, in which m is the comparator."""
+        f = self.resolve(
+            typed.at(MODEL, symbol(COMPARATOR)) if COMPARATOR in self.meanings else typed, "assume"
+        )
+        if f.is_free:
             raise InputError(
-                f"assume: a condition may speak of parameters only, not of {letters} or a sequence"
+                "assume: a condition may speak of parameters and free letters only, not of a sequence "
+                "known by bounds. An O-term must be the whole right side, as in log p = O(log n)"
+            )
+        if others := sorted(f.names & self.variables - {self.variable.name}):
+            raise InputError(
+                f"assume: a condition may speak of parameters and free letters, not of {others[0]}"
             )
         return f
+
+    def _check_constant(self, comparisons: Sequence[Comparison], orders: Sequence[Comparison]) -> None:
+        """Refuse what is said of large n without a free letter that could make it true."""
+        for c in (*(c for c in comparisons if self.variable.name in c.names), *orders):
+            if c.names.isdisjoint(self.free):
+                raise InputError(
+                    f"assume: a condition may speak of parameters only, not of {self.variable.name} or of "
+                    "growth, unless it holds a free letter; name those with free (--free)"
+                )
+
+
+def _upper_bounds(order: Comparison) -> list[GrowthCondition]:
+    """An O-statement in terms of O and o alone."""
+    relation = "o" if order.relation in ("o", "omega") else "O"
+    above = [GrowthCondition(order.left, relation, order.right)] * (order.relation not in ("Omega", "omega"))
+    return above + [GrowthCondition(order.right, relation, order.left)] * (order.relation not in ("O", "o"))
 
 
 def _entries(let: object, variable: Variable) -> dict[str, tuple[str, object]]:
     """For the key of each definition, its name and what was given for it."""
     if let is None:
         return {}
-    if not isinstance(let, Mapping) or not all(isinstance(_written(name), str) for name in let):
+    if not isinstance(let, Mapping) or not all(isinstance(written_name(name), str) for name in let):
         raise InputError("let: expected a mapping from names to formulas, such as {'p': 'n^2'}")
     if len(let) > limits.DEFINITIONS:
         raise InputError(f"let: too many definitions; the limit is {limits.DEFINITIONS}")
     entries: dict[str, tuple[str, object]] = {}
     for own, value in let.items():
-        written = _written(own)
+        written = written_name(own)
         with naming("let"):
             name = read_name(written)
         if name.op != "symbol" or parts(name.value)[0] == parts(variable.name)[0]:
@@ -281,13 +398,6 @@ def _entries(let: object, variable: Variable) -> dict[str, tuple[str, object]]:
             raise InputError(f"let: {entries[key][0]} and {written} define the same name")
         entries[key] = name.value, value
     return entries
-
-
-def _written(name: Any) -> Any:
-    """The text of a name that is given as a SymPy symbol, or as a sequence such as p(n)."""
-    if getattr(name, "is_Symbol", False):
-        return name.name
-    return str(name) if getattr(name, "is_Function", False) else name
 
 
 def refuse_infinity(f: Formula, label: str, variable: str = "n") -> None:
@@ -305,7 +415,14 @@ def read_plain(text: object) -> Formula:
     >>> read_plain("c n^alpha")
     mul(c, pow(n, alpha))
     """
-    return Scope(variables="nm").resolve(read(text), "the formula")
+    scope = Scope(variables="nm")
+    f = scope.resolve(read(text), "the formula")
+    for letter in sorted(scope.free):
+        raise InputError(
+            f"the formula: {letter}_n is a sequence, and as a SymPy symbol it would pass for a constant; "
+            "write its formula out, or give the text itself to the call"
+        )
+    return f
 
 
 def read_variable(var: Any) -> Variable:
@@ -316,7 +433,7 @@ def read_variable(var: Any) -> Variable:
     """
     if var is None:
         return SAMPLE_SIZE
-    written = _written(var)
+    written = written_name(var)
     if isinstance(written, str) and (said := _TENDING.fullmatch(prepared(written, "var").strip())):
         with suppress(InputError):
             name = read_name(said["name"])
@@ -329,10 +446,14 @@ def read_variable(var: Any) -> Variable:
 
 
 def read_formulas(
-    values: Sequence[object], let: object = None, assume: object = None, var: object = None
+    values: Sequence[object],
+    let: object = None,
+    assume: object = None,
+    var: object = None,
+    free: object = None,
 ) -> tuple[tuple[Formula, ...], tuple[Given, ...], Domain]:
     """The formulas resolved; the same as typed, named f, g, …, with the lets; and the domain."""
-    scope = _bare_scope(let, assume, var)
+    scope = bare_scope(let, assume, var, free)
     names = "fgh"[: len(values)] if len(values) <= 3 else [f"f_{i + 1}" for i in range(len(values))]
     labels = names if len(values) > 1 else ["the formula"]
     givens = [Given(n, "=", scope.read(v, label)) for n, label, v in zip(names, labels, values, strict=False)]
@@ -350,14 +471,21 @@ def read_formulas(
         else f
         for value, given, f in zip(values, givens, formulas, strict=True)
     ]
-    _require_variable(written, scope.variable)
+    holds = "the formula holds" if len(formulas) == 1 else "the formulas hold"
+    require_variable(frozenset(name for f in written for name in f.names), domain, holds)
     return formulas, (*givens, *scope.lets), domain
 
 
-def _bare_scope(let: object, assume: object, var: object) -> Scope:
+def bare_scope(
+    let: object = None,
+    assume: object = None,
+    var: object = None,
+    free: object = None,
+    spans: Sequence[Span] = (),
+) -> Scope:
     """The scope of a question without a schedule, whose letters are refused where they may be misread."""
     variable = read_variable(var)
-    scope = Scope(let, assume, variables=[variable.name], variable=variable)
+    scope = Scope(let, assume, free, spans=spans, variables=[variable.name], variable=variable)
     scope.adopt(var)
     if variable == SAMPLE_SIZE:
         scope.absent["m"] = "numbers the models of a schedule; here the variable is n. To fix m, use let m=…"
@@ -365,17 +493,23 @@ def _bare_scope(let: object, assume: object, var: object) -> Scope:
         scope.absent.clear()
     for key in INPUTS - scope.assumed.names - {variable.name}:
         scope.absent[key] = f"names an input of a schedule; here, use let {key}=… or assume '{key} > 0'"
+    for name in scope.spans:
+        scope.absent.pop(name, None)
+    if variable == SAMPLE_SIZE and MODEL.value in scope.free:
+        scope.free.remove(MODEL.value)
+        for key in (MODEL.value, COMPARATOR):
+            scope.leave_free(key, FREE_COMPARATOR)
     for key in scope.absent:
         scope.absent[key] += f"; if it is the variable, write var='{key}{' -> 0' * (key == 'delta')}'"
     return scope
 
 
-def _require_variable(formulas: Sequence[Formula], variable: Variable) -> None:
-    """Refuse formulas that would be constants only because their variable was not named."""
-    letters = sorted({name for f in formulas for name in f.names})
-    if letters and variable.name not in letters:
-        first, holds = letters[0], "the formula holds" if len(formulas) == 1 else "the formulas hold"
+def require_variable(letters: frozenset[str], domain: Domain, holds: str) -> None:
+    """Refuse formulas in these letters, if they would be constants only because no variable was named."""
+    if letters and letters.isdisjoint((domain.variable.name, *domain.free)):
+        first, listed = min(letters), brief(", ".join(sorted(letters)))
         raise InputError(
-            f"{holds} {brief(', '.join(letters))} but not the variable {variable.name}. Name it with "
-            f"var (--var): var='{first}' if it tends to infinity, or var='{first} -> 0'"
+            f"{holds} {listed} but not the variable {domain.variable.name}. Name it with "
+            f"var (--var): var='{first}' if it tends to infinity, or var='{first} -> 0'. "
+            f"For an answer that holds for all values at once, give free='{listed}' (--free)"
         )

@@ -8,7 +8,7 @@ from growthcheck.language.reader import prepared
 from growthcheck.language.spelling import undecorated
 from growthcheck.language.vocabulary import RELATIONS
 
-ORDERS = {"≍": "Theta", "≲": "O", "≳": "Omega"}
+ORDERS = {"≍": "Theta", "≲": "O", "≳": "Omega", "≪": "o", "≫": "omega"}
 """The relations that put their left side in a class of the right."""
 
 _SPELLINGS = "|".join(

@@ -128,6 +128,8 @@ RELATIONS: dict[str, str] = _by_spelling(
         r"≍ \asymp": "≍",
         r"≲ \lesssim": "≲",
         r"≳ \gtrsim": "≳",
+        r"≪ \ll": "≪",
+        r"≫ \gg": "≫",
         r"≈ \approx": "≈",
     }
 )

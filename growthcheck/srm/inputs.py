@@ -13,7 +13,7 @@ from growthcheck.srm.penalties.record import EPS, Penalty, log_search
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS, Slot
 
 SLOTS = {slot.keyword: slot for slot in (MODELS, FINITE, DELTA, COMPARATOR, WEIGHTS, *REPLACEMENTS)}
-KEYWORDS = (*SLOTS, "let", "assume")
+KEYWORDS = (*SLOTS, "let", "assume", "free")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -83,6 +83,13 @@ class Inputs:
             return {}
         search = {"weights": log(1 / self.weights)} if self.weights else {"M": log(self.M or ONE)}
         return search | {"K": log(self.complexity), "delta": log(1 / self.delta)}
+
+    def refuse_free(self, call: str, way_out: str) -> None:
+        """For a call that needs a number for each input."""
+        if self.domain.free:
+            letters = ", ".join(self.domain.free)
+            verb = "are" if self.domain.free[1:] else "is"
+            raise InputError(f"{call} needs a formula for each letter, and {letters} {verb} free; {way_out}")
 
     def require_a_model(self) -> None:
         if self.M is None and self.comparator is None:

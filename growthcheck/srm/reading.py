@@ -7,7 +7,7 @@ from dataclasses import replace
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import MODEL, NATURALS, Formula, N, call
+from growthcheck.formula.tree import FREE_COMPARATOR, MODEL, NATURALS, Formula, N, call, symbol
 from growthcheck.language.names import Scope, refuse_infinity
 from growthcheck.language.pieces import Lexicon, brief
 from growthcheck.language.reader import read_text
@@ -18,26 +18,32 @@ from growthcheck.srm.penalties import FINITE, PENALTIES, REPLACEMENTS
 from growthcheck.srm.penalties.record import EPS, ETA, Penalty
 from growthcheck.srm.slots import APPROXIMATION, COMPARATOR, DELTA, MODELS, WEIGHTS, Slot
 
+_FREE = "free"
 _FIXED = re.compile(r"((a|any)?fixed(deltan?)?|deltan?(is)?fixed)\.*", re.IGNORECASE)
 _UNIT_RANGE = re.compile(r"(0<deltan?<1|(deltan?)?in01)\.?")
 _NAMES = frozenset(slot.name for slot in SLOTS.values() if slot.name)
 _ABSENT = {slot.name: slot.if_absent for slot in SLOTS.values() if slot.if_absent}
 
 
-def read_inputs(*, let: object = None, assume: object = None, **offered: object) -> Inputs:
+def read_inputs(
+    *, let: object = None, assume: object = None, free: object = None, **offered: object
+) -> Inputs:
     """The inputs with every name resolved. Whether their values are in range is not looked at."""
     for keyword in offered.keys() - SLOTS.keys():
         raise InputError(f"{keyword} is no input of a schedule; those are {', '.join(KEYWORDS)}")
     values = {SLOTS[keyword]: value for keyword, value in offered.items() if value is not None}
     penalty = _penalty(values.keys())
-    scope = _scope(let, assume, penalty)
+    scope = _scope(let, assume, free, penalty)
     slots = [slot for slot in (MODELS, penalty, COMPARATOR, DELTA, WEIGHTS) if slot in values]
     givens = {slot: _given(slot, values[slot], scope, slot.keyword) for slot in slots}
     lets = {parts(let.name)[0]: let.formula for let in scope.lets}
     for slot, given in givens.items():
         scope.define(_key(slot), slot.keyword, _bounded(slot, given))
-        if slot.check_typed:
+        if _is_own_name(slot, given):
+            scope.leave_free(_key(slot), _letter(slot))
+        elif slot.check_typed:
             slot.check_typed(slot.keyword, given.formula, lets)
+    _check_free(scope)
     resolved = {slot: scope.meaning(_key(slot)) for slot in slots}
     scope.resolve_lets()
     for slot, f in resolved.items():
@@ -60,6 +66,30 @@ def _key(slot: Slot) -> str:
     return slot.name or f"({slot.keyword})"
 
 
+def _letter(slot: Slot) -> Formula:
+    """The free letter that an input is when it is left free."""
+    return FREE_COMPARATOR if slot is COMPARATOR else symbol(slot.name)
+
+
+def _is_own_name(slot: Slot, given: Given) -> bool:
+    is_name = given.relation == "=" and given.formula.op == "symbol"
+    if not (is_name and slot.name):
+        return False
+    key, arguments = parts(given.formula.value)
+    return key in (slot.name, slot.keyword) and (slot is FINITE or arguments in ((), ("n",)))
+
+
+def _check_free(scope: Scope) -> None:
+    """Refuse a free letter that has the name of an input which is not free, or of a penalty's variable."""
+    for key, name in scope.declared.items():
+        if key in SLOTS and SLOTS[key].name:
+            if scope.meanings.get(SLOTS[key].name) != _letter(SLOTS[key]):
+                raise InputError(f"free: {key} names an input; to leave it free, give that input as 'free'")
+        elif key in scope.variables:
+            raise InputError(f"free: {name} is the penalty's own variable; choose another name")
+    scope.free.discard(MODEL.value)
+
+
 def _penalty(given: Set[Slot]) -> Penalty:
     """The penalty that is meant, once it is clear that nothing is missing."""
     chosen = [keyword for keyword, penalty in PENALTIES.items() if penalty in given]
@@ -79,8 +109,8 @@ def _penalty(given: Set[Slot]) -> Penalty:
     return PENALTIES[chosen[0]] if chosen else FINITE
 
 
-def _scope(let: object, assume: object, penalty: Penalty) -> Scope:
-    scope = Scope(let, assume, variables=NATURALS)
+def _scope(let: object, assume: object, free: object, penalty: Penalty) -> Scope:
+    scope = Scope(let, assume, free, variables=NATURALS)
     scope.absent.update(_ABSENT)
     defined = scope.lexicon.defined
     for key in defined & (_NAMES | MODEL.names):
@@ -103,6 +133,13 @@ def _given(slot: Slot, value: object, scope: Scope, name: str) -> Given:
     _check_sides(slot, name, left, relation, text[start:])
     if slot is DELTA and relation == "=" and _FIXED.fullmatch(skeleton(text[start:])):
         return Given(slot.keyword, "=", Formula("fixed"))
+    if relation == "=" and text[start:].strip() == _FREE and _FREE not in scope.lexicon.known:
+        if not slot.name:
+            raise InputError(
+                f"{name}: only M, K, delta and m can be given as 'free'; "
+                "write a formula in letters that free (--free) names"
+            )
+        return Given(slot.keyword, "=", _letter(slot))
     formula = read_text(text, name, scope.lexicon, start)
     if relation in ORDERS:
         return Given(slot.keyword, "=", call(ORDERS[relation], formula))
@@ -174,12 +211,15 @@ def read_approximation_error(inputs: Inputs, value: object) -> tuple[Formula, Do
 
 
 def later_scope(inputs: Inputs) -> Scope:
-    scope = Scope(variables=NATURALS)
+    domain = inputs.domain
+    scope = Scope(free=[name for name in domain.free if name not in _NAMES], variables=NATURALS)
+    scope.free.update(domain.free)
+    scope.fixed = frozenset(domain.parameters)
     scope.adopt(*dict(inputs.domain.symbols).values())
     scope.absent.update(_ABSENT)
     scope.meanings.update(inputs.meanings)
     defined = frozenset(scope.meanings) - _NAMES
-    scope.lexicon = Lexicon(defined | set(inputs.domain.parameters), defined)
+    scope.lexicon = Lexicon(defined.union(domain.parameters, domain.free), defined)
     scope.spell(inputs.domain.parameters)
     return scope
 
@@ -191,5 +231,11 @@ def resolved_beside(
     for variable in sorted((f.names | {parts(used)[0] for used in f.names}) & inputs.variables - variables):
         hint = "; write m_n for the comparator" if variable == MODEL.value and N.value in variables else ""
         raise InputError(f"{name} cannot depend on {variable}{hint}")
-    parameters = tuple(sorted({*inputs.domain.parameters, *(f.names - inputs.variables)}))
-    return f, scope.with_symbols(replace(inputs.domain, parameters=parameters), inputs.domain.parameters)
+    return f, extended(inputs, scope, f.names)
+
+
+def extended(inputs: Inputs, scope: Scope, names: frozenset[str]) -> Domain:
+    """The schedule's domain, with the new letters among the names that a later scope has resolved."""
+    parameters = tuple(sorted({*inputs.domain.parameters, *(names - inputs.variables - scope.free)}))
+    domain = replace(inputs.domain, parameters=parameters, free=tuple(sorted(scope.free)))
+    return scope.with_symbols(domain, inputs.domain.parameters)

@@ -93,7 +93,7 @@ def test_eps_and_eta_are_variables_only_where_they_belong():
         ({"delta": "1/K"}, "delta cannot depend on m"),
         ({"K": "2^m_n"}, "comparator"),
         ({"M": "1/delta", "delta": "1/M"}, "cycle"),
-        ({"delta": "δ"}, "'fixed'"),
+        ({"delta": "δ/2"}, "cycle"),
         ({"delta": "1 - delta = 0.9"}, "left side"),
         ({"K": "< 5"}, "<= or >="),
         ({"M": "fixed"}, "whole of delta"),

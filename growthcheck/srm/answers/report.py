@@ -10,7 +10,7 @@ from growthcheck.answers.base import Verdict, symbolic
 from growthcheck.answers.formulas import Growth, doubts, named, rate
 from growthcheck.answers.phrases import about, regions
 from growthcheck.asymptotics import Place
-from growthcheck.formula.conditions import ALWAYS, Condition
+from growthcheck.formula.conditions import ALWAYS, Condition, GrowthCondition
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, Formula, symbol
@@ -38,7 +38,8 @@ class Report(ScheduleAnswer):
 
     When δ is given alone, `vanishes`, `penalty` and `remainder` are None. `drivers` names the inputs
     that carry the numerator's leading order. `worst_model` is where a uniform analysis found the largest
-    penalty.
+    penalty. Where the verdict depends on free letters, the remainder vanishes under the `conditions`,
+    which are exact or sufficient.
     """
 
     source: Inputs = field(compare=False)
@@ -52,6 +53,8 @@ class Report(ScheduleAnswer):
     penalty: Growth | None = None
     remainder: Growth | None = None
     vanishing_region: Condition | None = None
+    conditions: tuple[GrowthCondition, ...] = ()
+    conditions_are: str | None = None
     drivers: tuple[str, ...] = ()
     worst_model: Place | None = None
     remarks: tuple[Sentence, ...] = ()
@@ -88,8 +91,10 @@ class Report(ScheduleAnswer):
 
     def fields(self) -> dict[str, Any]:
         names = "vanishes confidence_tends_to_one delta_summable numerator ratio penalty remainder delta"
-        data = {"scope": self.scope, "inputs": self.inputs}
+        data: dict[str, Any] = {"scope": self.scope, "inputs": self.inputs}
         data |= {name: getattr(self, name) for name in [*names.split(), "uniform", "notes"]}
+        if self.domain.free:
+            data |= {"conditions": self.conditions, "conditions_are": self.conditions_are}
         return data | ({"vanishes_when": self.vanishing_region} if self.vanishing_region else {})
 
     def summary(self) -> Line:
