@@ -27,6 +27,7 @@ from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.answers.bound import Bound
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.answers.sample_size import SampleSize
+from growthcheck.srm.answers.solution import ScheduleSolution
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.questions import analysis, best_model, evaluation, least_size
 from growthcheck.srm.reading import read_approximation_error, read_inputs
@@ -47,7 +48,7 @@ Span: TypeAlias = "tuple[float, float] | None"
 Var: TypeAlias = "str | sympy.Symbol | None"
 A = TypeVar("A", bound=Answer)
 MOST_TERMS = 20
-_GIVE_VALUES = "give formulas in place of the free letters (let, --let)"
+_GIVE_VALUES = "give formulas in place of the free letters"
 
 
 class Schedule:
@@ -102,8 +103,7 @@ class Schedule:
     def check(self, claim: str) -> Check:
         """Whether a claim such as "remainder = O(n^(-1/3))" holds."""
         stated = read_claim(self._inputs, claim)
-        domain = replace(self._inputs.domain, free=stated.domain.free)
-        return in_own_letters(domain, lambda: judgement.check(self._inputs, stated))
+        return in_own_letters(stated.domain, lambda: judgement.check(self._inputs, stated))
 
     def solve(self, statement: Input, unknown: Input, n: Input | None = None) -> Solution:
         """Where a statement such as "remainder <= 0.1" holds, at the sample size `n` if that is given.
@@ -121,7 +121,7 @@ class Schedule:
             lambda: solving.solve(self._inputs, said.left, said.relation, said.right, span, size, domain),
         )
         given = self._inputs.given + ((Given("n", "=", size),) if size else ())
-        return replace(found, given=given, statement=typed, span=found.span or span)
+        return ScheduleSolution.beside(given, found.of(typed, span))
 
     def plot(self, *, eps: Input | None = None, n: Span = None, ax: Axes | None = None) -> Figure:
         """The remainder over a range of n, with the sample size for `eps`; with parameters, the phases."""
@@ -133,7 +133,7 @@ class Schedule:
         """The shares of M, K and δ in the numerator, over a range of n."""
         from growthcheck.plots import curves
 
-        return curves.shares(self._inputs, n, ax)
+        return curves.shares(_drawable(self), n, ax)
 
     def plot_phases(
         self, *, ranges: Mapping[str, tuple[float, float]] | None = None, ax: Axes | None = None
@@ -141,12 +141,14 @@ class Schedule:
         """The regions of one or two parameters, each with its rate. `ranges` maps a name to its axis."""
         from growthcheck.plots import phases
 
+        _drawable(self)
         return phases.phases(self.analyze(), ranges or {}, ax)
 
     def plot_balance(self, approx: Input, *, n: Input = 10_000, ax: Axes | None = None) -> Figure:
         """The approximation error, the remainder and their sum against m, at one sample size."""
         from growthcheck.plots import tradeoff
 
+        _drawable(self)
         return tradeoff.tradeoff(self.balance(approx), n, ax)
 
     def __eq__(self, other: object) -> bool:
@@ -157,6 +159,11 @@ class Schedule:
 
     def __repr__(self) -> str:
         return f"Schedule({', '.join(f'{name}={value!r}' for name, value in self._keywords.items())})"
+
+
+def _drawable(schedule: Schedule) -> Inputs:
+    schedule.inputs.refuse_free("a plot", f"{_GIVE_VALUES}, or use analyze for the rate in them")
+    return schedule.inputs
 
 
 def _copied(value: Keyword) -> Keyword:
@@ -281,7 +288,7 @@ def _optimised(sense: int, problem: problems.Problem) -> Extremum:
     found = _asked(
         lambda fs, within: asymptotics.optimise(fs[0], inner, sense, within), formulas, given, domain
     )
-    return replace(found, spans=spans, cases=tuple(replace(case, spans=spans) for case in found.cases))
+    return found.over(spans)
 
 
 def solve(
@@ -309,7 +316,7 @@ def solve(
         given,
         domain,
     )
-    return replace(found, statement=typed, span=span)
+    return found.of(typed, span)
 
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:
@@ -331,7 +338,7 @@ def plot(
         raise InputError(f"labels must be a list of {len(schedules)}, one for each schedule")
     from growthcheck.plots import curves
 
-    return curves.remainders([schedule.inputs for schedule in schedules], labels, eps, n, ax)
+    return curves.remainders(list(map(_drawable, schedules)), labels, eps, n, ax)
 
 
 def parse(text: Input) -> Any:

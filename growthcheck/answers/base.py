@@ -16,7 +16,7 @@ from growthcheck.formula.prose import Given, Sentence, Step
 from growthcheck.formula.tree import Formula, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE
 from growthcheck.present import latex, markdown
-from growthcheck.present.document import Facts, Line, Page, line, page
+from growthcheck.present.document import Fact, Facts, Line, Page, line, page
 from growthcheck.present.text import Console
 
 if TYPE_CHECKING:
@@ -140,6 +140,10 @@ class Answer:
         blocks = tuple(block for answer in answers for block in answer.page())
         return blocks + derivation(answers[0].steps) if steps else blocks
 
+    def asked(self) -> tuple[Fact, ...]:
+        """What the echo says of the question, beyond its inputs."""
+        return ()
+
     @staticmethod
     def as_read(given: Given) -> Line:
         """One input in the echo."""
@@ -180,7 +184,7 @@ class Answer:
         return markdown.notebook_page(page(*self.page(), self._echo()))
 
     def _echo(self) -> Facts | None:
-        return echo(map(self.as_read, self.given), self.domain, self.valid_region, self.region)
+        return echo(map(self.as_read, self.given), self.asked(), self.domain, self.valid_region, self.region)
 
 
 def render(

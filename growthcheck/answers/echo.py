@@ -2,31 +2,60 @@
 
 from collections.abc import Iterable, Sequence
 
-from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain
+from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain, GrowthCondition, Span
 from growthcheck.formula.prose import Given, Step
-from growthcheck.formula.tree import INFINITY, ZERO, symbol
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, call, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Facts, Line, Math, Page, Part, facts, joined, line, math
 from growthcheck.present.glyphs import GAP
 
-_RELATIONS = {"=": "=", "<=": "≤", ">=": "≥"}
+SIGNS = {"=": "=", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
 
 
-def echo(inputs: Iterable[Line], domain: Domain, valid: Condition, case: Condition | None) -> Facts | None:
-    """The inputs, every parameter with its range, and where the answer applies."""
+def echo(
+    inputs: Iterable[Line], asked: Iterable[Fact], domain: Domain, valid: Condition, case: Condition | None
+) -> Facts | None:
+    """The inputs, what was asked, the role of every letter, and where the answer applies."""
     row = joined(GAP, inputs)
     return facts(
         Fact("Read as", row) if row else None,
+        *asked,
         _variable(domain.variable),
-        Fact("Parameters", _ranges(domain)) if domain.parameters else None,
+        Fact("Parameters", line(_ranges(domain), " (held fixed)")) if domain.parameters else None,
+        *_free(domain),
         Fact("Valid when", line(valid)) if valid != ALWAYS else None,
         Fact("Case", line(case)) if case else None,
     )
 
 
 def equation(letter: str, given: Given) -> Math:
-    return math(symbol(letter), _RELATIONS[given.relation], given.formula)
+    return math(symbol(letter), SIGNS[given.relation], given.formula)
+
+
+def order_statement(condition: GrowthCondition) -> Math:
+    return math(condition.left, "=", call(condition.relation, condition.right))
+
+
+def ranges(spans: Sequence[Span]) -> Line:
+    return joined(GAP, map(_range, spans))
+
+
+def _range(span: Span) -> Line:
+    letter, is_bounded = symbol(span.name), span.high != INFINITY
+    chain: tuple[Formula | str, ...] = (letter, "≥" if span.has_low else ">", span.low)
+    if is_bounded:
+        chain = (span.low, "≤" if span.has_low else "<", letter, "≤" if span.has_high else "<", span.high)
+    return line("whole " if span.whole else None, math(*chain))
+
+
+def _free(domain: Domain) -> tuple[Fact, ...]:
+    if not domain.free:
+        return ()
+    letters = line(joined(", ", map(symbol, domain.free)), " (positive, and not held fixed)")
+    said: list[Part] = [Condition(((c,),)) for c in domain.bounds]
+    assumed = joined(GAP, [*said, *map(order_statement, domain.orders)])
+    return (Fact("Free", letters), Fact("Assumed", assumed)) if assumed else (Fact("Free", letters),)
 
 
 def _variable(variable: Variable) -> Fact | None:

@@ -8,11 +8,13 @@ from typing import Any
 from growthcheck.answers.base import Answer, symbolic
 from growthcheck.answers.phrases import about, limit, regions
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import ONE, Formula, call, log, symbol
+from growthcheck.formula.tree import ONE, ZERO, Formula, call, log, symbol
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Line, Math, Page, facts, joined, line, math, notes, page, table
 
 F, G = symbol("f"), symbol("g")
+# A leading constant of more nodes than this hides the rate; the JSON and the steps still have it.
+_READABLE = 16
 _MEANINGS = {
     "o": "f is negligible beside g",
     "omega": "f outgrows g",
@@ -81,15 +83,42 @@ class Growth(Answer):
 
     def page(self) -> Page:
         if self.is_split:
-            limits = [limit(case.tends_to, case.reason) for case in self.cases]
-            return page(table([regions(self.cases), ("Growth", map(_growth, self.cases)), ("Limit", limits)]))
-        return page(facts(Fact("Growth", _growth(self)), Fact("Limit", limit(self.tends_to, self.reason))))
+            limits = [limit(case.tends_to, case, case.reason) for case in self.cases]
+            growths = ("Growth", map(_growth, self.cases))
+            expansions = ("Expansion", map(_expansion, self.cases))
+            return page(table([regions(self.cases), growths, expansions, ("Limit", limits)]))
+        expansion = Fact("Expansion", _expansion(self)) if self.expansion else None
+        end = Fact("Limit", limit(self.tends_to, self, self.reason))
+        return page(facts(Fact("Growth", _growth(self)), expansion, end))
 
 
 def _growth(found: Growth) -> Line:
     """The growth, with the reason if that is unknown and the limit will not give it."""
     is_silent = found.relation == "unknown" and found.tends_to not in ("none", "unknown")
-    return joined(": ", (rate(F, found), found.reason if is_silent else None))
+    return joined(": ", (line(rate(F, found), uniformly(found)), found.reason if is_silent else None))
+
+
+def _expansion(found: Growth) -> Line:
+    """The terms one by one, since a sum of them would be put in another order."""
+    if found.expansion is None:
+        return ()
+    error = found.expansion.error
+    first, *others = [*found.expansion.terms, *([call("O", error)] if error != ZERO else [])] or [ZERO]
+    return line(math(F, "=", first, *(item for term in others for item in _signed(term))))
+
+
+def _signed(term: Formula) -> tuple[str, Formula]:
+    factor = term.args[0] if term.op == "mul" else term
+    is_negative = factor.op == "number" and factor.value < 0
+    return ("−", -term) if is_negative and (-term).op != "add" else ("+", term)
+
+
+def uniformly(found: "Growth | Relation", letters: Iterable[str] | None = None) -> Line:
+    """What follows an order whose constants depend on no free letter, or on none of these `letters`."""
+    free = [symbol(name) for name in found.domain.free if letters is None or name in letters]
+    if not free or found.relation not in _MEANINGS:
+        return ()
+    return line(", uniformly in ", joined(" and ", (joined(", ", free[:-1]), free[-1])))
 
 
 def chain(name: Formula, found: Growth) -> tuple[Formula | str, ...]:
@@ -126,6 +155,28 @@ def rate(name: Formula, found: Growth, *, with_limit: bool = False) -> Line:
         sign = "~" if found.domain.variable.name in found.term.names else "→"
         return line(said, ", and ", math(sign, found.term, *about(found.term)), " at the bounds")
     return said
+
+
+def short_rate(name: Formula, found: Growth) -> Line:
+    """A rate, without its constant if that is long."""
+    term, scale = found.term, found.scale
+    if found.relation == "~" and term and scale and term.size > scale.size + _READABLE:
+        return line(math(name, "=", call("Theta", scale)))
+    return rate(name, found)
+
+
+def size(found: Growth) -> Line:
+    """The rate of a quantity that has no letter."""
+    if found.relation in ("depends", "unknown"):
+        said = "depends on the parameters" if found.relation == "depends" else "of unknown order"
+        return joined(
+            "; ", (said, math("→", found.tends_to) if isinstance(found.tends_to, Formula) else None)
+        )
+    if found.relation == "log~":
+        return line("its logarithm ", math("~", found.term or ZERO))
+    first, *rest = short_rate(F, found)
+    assert isinstance(first, Math)
+    return line(math(*first.items[2 if first.items[1] == "=" else 1 :]), *rest)
 
 
 def named(answer: Answer, names: Mapping[str, str]) -> list[tuple[str, Growth | None]]:
@@ -167,16 +218,28 @@ class Relation(Answer):
         return {"relation": self.relation, "limit": self.quotient, "reason": self.reason}
 
     def summary(self) -> Line:
+        if self.domain.free and self.relation == "inconclusive":
+            return line(F, " and ", G, ": inconclusive, since neither is O of the other for all sequences")
         return _related(F, self.relation, G)
 
     def page(self) -> Page:
         if self.is_split:
+            if self.domain.free:
+                return page(table([regions(self.cases), ("Relation", map(_with_witnesses, self.cases))]))
             relations = [case.summary() for case in self.cases]
-            limits = [limit(case.quotient, case.reason) for case in self.cases]
+            limits = [limit(case.quotient, case, case.reason) for case in self.cases]
             return page(table([regions(self.cases), ("Relation", relations), ("Limit of f/g", limits)]))
-        relation = Fact("Relation", joined(": ", (self.summary(), _MEANINGS.get(self.relation))))
+        said = line(self.summary(), uniformly(self))
+        relation = Fact("Relation", joined(": ", (said, _MEANINGS.get(self.relation))))
+        if self.domain.free and not isinstance(self.quotient, Formula):
+            label = "Witnesses" if self.relation == "inconclusive" else "Reason"
+            return page(facts(relation, Fact(label, line(self.reason)) if self.reason else None))
         lead = line(math("f/g", "→"), " ") if isinstance(self.quotient, Formula) else line()
-        return page(facts(relation, Fact("Limit", line(lead, limit(self.quotient, self.reason)))))
+        return page(facts(relation, Fact("Limit", line(lead, limit(self.quotient, self, self.reason)))))
+
+
+def _with_witnesses(found: Relation) -> Line:
+    return joined("; ", (line(found.summary(), uniformly(found)), found.reason))
 
 
 def _related(f: Formula, relation: str, g: Formula) -> Line:

@@ -1,12 +1,15 @@
 """The least or greatest value of a formula, and where it is taken."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from growthcheck.answers.base import Answer
-from growthcheck.answers.formulas import F, Growth, rate
+from growthcheck.answers.echo import ranges
+from growthcheck.answers.formulas import Growth, doubts, named, short_rate, size, uniformly
+from growthcheck.answers.phrases import regions
 from growthcheck.formula.conditions import Span
-from growthcheck.present.document import Fact, Line, Page, facts, page
+from growthcheck.formula.tree import symbol
+from growthcheck.present.document import Fact, Line, Page, facts, joined, line, notes, page, table
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -29,11 +32,38 @@ class Extremum(Answer):
     def is_unknown(self) -> bool:
         return any(case.value.is_unknown for case in self.each_case)
 
+    def over(self, spans: tuple[Span, ...]) -> Self:
+        """The answer and each case with the ranges that were asked for."""
+        return replace(self, spans=spans, cases=tuple(case.over(spans) for case in self.cases))
+
     def fields(self) -> dict[str, Any]:
         return {"value": self.value, "at": self.at}
 
+    def asked(self) -> tuple[Fact, ...]:
+        return (Fact("Over", ranges(self.spans)),) if self.spans else ()
+
     def summary(self) -> Line:
-        return rate(F, self.value)
+        return line(f"{self._title.lower()} ", joined(" at ", (size(self.value), _places(self))))
 
     def page(self) -> Page:
-        return page(facts(Fact("Greatest value" if self.sense > 0 else "Least value", self.summary())))
+        remarks = notes(doubts(named(self, {"value": f"The {self._title.lower()}"}), ()))
+        if self.is_split:
+            values = [line(size(case.value), uniformly(case.value)) for case in self.cases]
+            columns = [regions(self.cases), (self._title, values), ("At", map(_places, self.cases))]
+            return page(table(columns), remarks)
+        value = Fact(self._title, line(size(self.value), uniformly(self.value)))
+        return page(facts(value, Fact("At", _places(self)) if _places(self) else None), remarks)
+
+    @property
+    def _title(self) -> str:
+        return "Maximum" if self.sense > 0 else "Least value"
+
+
+def _places(found: Extremum) -> Line:
+    """Each letter at the optimum. Where the value itself is unknown, it is no news that they are."""
+    known = {name: at for name, at in found.at.items() if at and at.relation != "unknown"}
+    said = joined(", ", (short_rate(symbol(name), at) for name, at in known.items()))
+    others = joined(", ", (symbol(name) for name in found.at if name not in known))
+    if not others or found.value.relation in ("unknown", "depends"):
+        return said
+    return joined("; ", (said, line("no order is determined for ", others)))

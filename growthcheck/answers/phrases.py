@@ -11,7 +11,6 @@ from growthcheck.present.document import Column, Line, joined, line, math
 _NO_VALUE = {
     "none": "does not exist",
     "inconclusive": "the bounds allow more than one",
-    "depends": "depends on the parameters",
     "unknown": "unknown",
 }
 
@@ -32,8 +31,17 @@ def about(constant: Formula) -> tuple[str, ...]:
     return () if constant.op == "number" and float(digits) == float(constant.value) else ("≈", digits)
 
 
-def limit(value: Formula | str, reason: Sentence | None) -> Line:
-    """A limit, or why there is none to give."""
+def deciders(answer: Answer) -> str:
+    """The letters on which a verdict or a limit of this answer may depend."""
+    if not answer.domain.free:
+        return "the parameters"
+    return "the parameters or the free letters" if answer.is_split else "the free letters"
+
+
+def limit(value: Formula | str, answer: Answer, reason: Sentence | None) -> Line:
+    """A limit in an answer, or why there is none to give."""
+    if value == "depends":
+        return line(f"depends on {deciders(answer)}")
     if isinstance(value, Formula):
         return line(math(value, *about(value)))
     return joined(": ", (_NO_VALUE[value], reason if value in ("none", "unknown") else None))

@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from growthcheck.answers.base import Answer
+from growthcheck.answers.conditions import all_of, condition_fields, connective
 from growthcheck.answers.echo import derivation
-from growthcheck.answers.phrases import regions
+from growthcheck.answers.phrases import deciders, regions
 from growthcheck.formula.conditions import GrowthCondition
 from growthcheck.formula.prose import Sentence
 from growthcheck.present import document
@@ -45,18 +46,21 @@ class Check(ScheduleAnswer):
 
     def fields(self) -> dict[str, Any]:
         data = {"claim": self.claim, "outcome": self.outcome, "reason": self.reason, "slip": self.slip}
-        stated = {"conditions": self.conditions, "conditions_are": self.conditions_are}
-        return data | (stated if self.domain.free else {})
+        return data | (condition_fields(self.conditions, self.conditions_are) if self.domain.free else {})
 
     def summary(self) -> Line:
-        words = " depends on parameters" if self.outcome == "depends" else f" is {self.outcome}"
+        if self.conditions:
+            return line(self.claim, " ", _holds(self))
+        words = f" depends on {deciders(self)}" if self.outcome == "depends" else f" is {self.outcome}"
         return line(self.claim, words)
 
     def page(self) -> Page:
         # Cases that agree on the outcome may differ in the reason, and then only the table has it right.
         reason = line(self.explanation) if not self.is_split or self.outcome == "depends" else ()
         slip = Fact("Likely slip", line(self.likely_slip)) if self.likely_slip else None
-        head = facts(Fact("Claim", line(self.claim)), Fact("Outcome", reason, _mark(self.outcome)), slip)
+        outcome = Fact("Outcome", reason, _mark(self.outcome))
+        condition = Fact("Condition", line("it ", _holds(self))) if self.conditions else None
+        head = facts(Fact("Claim", line(self.claim)), outcome, condition, slip)
         if not self.is_split:
             return page(head)
         outcomes = [_mark(case.outcome) for case in self.cases]
@@ -67,9 +71,14 @@ def _mark(outcome: str) -> Mark:
     return _MARKS.get(outcome, Mark(outcome, "open"))
 
 
+def _holds(check: Check) -> Line:
+    return line(f"holds {connective(check.conditions_are)} ", all_of(check.conditions))
+
+
 def _why(check: Check) -> Line:
+    condition = line("It ", _holds(check)) if check.conditions else None
     slip = line("Likely slip: ", check.likely_slip) if check.likely_slip else None
-    return joined(". ", (check.explanation, slip))
+    return joined(". ", (check.explanation, condition, slip))
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from growthcheck.answers.restating import in_own_letters
 from growthcheck.checking.answers import Check, Exercise, Refusal, Verification
 from growthcheck.checking.claims import read_claim
 from growthcheck.checking.judgement import check
@@ -157,6 +158,7 @@ def _results(table: dict[str, Any] | Refusal) -> tuple[Check | Refusal, ...]:
 
 def _result(inputs: Inputs, claim: object) -> Check | Refusal:
     try:
-        return check(inputs, read_claim(inputs, claim))
+        stated = read_claim(inputs, claim)
+        return in_own_letters(stated.domain, lambda: check(inputs, stated))
     except InputError as error:
         return Refusal(str(error), brief(str(claim)))

@@ -7,7 +7,7 @@ from typing import Any, Self
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
-from growthcheck.formula.tree import NATURALS, ONE, Formula, log
+from growthcheck.formula.tree import FREE_COMPARATOR, MODEL, NATURALS, ONE, Formula, log
 from growthcheck.srm.penalties import FINITE, PENALTIES, REPLACEMENTS
 from growthcheck.srm.penalties.record import EPS, Penalty, log_search
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS, Slot
@@ -56,6 +56,11 @@ class Inputs:
         return NATURALS | self.record.variable.names if self.record.variable else NATURALS
 
     @property
+    def letters(self) -> frozenset[str]:
+        """The names that the inputs hold, as answers call them."""
+        return frozenset(map(_as_shown, (name for f in self.filled.values() for name in f.names)))
+
+    @property
     def has_free_radius(self) -> bool:
         return self.record.variable == EPS and self.eps is None
 
@@ -87,10 +92,14 @@ class Inputs:
     def refuse_free(self, call: str, way_out: str) -> None:
         """For a call that needs a number for each input."""
         if self.domain.free:
-            letters = ", ".join(self.domain.free)
+            letters = ", ".join(map(_as_shown, self.domain.free))
             verb = "are" if self.domain.free[1:] else "is"
             raise InputError(f"{call} needs a formula for each letter, and {letters} {verb} free; {way_out}")
 
     def require_a_model(self) -> None:
         if self.M is None and self.comparator is None:
             raise InputError("with weights and no M there is no worst model: give the comparator m, or M")
+
+
+def _as_shown(name: str) -> str:
+    return str(MODEL.value) if name == FREE_COMPARATOR.value else name

@@ -39,7 +39,7 @@ def read_inputs(
     lets = {parts(let.name)[0]: let.formula for let in scope.lets}
     for slot, given in givens.items():
         scope.define(_key(slot), slot.keyword, _bounded(slot, given))
-        if _is_own_name(slot, given):
+        if slot.is_left_free(given):
             scope.leave_free(_key(slot), _letter(slot))
         elif slot.check_typed:
             slot.check_typed(slot.keyword, given.formula, lets)
@@ -69,14 +69,6 @@ def _key(slot: Slot) -> str:
 def _letter(slot: Slot) -> Formula:
     """The free letter that an input is when it is left free."""
     return FREE_COMPARATOR if slot is COMPARATOR else symbol(slot.name)
-
-
-def _is_own_name(slot: Slot, given: Given) -> bool:
-    is_name = given.relation == "=" and given.formula.op == "symbol"
-    if not (is_name and slot.name):
-        return False
-    key, arguments = parts(given.formula.value)
-    return key in (slot.name, slot.keyword) and (slot is FINITE or arguments in ((), ("n",)))
 
 
 def _check_free(scope: Scope) -> None:

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula
+from growthcheck.language.subscripts import parts
 
 INDICES = "(n|m|nm|mn|nmn)?"
 """What may follow the name on a left side, once brackets and commas are gone."""
@@ -36,6 +38,13 @@ class Slot:
     # Each gets the keyword and a formula, and raises InputError: as typed, with the lets; then resolved.
     check_typed: Callable[[str, Formula, Mapping[str, Formula]], None] | None = None
     check: Callable[[str, Formula], None] | None = None
+
+    def is_left_free(self, given: Given) -> bool:
+        """Whether the input is given as its own name, which is how `free` is read too."""
+        if not (self.name and given.relation == "=" and given.formula.op == "symbol"):
+            return False
+        key, arguments = parts(given.formula.value)
+        return key in (self.name, self.keyword) and (arguments in ((), ("n",)) or not self.instead_of_m)
 
 
 MODELS = Slot(

@@ -7,8 +7,9 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from growthcheck.answers.base import Verdict, symbolic
-from growthcheck.answers.formulas import Growth, doubts, named, rate
-from growthcheck.answers.phrases import about, regions
+from growthcheck.answers.conditions import all_of, condition_fields, connective
+from growthcheck.answers.formulas import Growth, doubts, named, rate, uniformly
+from growthcheck.answers.phrases import about, deciders, regions
 from growthcheck.asymptotics import Place
 from growthcheck.formula.conditions import ALWAYS, Condition, GrowthCondition
 from growthcheck.formula.precision import cached_property
@@ -27,7 +28,7 @@ _SUMMABLE = {
     Verdict.YES: "the failure probabilities are summable",
     Verdict.NO: "the failure probabilities are not summable",
     Verdict.INCONCLUSIVE: "the failure probabilities may or may not be summable",
-    Verdict.DEPENDS: "summability depends on the parameters",
+    Verdict.DEPENDS: "summability depends on {letters}",
     Verdict.UNKNOWN: "summability is unknown",
 }
 
@@ -94,7 +95,7 @@ class Report(ScheduleAnswer):
         data: dict[str, Any] = {"scope": self.scope, "inputs": self.inputs}
         data |= {name: getattr(self, name) for name in [*names.split(), "uniform", "notes"]}
         if self.domain.free:
-            data |= {"conditions": self.conditions, "conditions_are": self.conditions_are}
+            data |= condition_fields(self.conditions, self.conditions_are)
         return data | ({"vanishes_when": self.vanishing_region} if self.vanishing_region else {})
 
     def summary(self) -> Line:
@@ -102,12 +103,14 @@ class Report(ScheduleAnswer):
         if self.remainder is None:
             return line(confidence)
         word = vanishing(self).word
+        if self.conditions:
+            return line(f"remainder {word} ", all_of(self.conditions), "; ", confidence)
         if word == "vanishes when":
             return line("remainder vanishes when ", self.vanishing_region, "; ", confidence)
         return line(f"remainder {word}, ", rate(REMAINDER, _bare(self.remainder)), "; ", confidence)
 
     def page(self) -> document.Page:
-        verdicts = (_remainder("Remainder", self), _confidence(self))
+        verdicts = (_remainder("Remainder", self), _free_rate(self), _confidence(self))
         reasons = (_penalty(self), _numerator(self), _worst_model(self), _all_models(self))
         closing = (notes(_remarks(self)), _threshold(self))
         if self.is_split:
@@ -122,6 +125,8 @@ def mark(verdict: Verdict, yes: str, no: str) -> Mark:
 
 def vanishing(report: Report) -> Mark:
     assert report.vanishes is not None
+    if report.conditions:
+        return Mark(f"vanishes {connective(report.conditions_are)}", "open")
     if report.vanishes is Verdict.DEPENDS and report.vanishing_region and report.vanishing_region.regions:
         return Mark("vanishes when", "open")
     return mark(report.vanishes, "vanishes", "does not vanish")
@@ -141,6 +146,10 @@ def _remainder(label: str, report: Report, *more: Part) -> Fact | None:
     region = report.vanishing_region
     if report.vanishes is not Verdict.DEPENDS:
         detail = line(_remainder_rate(report), *more)
+    elif report.conditions:
+        detail = all_of(report.conditions)
+    elif report.domain.free and not (region and region.regions):
+        detail = line(f"on {deciders(report)}")
     elif region is None:
         detail = line("one case or more is unknown")
     else:
@@ -150,7 +159,14 @@ def _remainder(label: str, report: Report, *more: Part) -> Fact | None:
 
 def _remainder_rate(report: Report) -> Line:
     assert report.remainder is not None
-    return rate(REMAINDER, report.remainder, with_limit=report.vanishes is not Verdict.YES)
+    found = rate(REMAINDER, report.remainder, with_limit=report.vanishes is not Verdict.YES)
+    return line(found, uniformly(report.remainder, report.source.letters))
+
+
+def _free_rate(report: Report) -> Fact | None:
+    """The rate in a row of its own, where conditions on the free letters have taken its place."""
+    is_displaced = report.domain.free and report.vanishes is Verdict.DEPENDS and not report.is_split
+    return Fact("Rate", _remainder_rate(report)) if is_displaced else None
 
 
 def _confidence(report: Report) -> Fact:
@@ -160,10 +176,13 @@ def _confidence(report: Report) -> Fact:
         level = line(math("1 − δ"), " is constant")
     elif delta is not None and delta.op == "number":
         level = line(math("1 − δ", "=", 1 - delta))
+    elif report.domain.free and report.confidence_tends_to_one is Verdict.DEPENDS:
+        value = ("=", report.source.delta) if report.source.delta != DELTA and delta else ()
+        level = line("it needs ", math(DELTA, *value, "→", "0"))
     else:
         level = line(math("1 − δ"), ", where ", rate(DELTA, _bare(report.delta), with_limit=True))
     is_news = report.confidence_tends_to_one is not Verdict.NO
-    summable = _SUMMABLE[report.delta_summable] if is_news else None
+    summable = _SUMMABLE[report.delta_summable].format(letters=deciders(report)) if is_news else None
     return Fact("Confidence", joined("; ", (level, summable)), _confident(report))
 
 
@@ -231,6 +250,7 @@ def _cases(cases: tuple[Report, ...]) -> document.Table:
         [
             regions(cases),
             ("Remainder", [vanishing(case) for case in cases if has_penalty]),
+            ("Condition", [all_of(case.conditions) for case in cases]),
             ("Rate", [_remainder_rate(c) if has_penalty else rate(DELTA, c.delta) for c in cases]),
             varying("Numerator", [rate(NUMERATOR, _bare(c.numerator)) for c in cases if c.numerator]),
             varying("Worst model", [_worst(case) for case in cases]),

@@ -47,6 +47,7 @@ def select(losses: object, delta: object, weights: object = None) -> Selection:
     models = {name: _table(name, table) for name, table in _named(losses).items()}
     n = _observations(models)
     inputs = read_inputs(M=len(models), K=1, delta=delta)
+    inputs.refuse_free("select", "give delta as a number, such as 0.05")
     _refuse_K("delta", next(given.formula for given in inputs.given if given.name == "delta"))
     at(inputs, n)  # It refuses a δ that has no value in (0, 1).
     charges = _penalties(inputs, n, {name: len(table) for name, table in models.items()}, weights)
@@ -251,7 +252,8 @@ def _listed_weights(names: list[Hashable], weights: Iterable[Any]) -> list[Value
 
 def _weights_by_formula(inputs: Inputs, box: Box, count: int, weights: object) -> list[Value]:
     _refuse_K("weights", read(weights, "weights"))
-    w, _ = read_beside(inputs, weights, "weights", NATURALS)
+    w, domain = read_beside(inputs, weights, "weights", NATURALS)
+    replace(inputs, domain=domain).refuse_free("select", "give the weights as a formula in m, or list them")
     refuse_symbolic(replace(inputs, weights=w))
     try:
         return [box.where(MODEL.value, around(m + 1), whole=True)(w) for m in range(count)]
