@@ -35,7 +35,10 @@ def read_equation(inputs: Inputs, statement: object, unknown: object) -> Equatio
     typed = read_statement(statement, scope)
     ends = ranges.resolved(span, lambda end: scope.resolve(end, UNKNOWN), frozenset({span.name}), UNKNOWN)
     standing = _leave_standing(inputs, scope, span.name)
-    left, right = (scope.resolve(f, STATEMENT, f"{STATEMENT} {i}") for i, f in enumerate(typed.sides))
+    left, right = (
+        scope.resolve(f, STATEMENT, f"{STATEMENT} {i}").at(FREE_COMPARATOR, MODEL)
+        for i, f in enumerate(typed.sides)
+    )
     for side in (left, right):
         refuse_infinity(side, STATEMENT)
     held = (left.names | right.names | ends.low.names | ends.high.names) - standing
@@ -71,7 +74,7 @@ def _leave_standing(inputs: Inputs, scope: Scope, unknown: str) -> frozenset[str
     scope.meanings.update({name: symbol(name) for name in names})
     scope.meanings.update({letter: symbol(name) for letter, name in PRINTED.items() if letter not in own})
     if COMPARATOR in scope.meanings or unknown == MODEL.value:
-        scope.meanings[COMPARATOR] = MODEL
+        scope.meanings[COMPARATOR] = FREE_COMPARATOR
     return frozenset(names)
 
 

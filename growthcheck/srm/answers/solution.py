@@ -14,8 +14,8 @@ class ScheduleSolution(Solution, ScheduleAnswer):
 
     @classmethod
     def beside(cls, given: tuple[Given, ...], found: Solution) -> Self:
-        data = {f.name: getattr(found, f.name) for f in fields(found)}
-        return cls(**data | {"given": given, "cases": tuple(cls.beside(given, case) for case in found.cases)})
+        data = {f.name: getattr(found, f.name) for f in fields(found) if f.name not in ("given", "cases")}
+        return cls(given=given, cases=tuple(cls.beside(given, case) for case in found.cases), **data)
 
     def fields(self) -> dict[str, Any]:
         return {"inputs": self.inputs} | super().fields()
