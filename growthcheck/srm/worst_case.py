@@ -27,10 +27,15 @@ class Worst(NamedTuple):
 
 
 class Guarantee:
-    """The formulas of a schedule, made ready for numbers. `model` overrides the comparator."""
+    """The formulas of a schedule, made ready for numbers. `model` overrides the comparator.
 
-    def __init__(self, inputs: Inputs, model: Formula | None = None) -> None:
-        given_n.refuse_symbolic(inputs)
+    The names in `unknowns` get their values from each box.
+    """
+
+    def __init__(
+        self, inputs: Inputs, model: Formula | None = None, unknowns: frozenset[str] = frozenset()
+    ) -> None:
+        given_n.refuse_symbolic(inputs, unknowns)
         if model is None:
             inputs.require_a_model()
         self.inputs = inputs

@@ -17,9 +17,9 @@ class AllBut:
         n = int(n.fmpz())
         return Probe(None if n in self.undecided else n not in self.failures)
 
-    def holds_on(self, first, last):
+    def is_throughout(self, truth, stretch):
         self.work.spend()
-        return not any(first <= arb(n) <= last for n in self.failures | self.undecided)
+        return not any(stretch.start <= arb(n) <= stretch.end for n in self.failures | self.undecided)
 
 
 def test_the_last_failure_is_found_however_lonely():

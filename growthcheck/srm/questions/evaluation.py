@@ -15,7 +15,7 @@ from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.errors import InputError
 from growthcheck.formula.notation import text
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import HALF, MODEL, ONE, Formula, difference
+from growthcheck.formula.tree import HALF, MODEL, ONE, Formula, difference, number
 from growthcheck.srm.answers.bound import Bound
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import FINITE
@@ -38,11 +38,15 @@ def at(inputs: Inputs, n: object, model: object = None) -> Bound:
     guarantee = Guarantee(inputs, None if model is None else read_number(inputs, model, COMPARATOR.keyword))
     if reason := guarantee.unbounded():
         raise InputError(f"the worst case is unbounded: {reason}")
+    refuse_heavy_weights(inputs)
+    return _bound(guarantee, read_n(inputs, n))
+
+
+def refuse_heavy_weights(inputs: Inputs) -> None:
+    """The analysis refuses weights that sum to more than 1. The other inputs need be valid at n only."""
     if inputs.weights is not None:
-        # The analysis refuses weights that sum to more than 1. The other inputs need be valid at n only.
         bare = Inputs(delta=HALF, M=inputs.M, comparator=ONE, kind=FINITE.keyword, complexity=ONE)
         verdicts(bare.refilled({WEIGHTS: inputs.weights}))
-    return _bound(guarantee, _read_n(inputs, n))
 
 
 def read_number(inputs: Inputs, value: object, name: str) -> Formula:
@@ -53,11 +57,13 @@ def read_number(inputs: Inputs, value: object, name: str) -> Formula:
     return f
 
 
-def _read_n(inputs: Inputs, value: object) -> int:
-    if type(value) is int:
-        n: Fraction | int | None = value
-    else:
-        n = _exactly(read_number(inputs, value, "n"))
+def read_n(inputs: Inputs, value: object) -> int:
+    """A sample size given as text or as a number."""
+    return as_sample_size(number(value) if type(value) is int else read_number(inputs, value, "n"))
+
+
+def as_sample_size(f: Formula) -> int:
+    n = f.value if f.op == "number" else _exactly(f)
     if n is None or n.denominator > 1 or not 1 <= n < 10**LARGEST_N_DIGITS:
         shown = f", not {n}" if n is not None and abs(n.numerator) + n.denominator < 10**30 else ""
         raise InputError(f"n must be a positive integer of at most {LARGEST_N_DIGITS} digits{shown}")
@@ -79,7 +85,7 @@ def _bound(guarantee: Guarantee, n: int) -> Bound:
             try:
                 with working_precision(bits):
                     box = Box.at(n, work)
-                    _require_valid(guarantee, box, where)
+                    require_valid(guarantee, box, where)
                     return _read_off(guarantee, box, n, insist=4 * bits <= MOST_PRECISION)
             except Undefined as error:
                 raise InputError(f"the penalty has no value at {where}: {error}") from None
@@ -96,7 +102,7 @@ def _bound(guarantee: Guarantee, n: int) -> Bound:
     )
 
 
-def _require_valid(guarantee: Guarantee, box: Box, where: str) -> None:
+def require_valid(guarantee: Guarantee, box: Box, where: str) -> None:
     for rule in guarantee.requirements:
         try:
             verdict = meets(box, rule, guarantee.inputs.M)
@@ -122,7 +128,7 @@ def _read_off(guarantee: Guarantee, box: Box, n: int, *, insist: bool) -> Bound:
 
     def shown(f: Formula, *, up: bool = True) -> str:
         f = replace(guarantee.at_comparator(f), choices)
-        return _shown(peak.box, replace(f, worst_choices(peak.box, f)), up=up)
+        return rounded_value(peak.box, replace(f, worst_choices(peak.box, f)), up=up)
 
     worst = replace(remainder, choices)
     height = peak.box.settled(worst) if peak.is_sharp else peak.height
@@ -139,14 +145,14 @@ def _read_off(guarantee: Guarantee, box: Box, n: int, *, insist: bool) -> Bound:
         shares=tuple((name, shown(share)) for name, share in shares.items()),
         penalty=decimal(mul(box(HALF), height), up=True),
         remainder=decimal(height, up=True),
-        delta=_shown(box, delta, up=True),
-        confidence=_shown(box, difference(ONE, delta), up=False),
+        delta=rounded_value(box, delta, up=True),
+        confidence=rounded_value(box, difference(ONE, delta), up=False),
         trivial=not range_of(height).hi < 1,
         eps=shown(EPS) if inputs.has_free_radius else None,
     )
 
 
-def _shown(box: Box, f: Formula, *, up: bool) -> str:
+def rounded_value(box: Box, f: Formula, *, up: bool) -> str:
     value: Value = box.settled(f)
     if not is_sure(value):
         raise Unable

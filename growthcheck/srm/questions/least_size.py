@@ -9,20 +9,21 @@ from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import Undecided, allowance
 from growthcheck.certified.box import Box
 from growthcheck.certified.decimals import decimal
-from growthcheck.certified.intervals import INF, ZERO, Interval, around
+from growthcheck.certified.intervals import ZERO, around
+from growthcheck.certified.ladders import EXACT_BITS
 from growthcheck.certified.order import sign
-from growthcheck.certified.threshold import EXACT_BITS, Probe, Threshold, threshold
-from growthcheck.certified.values import Value, range_of
-from growthcheck.certified.work import LIMITS, Unable, Undefined, Work
+from growthcheck.certified.signs import EXTRA_BITS, GUARD_BITS, HOLDING, Axis, Sides, SignClaim
+from growthcheck.certified.threshold import Threshold, threshold
+from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.errors import InputError
 from growthcheck.formula.notation import text
 from growthcheck.formula.precision import working_precision
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import MINUS_ONE, ONE, Formula, nodes
+from growthcheck.formula.tree import ONE, Formula, N
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.answers.sample_size import SampleSize
+from growthcheck.srm.gauges import WORST, AtWorst, WhereValid
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.questions.evaluation import read_number
 from growthcheck.srm.questions.verdicts import stays_above, verdicts
 from growthcheck.srm.worst_case import Guarantee
@@ -30,8 +31,6 @@ from growthcheck.srm.worst_case import Guarantee
 STEPS = 500_000
 STEPS_IN_PASSING = 12_000
 ANALYSIS_STEPS_IN_PASSING = 5_000
-GUARD_BITS = 64
-EXTRA_BITS = (0, 256, 2048)
 
 
 def sample_size(inputs: Inputs, eps: object) -> SampleSize:
@@ -65,7 +64,8 @@ def _answer(guarantee: Guarantee, eps: Formula, steps: int) -> SampleSize:
     if above is Verdict.YES:
         worst = guarantee.attained()
         return _never(answer, report if worst == inputs else verdicts(worst))
-    found = threshold(_StaysBelow(guarantee, eps, Work(steps)))
+    excess = WhereValid(guarantee, AtWorst(guarantee, Sides(2 * WORST, eps), guarantee.penalty))
+    found = threshold(SignClaim(Axis(N, True, Work(steps)), excess, HOLDING["<="]))
     with working_precision(GUARD_BITS + EXACT_BITS):
         if found.proved is None:
             reason = _why_unknown(found, eps, eventually=above is Verdict.NO)
@@ -105,69 +105,3 @@ def _why_unknown(found: Threshold, eps: Formula, *, eventually: bool) -> Sentenc
     if found.failed > 0:
         reason = say(reason, f"; any n₀ lies beyond 10^({_log10(found.failed, up=False)})")
     return reason
-
-
-def _is_decided(at: Interval, top: arb) -> bool:
-    """The sign of the maximum is known, and enough of its digits to aim the next probe."""
-    return Interval(at.lo, top).is_narrow(10)
-
-
-def _is_settled(at: Interval, top: arb) -> bool:
-    return bool(top <= 0 or at.hi > 0)
-
-
-class _StaysBelow:
-    """The claim that the inputs are valid and the remainder is at most eps."""
-
-    def __init__(self, guarantee: Guarantee, eps: Formula, work: Work) -> None:
-        self.guarantee, self.eps, self.work = guarantee, eps, work
-        self.excess = 2 * guarantee.penalty - eps
-        involved = (*nodes(self.excess), *nodes(guarantee.inputs.M or ONE))
-        alternates = any(f.op == "pow" and f.args[0] == MINUS_ONE for f in involved)
-        self.parities = (0, 1) if alternates else (None,)
-        self.radii: list[tuple[arb, Value]] = []
-        self.valid_from = INF
-
-    def probe(self, n: arb) -> Probe:
-        for extra in EXTRA_BITS:
-            with working_precision(_bits_for(n) + extra):
-                try:
-                    probe = self._probe(n)
-                except Undefined:
-                    return Probe(False)
-                except Unable:
-                    continue
-            if probe.holds is not None:
-                return probe
-        return Probe(None)
-
-    def _probe(self, n: arb) -> Probe:
-        box = Box.at(int(n.fmpz()), self.work) if n <= 1 << EXACT_BITS else Box.over(around(n), self.work)
-        if n < self.valid_from and not (valid := self.guarantee.is_valid(box)):
-            return Probe(valid)
-        peak = self.guarantee.worst(box, self.excess, _is_decided).peak
-        if self.guarantee.inputs.has_free_radius:
-            self.radii.append((n, peak.box(EPS)))
-        margin = (peak.height.hi / range_of(box(self.eps)).ball).log1p().mid()
-        holds = True if peak.height.hi <= 0 else False if peak.height.lo > 0 else None
-        return Probe(holds, margin if margin.is_finite() else None)
-
-    def holds_on(self, first: arb, last: arb) -> bool:
-        # Any radius gives a true bound, and the one that is best where the range starts gives a close one.
-        radius = next((eps for n, eps in reversed(self.radii) if n == first), None)
-        with working_precision(_bits_for(first)), suppress(Unable):
-            boxes = [Box.over(Interval(first, last), self.work, parity) for parity in self.parities]
-            if first < self.valid_from and not all(map(self.guarantee.is_valid, boxes)):
-                return False
-            if last + 1 >= self.valid_from:
-                self.valid_from = min(self.valid_from, first)
-            worst = (self.guarantee.worst(box, self.excess, _is_settled, radius) for box in boxes)
-            return all(peak.height.hi <= 0 for peak, _ in worst)
-        return False
-
-
-def _bits_for(n: arb) -> int:
-    """Enough precision to tell n from n + 1, or for a vast n, to take its powers."""
-    mantissa, exponent = n.man_exp()
-    length = int(exponent) + int(mantissa.bit_length())
-    return GUARD_BITS + (length if length <= EXACT_BITS + 1 else GUARD_BITS + length.bit_length())

@@ -11,7 +11,7 @@ from growthcheck.certified.order import is_at_most, is_below
 from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import BOUNDS, ends, replace, worst_choices
 from growthcheck.errors import InputError
-from growthcheck.formula.tree import CLASSES, INFINITY, MODEL, Formula, N, call, difference, nodes
+from growthcheck.formula.tree import CLASSES, INFINITY, MODEL, Formula, call, difference, nodes
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS, ETA
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS
@@ -42,7 +42,7 @@ def requirements(inputs: Inputs, m: Formula | None, penalty: Formula) -> list[Ru
 
 def _on_the_sum(w: Formula, M: Formula | None) -> list[Rule]:
     """The analysis checks the sum for large n, which covers every n only if the sum never changes."""
-    if not w.holds(N) and (M is None or not M.holds(N) or fit_any_count(w)):
+    if w.names <= MODEL.names and (M is None or not M.names or fit_any_count(w)):
         return []
     if M is None:
         raise InputError("weights: they change with n, so give M, for their sum to be checked at each n")
@@ -94,13 +94,13 @@ def _sign_is_known(at: Interval, top: arb) -> bool:
     return bool(top < 0 or at.hi > 0)
 
 
-def refuse_symbolic(inputs: Inputs) -> None:
+def refuse_symbolic(inputs: Inputs, unknowns: frozenset[str] = frozenset()) -> None:
     """Refuse inputs that have no value in numbers."""
     if inputs.complexity is None:
         raise InputError("only delta is given, so there is no penalty to compute; give M and K as well")
     for slot, f in inputs.filled.items():
         name = slot.keyword
-        for p in sorted(f.names - inputs.variables):
+        for p in sorted(f.names - inputs.variables - unknowns):
             raise InputError(f"{name}: the parameter {p} has no value; give it one with let, as in {p}=2")
         for node in nodes(f) if f.is_free else ():
             if node.op == "fixed":

@@ -1,0 +1,191 @@
+"""A statement about a schedule as a gauge for the certified search."""
+
+from contextlib import suppress
+
+from flint import arb
+
+from growthcheck.certified.box import Box
+from growthcheck.certified.extremum import unit_peak
+from growthcheck.certified.intervals import INF, NEG_INF, NOUGHT, REALS, Interval, around
+from growthcheck.certified.ladders import Point, Stretch
+from growthcheck.certified.order import sign
+from growthcheck.certified.signs import (
+    ANY,
+    NO_VALUE,
+    Gauge,
+    Place,
+    Reading,
+    Sides,
+    Signs,
+    margin,
+    signs_in,
+    united,
+)
+from growthcheck.certified.trend import trend
+from growthcheck.certified.values import Exponential, Value, range_of
+from growthcheck.certified.work import Unable, Undefined
+from growthcheck.formula.tree import MODEL, ONE, Formula, Unknown, call, difference, nodes, symbol
+from growthcheck.srm.penalties.record import EPS
+from growthcheck.srm.worst_case import Guarantee
+
+WORST = symbol(Unknown("t", "worst"))
+"""In the sides of `AtWorst`, the quantity at the worst model."""
+
+
+class WhereValid:
+    """A gap that has no value where the inputs are not valid."""
+
+    def __init__(self, guarantee: Guarantee, gauge: Gauge) -> None:
+        self.guarantee, self.gauge = guarantee, gauge
+        self.formulas = (*gauge.formulas, guarantee.inputs.M or ONE, guarantee.comparator or ONE)
+        self._valid_from = INF
+
+    def read(self, place: Place, wanted: Signs) -> Reading:
+        if self._is_known_valid(place.stretch) or all(self._is_valid(place, box) for box in place.boxes):
+            self._remember(place.stretch)
+            return self.gauge.read(place, wanted)
+        is_invalid = place.is_point or (None in wanted and self._is_invalid_throughout(place))
+        return Reading(NO_VALUE if is_invalid else ANY)
+
+    def trend(self, place: Place) -> int | None:
+        return self.gauge.trend(place)
+
+    def is_steep(self, place: Place) -> bool:
+        return self.gauge.is_steep(place)
+
+    def _is_valid(self, place: Place, box: Box) -> bool:
+        valid = _validity(self.guarantee, box)
+        if valid is None and place.is_point:
+            raise Unable
+        return bool(valid)
+
+    def _is_known_valid(self, stretch: Stretch) -> bool:
+        return all(isinstance(x, arb) and x >= self._valid_from for x in stretch[:2])
+
+    def _remember(self, stretch: Stretch) -> None:
+        start, end, _ = stretch
+        if isinstance(start, arb) and isinstance(end, arb) and start < end and end + 1 >= self._valid_from:
+            self._valid_from = min(self._valid_from, start)
+
+    def _is_invalid_throughout(self, place: Place) -> bool:
+        """Where M moves, a model that is at fault need not be there throughout, but the first and last are."""
+        inputs, judges = self.guarantee.inputs, [self.guarantee]
+        if any(f.op == "sum" for given in inputs.filled.values() for f in nodes(given)):
+            return False
+        if self.guarantee.comparator is None and inputs.M and inputs.M.holds(place.unknown):
+            models = (ONE,) if inputs.M.is_free else (ONE, call("floor", inputs.M))
+            judges = [Guarantee(inputs, model, place.unknown.names) for model in models]
+        return all(any(_validity(judge, box) is False for judge in judges) for box in place.boxes)
+
+
+def _validity(guarantee: Guarantee, box: Box) -> bool | None:
+    try:
+        return guarantee.is_valid(box)
+    except Undefined:
+        return False
+
+
+class AtWorst:
+    """The gap between two sides in WORST, the largest that a quantity is for any model and any sequence.
+
+    The gap must be monotone in the quantity. Then it, or its negative, is largest where the quantity is, and
+    is enclosed as one formula, in which like terms cancel. Where the inputs are bounds, this speaks for every
+    sequence only if a rise in the quantity works against the statement: `falls` is how the gap must then move.
+    """
+
+    def __init__(
+        self, guarantee: Guarantee, sides: Sides, quantity: Formula, falls: bool | None = None
+    ) -> None:
+        self.guarantee, self.sides, self.quantity, self.falls = guarantee, sides, quantity, falls
+        last = call("floor", guarantee.inputs.M) if guarantee.inputs.M and quantity.holds(MODEL) else ONE
+        self.formulas = (*(side.at(WORST, quantity) for side in sides.formulas), last)
+        self._samples = tuple(dict.fromkeys((last, call("ceil", last / 2), ONE))) if last != ONE else (ONE,)
+        self._steady_way: int | None = None
+        self._radii: list[tuple[Point, Value]] = []
+
+    def read(self, place: Place, wanted: Signs) -> Reading:
+        if place.is_point:
+            return self._at(place, place.boxes[0])
+        return Reading(united((self._on(place, box, wanted) for box in place.boxes), wanted))
+
+    def trend(self, place: Place) -> int | None:
+        return None
+
+    def is_steep(self, place: Place) -> bool:
+        return False
+
+    def _way(self, box: Box) -> int:
+        """1 if the gap rises with the quantity, and −1 if it falls. The sides have values either way."""
+        if self._steady_way:
+            return self._steady_way
+        values = Exponential(1, REALS) if self.guarantee.inputs.record.trend else Interval(NOUGHT, INF)
+        box, (left, right) = box.where(WORST.value, values, whole=False), self.sides.formulas
+        box(left)
+        box(right)
+        way = trend(box, difference(right, left), WORST)
+        if way is None or (self.falls is not None and self.falls != (way <= 0)):
+            raise Unable
+        if left.names | right.names <= WORST.names:
+            self._steady_way = way or -1
+        return way or -1
+
+    def _rising(self, way: int) -> tuple[Formula, Formula]:
+        """The side that gains as the quantity rises, and the other."""
+        left, right = self.formulas[:2]
+        return (right, left) if way > 0 else (left, right)
+
+    def _at(self, place: Place, box: Box) -> Reading:
+        way = self._way(box)
+        gaining, other = map(place.exact, self._rising(way))
+        peak = self.guarantee.worst(box, gaining - other, _is_decided).peak
+        if self.guarantee.inputs.has_free_radius:
+            self._radii.append((place.stretch.start, peak.box(EPS)))
+        level = (
+            range_of(box(other)) if other.names <= {"n", *place.unknown.names} and not other.is_free else None
+        )
+        guess = peak.height.hi if level is None else margin(level + around(peak.height.hi), level)
+        return Reading(_signs(way, peak.height), guess)
+
+    def _on(self, place: Place, box: Box, wanted: Signs) -> Signs:
+        way = self._way(box)
+        gaining, other = self._rising(way)
+        excess = gaining - other
+        # The search may try a model that is there for part of the range only, where no value proves nothing.
+        with suppress(Undefined):
+            if way in wanted and any(self._is_witness(box, excess.at(MODEL, m)) for m in self._samples):
+                return frozenset({way})
+            if not self.guarantee.inputs.has_free_radius:
+                goal = _is_above if way in wanted else _is_settled
+                return _signs(way, self.guarantee.worst(box, excess, goal).peak.height)
+            if -way in wanted:
+                # Any radius gives an upper bound, and the one that is best where the range starts a close one.
+                radius = next((eps for x, eps in reversed(self._radii) if x == place.stretch.start), None)
+                top = self.guarantee.worst(box, excess, _is_settled, radius).peak.height.hi
+                return _signs(way, Interval(NEG_INF, top))
+        return ANY
+
+    def _is_witness(self, box: Box, excess: Formula) -> bool:
+        """Whether one model's excess is positive throughout, at any radius."""
+        with suppress(Unable):
+            if self.falls is None and excess.holds(EPS):
+                return bool(unit_peak(box, -excess, EPS.value, _is_settled).height.hi < 0)
+            return self.falls is None and sign(box, excess).sign > 0
+        return False
+
+
+def _signs(way: int, height: Interval) -> Signs:
+    return signs_in(height if way > 0 else -height)
+
+
+def _is_decided(at: Interval, top: arb) -> bool:
+    """The sign of the maximum is known, and enough of its digits to aim the next probe."""
+    return Interval(at.lo, top).is_narrow(10)
+
+
+def _is_settled(at: Interval, top: arb) -> bool:
+    return bool(top <= 0 or at.hi > 0)
+
+
+def _is_above(at: Interval, top: arb) -> bool:
+    """The maximum is positive throughout, or nowhere, or a better model would gain less than is lost anyway."""
+    return bool(at.lo > 0 or top <= 0 or top - at.hi <= at.hi - at.lo)

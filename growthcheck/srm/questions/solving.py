@@ -1,0 +1,287 @@
+"""An equation or inequality in one unknown: in certified numbers if only numbers remain, else by its growth."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from growthcheck import asymptotics
+from growthcheck.answers.base import Verdict
+from growthcheck.answers.solutions import Solution
+from growthcheck.asymptotics import STEPS_PER_QUESTION, Undecided, allowance, predicates, sole_prover
+from growthcheck.certified.signs import Axis, Gauge, Sides
+from growthcheck.certified.work import Work
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Comparison, Domain, Span
+from growthcheck.formula.prose import say
+from growthcheck.formula.tree import (
+    FREE,
+    FREE_COMPARATOR,
+    INFINITY,
+    MODEL,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    Unknown,
+    nodes,
+    substitute,
+    symbol,
+)
+from growthcheck.srm.gauges import WORST, AtWorst, WhereValid
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties import FINITE
+from growthcheck.srm.quantities import Quantities, quantities
+from growthcheck.srm.questions.evaluation import as_sample_size, refuse_heavy_weights
+from growthcheck.srm.questions.in_numbers import STEPS, solved
+from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS
+from growthcheck.srm.validity.large_n import validated
+from growthcheck.srm.validity.rules import among_the_models
+from growthcheck.srm.worst_case import Guarantee
+
+X = symbol(Unknown("x", "sought"))
+"""The unknown on a box, where n, m and eps have meanings of their own."""
+
+_COUNTED = frozenset({"numerator", "ratio"})
+_OF_THE_BOUND = _COUNTED | {"penalty", "remainder"}
+_ONLY_BOUNDED = "an input is only bounded, and {}; give its value"
+
+
+def solve_bare(left: Formula, relation: str, right: Formula, span: Span, domain: Domain) -> Solution:
+    """The solution of a statement that names no schedule."""
+    if _letters(span, left, right):
+        return _for_large_n(left, relation, right, span, domain)
+    blank = _blank(span, domain)
+    if left.is_free or right.is_free:
+        return replace(
+            blank, reason=say("an O-term hides a constant, so the statement has no value in numbers")
+        )
+    x = N if span.whole and span.low.op == "number" and span.low.value >= 1 else X
+    sides = Sides(*(f.at(symbol(span.name), x) for f in (left, right)))
+    recurs = partial(_fails_for_ever, sides, relation, x, span)
+    return solved(blank, Axis(x, span.whole, Work(STEPS)), sides, relation, fails_for_ever=recurs)
+
+
+def solve(
+    inputs: Inputs,
+    left: Formula,
+    relation: str,
+    right: Formula,
+    span: Span,
+    n: Formula | None,
+    domain: Domain,
+) -> Solution:
+    """The solution of a statement whose sides hold the schedule's quantities and inputs as symbols.
+
+    Without a comparator the quantities are those of the worst model. With bounds among the inputs, the
+    statement holds where it does so for every sequence that they allow.
+    """
+    if span.name == MODEL.value:
+        inputs = _changed(replace(inputs, comparator=MODEL), {FREE_COMPARATOR.value: MODEL})
+    span, own = _valid_span(inputs, span), {*domain.parameters, *domain.free}
+    named = (left.names | right.names) & _OF_THE_BOUND - own
+    meanings = _meanings(inputs, (left.names | right.names) - own, WORST if named else None)
+    left, right = substitute(left, meanings), substitute(right, meanings)
+    quantity = _quantity(inputs, named)
+    letters = _letters(span, left, right, quantity, *inputs.filled.values()) - WORST.names
+    letters -= (inputs.variables - N.names) | (N.names if n else frozenset())
+    if not letters:
+        size = None if n is None else as_sample_size(n)
+        return _in_numbers(inputs, Sides(left, right), relation, named, _blank(span, domain), size)
+    if n is not None:
+        letter = min(letters)
+        raise InputError(f"at one n, {letter} needs a value as well; give it one, or leave n out")
+    if any(f.op in FREE - {"fixed"} for given in inputs.filled.values() for f in nodes(given)):
+        reason = _ONLY_BOUNDED.format("then the solution is found in numbers only")
+        return replace(_blank(span, domain), reason=say(reason))
+    quantity = _for_large_samples(inputs, quantity, span, domain)
+    left, right = left.at(WORST, quantity), right.at(WORST, quantity)
+    return _for_large_n(left, relation, right, span, _with_validity(inputs, span, domain))
+
+
+def _for_large_n(left: Formula, relation: str, right: Formula, span: Span, domain: Domain) -> Solution:
+    found: Solution = asymptotics.solve(left, relation, right, span, domain)
+    return replace(found, span=span)
+
+
+def _blank(span: Span, domain: Domain) -> Solution:
+    return Solution(unknown=span.name, outcome="unknown", span=span, domain=domain)
+
+
+def _letters(span: Span, *formulas: Formula) -> frozenset[str]:
+    """Those beside the unknown."""
+    return frozenset().union(*(f.names for f in (*formulas, span.low, span.high))) - {span.name}
+
+
+def _changed(inputs: Inputs, values: Mapping[str, Formula]) -> Inputs:
+    return inputs.refilled({slot: substitute(f, values) for slot, f in inputs.filled.items()})
+
+
+def _valid_span(inputs: Inputs, span: Span) -> Span:
+    """An end that was not given is that of the valid values."""
+    if span.high == INFINITY and span.name == MODEL.value and inputs.M and not inputs.M.is_free:
+        return replace(span, high=inputs.M, has_high=True)
+    if span.high == INFINITY and inputs.delta == symbol(span.name):
+        return replace(span, high=DELTA.most, has_high=False)
+    m = inputs.comparator
+    if span.low == ONE and symbol(span.name) == inputs.M and m and not m.is_free and span.name not in m.names:
+        return replace(span, low=m)
+    return span
+
+
+def _meanings(inputs: Inputs, names: frozenset[str], worst: Formula | None) -> dict[str, Formula]:
+    """The formula of each quantity and input among the names, with `worst` for the numerator or penalty."""
+    found = Quantities(inputs.delta)
+    if worst and inputs.kind:
+        found = replace(found, numerator=inputs.numerator if names & _COUNTED else None).with_first(worst)
+    meanings = {name: found.named(name) for name in sorted(names & {*_OF_THE_BOUND, "delta", "confidence"})}
+    given = {MODELS.keyword: inputs.M, COMPARATOR.keyword: inputs.comparator}
+    if FINITE.keyword in names and inputs.kind == FINITE.keyword and inputs.complexity:
+        if inputs.comparator is None and inputs.complexity.holds(MODEL):
+            raise InputError(
+                "the statement holds K, which differs from model to model; give the comparator m"
+            )
+        given[FINITE.keyword] = inputs.complexity.at(MODEL, inputs.comparator or ONE)
+    return meanings | {name: f for name, f in given.items() if f}
+
+
+def _quantity(inputs: Inputs, named: frozenset[str]) -> Formula:
+    """What WORST stands for, in n and m."""
+    if not named:
+        return ONE
+    return inputs.numerator if named & _COUNTED and inputs.numerator else inputs.penalty
+
+
+def _in_numbers(
+    inputs: Inputs, sides: Sides, relation: str, named: frozenset[str], blank: Solution, n: int | None
+) -> Solution:
+    span = blank.span
+    assert span is not None
+    x = N if span.name == N.value else X
+    values = {span.name: x}
+    sides = Sides(*(substitute(f, values) for f in sides.formulas))
+    guarantee = _guarantee(inputs, span, x)
+    if obstacle := _obstacle(guarantee, sides, relation, named, span):
+        return replace(blank, reason=say(obstacle))
+    if n is not None:
+        blank = replace(blank, span=replace(span, low=span.low.at(N, n), high=span.high.at(N, n)))
+    gauge = _gauge(guarantee, sides, relation, named)
+    found = solved(
+        blank,
+        Axis(x, span.whole, Work(STEPS), n),
+        WhereValid(guarantee, gauge),
+        relation,
+        validity=WhereValid(guarantee, Sides(ZERO, ONE)),
+        fails_for_ever=partial(_fails_for_ever, gauge, relation, x, span),
+    )
+    if found.is_unknown and found.reason and _has_bounds(inputs):
+        hint = ". With bounds among the inputs, only upper limits on the penalty are solved"
+        return replace(found, reason=say(found.reason, hint))
+    return found
+
+
+def _has_bounds(inputs: Inputs) -> bool:
+    return any(f.is_free for f in inputs.filled.values())
+
+
+def _guarantee(inputs: Inputs, span: Span, x: Formula) -> Guarantee:
+    """The schedule with x for its unknown."""
+    if inputs.kind is None:
+        inputs = replace(inputs, M=ONE, kind=FINITE.keyword, complexity=ONE)
+    is_model = span.name == MODEL.value
+    inputs = replace(inputs, comparator=x) if is_model else _changed(inputs, {span.name: x})
+    if inputs.weights and inputs.weights.holds(X) and inputs.M is None:
+        raise InputError(f"weights: they change with {span.name}, so give M, for their sum to be checked")
+    guarantee = Guarantee(inputs, None, x.names)
+    if not any(f.holds(X) for f in (inputs.weights, inputs.M) if f):
+        refuse_heavy_weights(inputs)
+    if is_model and span.high == inputs.M:
+        # The span sees to this rule, which rounding would keep from being proved next to a vast M.
+        guarantee.requirements.remove(among_the_models(x, span.high))
+    return guarantee
+
+
+def _obstacle(
+    guarantee: Guarantee, sides: Sides, relation: str, named: frozenset[str], span: Span
+) -> str | None:
+    if named and (cause := guarantee.unbounded()):
+        raise InputError(f"the worst case is unbounded: {cause}")
+    if any(f.is_free for f in (*sides.formulas, span.low, span.high)):
+        return "the statement holds an O-term or an input that is only bounded, which has no one value"
+    if relation == "=" and named and _has_bounds(guarantee.inputs):
+        return _ONLY_BOUNDED.format("an equation would have a solution for each sequence")
+    if relation == "=" and named and guarantee.inputs.has_free_radius and not span.whole:
+        return "at the best radius the penalty is not known to be continuous; solve an inequality"
+    return None
+
+
+def _gauge(guarantee: Guarantee, sides: Sides, relation: str, named: frozenset[str]) -> Gauge:
+    inputs = guarantee.inputs
+    if not named:
+        return sides
+    quantity = guarantee.at_comparator(_quantity(inputs, named)) if named & _COUNTED else guarantee.penalty
+    if _has_bounds(inputs):
+        return AtWorst(guarantee, sides, quantity, falls=relation.startswith("<"))
+    if quantity.holds(MODEL) or inputs.has_free_radius:
+        return AtWorst(guarantee, sides, quantity)
+    return Sides(*(f.at(WORST, quantity) for f in sides.formulas))
+
+
+def _fails_for_ever(gauge: Gauge, relation: str, x: Formula, span: Span) -> bool:
+    """Whether the analysis shows a failure at infinitely many whole numbers, as of a wave."""
+    if (
+        not isinstance(gauge, Sides)
+        or span.high != INFINITY
+        or any(f.names - x.names for f in gauge.formulas)
+    ):
+        return False
+    left, right = (f.at(x, N) for f in gauge.formulas)
+    test = predicates.is_at_most if relation.endswith("=") else predicates.is_less
+    ordered = (left, right) if relation.startswith("<") else (right, left)
+    with suppress(Undecided, InputError), allowance(STEPS_PER_QUESTION):
+        return sole_prover().decide(test, *ordered) is Verdict.NO
+    return False
+
+
+def _for_large_samples(inputs: Inputs, quantity: Formula, span: Span, domain: Domain) -> Formula:
+    """The quantity at the comparator, or at the worst model and the best radius as they are for large n."""
+    if inputs.comparator is None and quantity != ONE:
+        inputs.require_a_model()
+    is_over_models = inputs.comparator is None and quantity.holds(MODEL)
+    if not is_over_models and not (inputs.has_free_radius and quantity != ONE):
+        _refuse_invalid(inputs, span, domain)
+        return quantity.at(MODEL, inputs.comparator or ONE)
+    varies = span.name == MODEL.value or any(span.name in f.names - N.names for f in inputs.filled.values())
+    if not domain.free and not varies:
+        with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
+            prover = sole_prover(inputs.domain)
+            found = quantities(prover, validated(prover, inputs)[0])
+            if found.obstacle is None:
+                return found.named("numerator" if quantity == inputs.numerator else "penalty")
+    if is_over_models:
+        raise InputError("the worst model is not known for every value of the letters; give the comparator m")
+    raise InputError("the best radius is not known for every value of the letters; give eps one with let")
+
+
+def _refuse_invalid(inputs: Inputs, span: Span, domain: Domain) -> None:
+    if span.name == MODEL.value:
+        inputs = replace(inputs, comparator=ONE)
+    if not any(f.names - inputs.variables - set(domain.parameters) for f in inputs.filled.values()):
+        with suppress(Undecided), allowance(STEPS_PER_QUESTION):
+            validated(sole_prover(inputs.domain), inputs)
+
+
+def _with_validity(inputs: Inputs, span: Span, domain: Domain) -> Domain:
+    """The domain with what the free inputs need in order to be valid."""
+    M, m = inputs.M, inputs.comparator
+    rules = [Comparison(f, ">=", ONE) for f in (M, inputs.complexity if inputs.kind == "K" else None, m) if f]
+    rules += [Comparison(inputs.delta, "<", ONE), *([Comparison(m, "<=", M)] if m and M else [])]
+    known = {*domain.free, *domain.parameters, N.value}
+    needed = (
+        c
+        for c in rules
+        if c.names <= known - ({span.name} - N.names)
+        and any(f.op == "symbol" and f.value in domain.free for f in c.sides)
+        and not (span.name == N.value and N.value in c.names)
+    )
+    return replace(domain, bounds=tuple(dict.fromkeys((*domain.bounds, *needed))))
