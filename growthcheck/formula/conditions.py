@@ -52,7 +52,10 @@ class GrowthCondition:
 
 @dataclass(frozen=True)
 class Span:
-    """The values of a letter that is optimised or solved for. The ends may hold n, parameters and free letters."""
+    """The values of a letter that is optimised or solved for.
+
+    The ends may hold n, parameters and free letters.
+    """
 
     name: str
     low: Formula = ZERO
@@ -71,7 +74,8 @@ class Domain:
     """Where the parameters range: all are positive but those in `real`, and all `assumptions` hold.
 
     The `free` letters are no parameters: each is any positive sequence such that the `bounds` hold for all
-    large n, and the `orders` hold. `symbols` are the SymPy symbols in which the question was put, and in which it is answered.
+    large n, and the `orders` hold. `symbols` are the SymPy symbols in which the question was put, and in
+    which it is answered.
     """
 
     parameters: tuple[str, ...] = ()

@@ -219,7 +219,7 @@ class Scope:
             if parts(name)[0] not in self._typed
         }
         return self.with_symbols(
-            Domain(tuple(sorted(used | assumed)), frozenset(real), comparisons, self.variable)
+            Domain(tuple(sorted(used | assumed)), frozenset(real), comparisons, variable=self.variable)
         )
 
     def with_symbols(self, domain: Domain, settled: Iterable[str] = ()) -> Domain:
