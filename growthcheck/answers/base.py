@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from growthcheck.answers.echo import derivation, echo, equation
 from growthcheck.formula.conditions import ALWAYS, Condition, Domain
-from growthcheck.formula.notation import python
+from growthcheck.formula.notation import python, within
 from growthcheck.formula.prose import Given, Sentence, Step
 from growthcheck.formula.tree import Formula, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE
@@ -93,7 +93,9 @@ class Answer:
     @property
     def inputs(self) -> dict[str, str]:
         """Each input as it was read."""
-        return {g.name: f"{g.relation} {python(g.formula)}".removeprefix("= ") for g in self.given}
+        return {
+            g.name: f"{g.relation} {python(g.formula, as_typed=True)}".removeprefix("= ") for g in self.given
+        }
 
     @property
     def steps(self) -> tuple[Step, ...]:
@@ -170,12 +172,15 @@ class Answer:
         return self.to_text()
 
     def __repr__(self) -> str:
-        summary = textwrap.shorten(Console().line(self.summary()), _LONGEST_SUMMARY, placeholder=" …")
+        with within(self.domain):
+            summary = textwrap.shorten(Console().line(self.summary()), _LONGEST_SUMMARY, placeholder=" …")
         return f"<{type(self).__name__}: {summary}>"
 
     def _repr_markdown_(self) -> str:
         # In a notebook the inputs stand in the cell just above, so the verdicts lead.
-        return markdown.notebook_page(page(*self.page(), self._echo()))
+        blocks = page(*self.page(), self._echo())
+        with within(self.domain):
+            return markdown.notebook_page(blocks)
 
     def _echo(self) -> Facts | None:
         return echo(map(self.as_read, self.given), self.domain, self.valid_region, self.region)
@@ -187,7 +192,9 @@ def render(
     """Answers of one kind, about the same inputs, as text, markdown or latex."""
     first = answers[0]
     setters = {"text": (console or Console()).page, "markdown": markdown.page, "latex": latex.page}
-    return setters[format](page(first._echo(), *first.joint_page(answers, steps=steps)))
+    blocks = page(first._echo(), *first.joint_page(answers, steps=steps))
+    with within(first.domain):
+        return setters[format](blocks)
 
 
 def data(answer: Answer, *, steps: bool = False) -> dict[str, Any]:

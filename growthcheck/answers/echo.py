@@ -7,7 +7,7 @@ from growthcheck.formula.prose import Given, Step
 from growthcheck.formula.tree import INFINITY, ZERO, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.present import document
-from growthcheck.present.document import Fact, Facts, Line, Math, Page, Part, facts, joined, line, math
+from growthcheck.present.document import Fact, Facts, Line, Math, Page, Part, facts, joined, line, math, typed
 from growthcheck.present.glyphs import GAP
 
 _RELATIONS = {"=": "=", "<=": "≤", ">=": "≥"}
@@ -26,7 +26,7 @@ def echo(inputs: Iterable[Line], domain: Domain, valid: Condition, case: Conditi
 
 
 def equation(letter: str, given: Given) -> Math:
-    return math(symbol(letter), _RELATIONS[given.relation], given.formula)
+    return typed(symbol(letter), _RELATIONS[given.relation], given.formula)
 
 
 def _variable(variable: Variable) -> Fact | None:

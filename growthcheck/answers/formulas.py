@@ -2,15 +2,30 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
 from growthcheck.answers.base import Answer, symbolic
 from growthcheck.answers.phrases import about, limit, regions
+from growthcheck.formula.notation import python
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import ONE, Formula, call, log, symbol
 from growthcheck.present import document
-from growthcheck.present.document import Fact, Line, Math, Page, facts, joined, line, math, notes, page, table
+from growthcheck.present.document import (
+    Fact,
+    Line,
+    Math,
+    Page,
+    facts,
+    joined,
+    line,
+    math,
+    notes,
+    page,
+    table,
+    typed,
+)
 
 F, G = symbol("f"), symbol("g")
 _MEANINGS = {
@@ -169,8 +184,8 @@ class Relation(Answer):
 
 def _related(f: Formula, relation: str, g: Formula) -> Line:
     if relation in _UNRELATED:
-        return line(f, " and ", g, _UNRELATED[relation])
-    return line(math(f, "~", g) if relation == "~" else math(f, "=", call(relation, g)))
+        return line(typed(f), " and ", typed(g), _UNRELATED[relation])
+    return line(typed(f, "~", g) if relation == "~" else typed(f, "=", call(relation, g)))
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -190,8 +205,10 @@ class Ranking(Answer):
         return any(word == "unknown" for case in self.each_case for _, word, _ in case.exceptions)
 
     def fields(self) -> dict[str, Any]:
-        pairs = [{"f": f, "relation": relation, "g": g} for f, relation, g in self.exceptions]
-        return {"classes": self.classes, "exceptions": pairs, "reason": self.reason}
+        written = partial(python, as_typed=True)
+        pairs = [{"f": written(f), "relation": word, "g": written(g)} for f, word, g in self.exceptions]
+        classes = [list(map(written, members)) for members in self.classes]
+        return {"classes": classes, "exceptions": pairs, "reason": self.reason}
 
     def summary(self) -> Line:
         """The classes in a row, with ≺ only where it is proved."""
@@ -210,7 +227,7 @@ class Ranking(Answer):
             others = [joined("; ", _exceptions(case)) for case in self.cases]
             return page(table([regions(self.cases), ("Slowest first", rows), ("Except that", others)]))
         places = [str(place + 1) for place in range(len(self.classes))]
-        classes = [joined(", ", members) for members in self.classes]
+        classes = [joined(", ", map(typed, members)) for members in self.classes]
         title = "Slowest first; formulas in one row are of the same order"
         exceptions = notes(_exceptions(self))
         heading = exceptions and document.Heading(line("Not in strict order"))
@@ -218,7 +235,7 @@ class Ranking(Answer):
 
 
 def _class(members: tuple[Formula, ...]) -> Math:
-    return Math(tuple(item for member in members for item in ("≍", member))[1:])
+    return typed(*[item for member in members for item in ("≍", member)][1:])
 
 
 def _exceptions(found: Ranking) -> list[Line]:

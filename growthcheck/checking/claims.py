@@ -157,7 +157,8 @@ def _related(quantity: str, kind: str, source: str, start: int, lexicon: Lexicon
     shown = re.sub(r"\\[()]?", "", written).strip() if is_decimal else right
     if kind != "=" and _DECIMAL.search(written):
         right = _with_decimals(written, lexicon)
-    return Claim(quantity, kind, right, say(f"{quantity} {'→' if kind == '->' else kind} ", shown))
+    reading = Sentence((f"{quantity} {'→' if kind == '->' else kind} ", shown), as_typed=True)
+    return Claim(quantity, kind, right, reading)
 
 
 def _with_decimals(written: str, lexicon: Lexicon) -> Formula:

@@ -35,7 +35,7 @@ class Opaque(sympy.AtomicExpr):
         return (self.formula,)
 
     def _hashable_content(self) -> tuple[str]:
-        return (python(self.formula),)
+        return (python(self.formula, as_typed=True),)
 
     def _eval_is_positive(self) -> bool | None:
         return is_positive(self.formula, frozenset()) or None
@@ -46,17 +46,17 @@ class Opaque(sympy.AtomicExpr):
         return 55
 
     def _sympystr(self, printer: Any) -> str:
-        op, written = self.formula.op, python(self.formula)
+        op, written = self.formula.op, python(self.formula, as_typed=True)
         is_loose = (
             op in ("add", "mul") or written.startswith("-") or (op in ("number", "pow") and "/" in written)
         )
         return f"({written})" if is_loose else written
 
     def _latex(self, printer: Any) -> str:
-        return rf"\left({latex(self.formula)}\right)"
+        return rf"\left({latex(self.formula, as_typed=True)}\right)"
 
     def _pretty(self, printer: Any) -> Any:
-        return printer._print(f"({text(self.formula)})")
+        return printer._print(f"({text(self.formula, as_typed=True)})")
 
 
 def bits(x: sympy.Expr) -> int:

@@ -6,8 +6,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Condition
-from growthcheck.formula.notation import text
+from growthcheck.formula.conditions import Condition, Domain
+from growthcheck.formula.notation import text, within
 from growthcheck.formula.tree import Formula
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 
@@ -16,13 +16,18 @@ _VARIABLE = ContextVar("the variable that sentences are printed in", default=SAM
 
 @dataclass(frozen=True)
 class Sentence:
-    """Plain Unicode text, formulas and conditions, to be joined with nothing between them."""
+    """Plain Unicode text, formulas and conditions, to be joined with nothing between them.
+
+    One that repeats what a user wrote shows its formulas `as_typed`, and not tidied.
+    """
 
     parts: tuple[str | Formula | Condition, ...]
+    as_typed: bool = False
 
     def __str__(self) -> str:
         parts = (_VARIABLE.get().outward(p) if isinstance(p, Formula) else p for p in self.parts)
-        return "".join(part if isinstance(part, str) else text(part) for part in parts)
+        with within(Domain(variable=_VARIABLE.get())):
+            return "".join(p if isinstance(p, str) else text(p, as_typed=self.as_typed) for p in parts)
 
 
 @contextmanager

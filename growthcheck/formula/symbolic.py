@@ -129,9 +129,9 @@ def _evaluated(f: Formula, args: list[Any]) -> Any:
     try:
         value = _FUNCTIONS[f.op](*args)
     except ValueError:
-        raise InputError(f"{text(f)} is not a real number") from None
+        raise InputError(f"{text(f, as_typed=True)} is not a real number") from None
     if value is sympy.nan or value is sympy.zoo:
-        raise InputError(f"{text(f)} is undefined, as a division by zero is")
+        raise InputError(f"{text(f, as_typed=True)} is undefined, as a division by zero is")
     return value
 
 

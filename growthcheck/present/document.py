@@ -12,9 +12,13 @@ from growthcheck.present.glyphs import printable
 
 @dataclass(frozen=True)
 class Math:
-    """Formulas with the signs between them. A string is a sign, or a scrap such as `1 − δ`."""
+    """Formulas with the signs between them. A string is a sign, or a scrap such as `1 − δ`.
+
+    Formulas are tidied as they are set, except those that repeat a user's, `as_typed`.
+    """
 
     items: tuple[Formula | Condition | str, ...]
+    as_typed: bool = False
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,11 @@ def math(*items: Formula | Condition | str) -> Math:
     return Math(items)
 
 
+def typed(*items: Formula | Condition | str) -> Math:
+    """Mathematics that the user wrote, and must recognise."""
+    return Math(items, as_typed=True)
+
+
 def quoted(value: object) -> Quoted:
     return Quoted(printable(" ".join(str(value).split())))
 
@@ -51,7 +60,7 @@ def line(*parts: Part) -> Line:
     found: list[str | Math | Quoted] = []
     for part in parts:
         if isinstance(part, Sentence):
-            found += line(*part.parts)
+            found += line(*(p if isinstance(p, str) else Math((p,), part.as_typed) for p in part.parts))
         elif isinstance(part, tuple):
             found += part
         elif isinstance(part, Formula | Condition):

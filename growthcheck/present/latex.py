@@ -42,7 +42,10 @@ def page(blocks: Sequence[Block]) -> str:
 
 def mathematics(math: Math) -> str:
     """For math mode."""
-    return " ".join(in_math_mode(x) if isinstance(x, str) else notation.latex(x) for x in math.items)
+    return " ".join(
+        in_math_mode(x) if isinstance(x, str) else notation.latex(x, as_typed=math.as_typed)
+        for x in math.items
+    )
 
 
 def _block(block: Block) -> str:

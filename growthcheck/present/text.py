@@ -106,16 +106,18 @@ class Console:
 
     def _inline(self, part: str | Math | Quoted) -> str:
         if isinstance(part, Math):
-            spaced = [self._item(item) + (_TIGHT if _is_sign(item) else _LOOSE) for item in part.items]
+            spaced = [
+                self._item(item, part.as_typed) + (_TIGHT if _is_sign(item) else _LOOSE)
+                for item in part.items
+            ]
             return "".join(spaced)[:-1]
         return self._words(part.text if isinstance(part, Quoted) else part.replace(GAP, "    "))
 
-    def _item(self, item: Formula | Condition | str) -> str:
+    def _item(self, item: Formula | Condition | str, as_typed: bool) -> str:
         if isinstance(item, Formula) and not self.unicode:
-            # Radicals and raised digits have no faithful spelling letter by letter.
-            written = notation.python(item).replace("**", "^")
+            written = notation.ascii_text(item, as_typed=as_typed)
         else:
-            written = item if isinstance(item, str) else notation.text(item)
+            written = item if isinstance(item, str) else notation.text(item, as_typed=as_typed)
         return re.sub(" (?=(and|or) )", _LOOSE, self._words(written)).replace(" ", _TIGHT)
 
     def _words(self, text: str) -> str:

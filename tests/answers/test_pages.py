@@ -19,7 +19,7 @@ def in_order(text, *parts):
 def test_the_reading_then_the_verdicts_then_why():
     assert in_order(
         words(GROWING.analyze()),
-        "Mₙ = n Kₙ,ₘ ≤ exp(3·m·log n) mₙ = ⌊√n⌋ δₙ = n⁻²",
+        "Mₙ = n Kₙ,ₘ ≤ exp(3m·log n) mₙ = ⌊√n⌋ δₙ = n⁻²",
         "Remainder vanishes 2t = O(√(log n) / n^(1/4))",
         "Confidence tends to one",
         "are summable",
@@ -89,12 +89,17 @@ def test_a_ranking_claims_no_order_that_fails():
     ranking = gc.rank("n", "n^(1 + (-1)^n)")
     assert "incomparable" in words(ranking)
     assert "≺" not in repr(ranking)
-    assert "log n ≺ n ≍ 2·n" in repr(gc.rank("n", "2n", "log n"))
+    assert "log n ≺ n ≍ 2n" in repr(gc.rank("n", "2n", "log n"))
 
 
 def test_balance():
     assert in_order(
-        words(DYADIC.balance("1/m")), "Best model", "n^(1/3)", "Excess risk", "m = o(n)", "m = ω(n)"
+        words(DYADIC.balance("1/m")),
+        "Best model",
+        "(2n / log 2)^(1/3)",
+        "Excess risk",
+        "m = o(n)",
+        "m = ω(n)",
     )
 
 

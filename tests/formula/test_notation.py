@@ -21,7 +21,7 @@ THIRD = Fraction(1, 3)
 @pytest.mark.parametrize(
     ("f", "as_python", "as_text", "as_latex"),
     [
-        (3 * sqrt(N) * log(N), "3*sqrt(n)*log(n)", "3·√n·log n", r"3 \sqrt{n} \log n"),
+        (3 * sqrt(N) * log(N), "3*sqrt(n)*log(n)", "3√n·log n", r"3 \sqrt{n} \log n"),
         (N**-2, "n**(-2)", "n⁻²", "n^{-2}"),
         (N**THIRD, "n**(1/3)", "n^(1/3)", "n^{1/3}"),
         (1 - 1 / N, "1 - 1/n", "1 − 1/n", r"1 - \frac{1}{n}"),
@@ -33,7 +33,7 @@ THIRD = Fraction(1, 3)
         ),
         (log(log(N)), "log(log(n))", "log log n", r"\log \log n"),
         (log(N) / log(tree.TWO), "log(n)/log(2)", "log₂ n", r"\log_{2} n"),
-        (log(tree.TWO) * N, "log(2)*n", "(log 2)·n", r"\left(\log 2\right) n"),
+        (log(tree.TWO) * N, "log(2)*n", "n·log 2", r"n \log 2"),
         (number(Fraction(1, 20)), "1/20", "0.05", "0.05"),
         (3 * 2**N, "3*2**n", "3·2^n", r"3 \cdot 2^{n}"),
         ((-1) ** N, "(-1)**n", "(−1)^n", r"\left(-1\right)^{n}"),

@@ -82,6 +82,19 @@ class Python(Notation):
         return connective.join([self.fit(part, ATOM) for part in parts]), PRODUCT
 
 
+class Ascii(Python):
+    """For a console without Unicode: radicals and raised digits have no spelling letter by letter."""
+
+    def raised(self, base: str, exponent: Formula) -> str:
+        return f"{base}^{self.fit(self.box(exponent), ATOM)}"
+
+    def quotient(self, top: Box, bottom: Box) -> Box:
+        above, below = self.fit(top, PRODUCT), self.fit(bottom, LOGARITHM)
+        # n^3/2 looks like a fractional power.
+        bar = " / " if re.search(r"\^\d+$", above) and below[0].isdigit() else "/"
+        return above + bar + below, PRODUCT
+
+
 def _indices(subscript: str) -> str:
     """Each word and sign as a part of an identifier. A comma between two words goes without saying."""
     parts = re.findall(r"[^\W_]+|[-+_]|(?<![^\W_]),|,(?![^\W_])", subscript)

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from growthcheck.formula.alphabet import GREEK
 from growthcheck.formula.functions.record import CALLED, Function
-from growthcheck.formula.notation.layout import ATOM, POWER, QUOTIENT, Box
+from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, PRODUCT, QUOTIENT, Box
 from growthcheck.formula.notation.textbook import Textbook, name_parts
 from growthcheck.formula.tree import Formula
 
@@ -67,7 +67,17 @@ class Latex(Textbook):
         return rf"\sqrt{{{radicand[0]}}}", POWER
 
     def raised(self, base: str, exponent: Formula) -> str:
-        return f"{base}^{{{self.exponent(exponent)[0]}}}"
+        return f"{base}^{{{_Raised().exponent(exponent)[0]}}}"
+
+
+class _Raised(Latex):
+    """An exponent, where a stacked fraction would be too small to read."""
+
+    def quotient(self, top: Box, bottom: Box) -> Box:
+        return f"{self.fit(top, PRODUCT)}/{self.fit(bottom, LOGARITHM)}", QUOTIENT
+
+    def fit(self, box: Box, tightness: int) -> str:
+        return f"({box[0]})" if box[1] < tightness and "\\left" not in box[0] else super().fit(box, tightness)
 
 
 def _words(name: str) -> str:

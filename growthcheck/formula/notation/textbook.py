@@ -49,7 +49,7 @@ class Textbook(Notation):
 
     def function(self, f: Formula) -> Box:
         if f.op == "log":
-            return self._logarithm(f)
+            return self._logarithm(f, self.log)
         if f.op in FUNCTIONS and (mark := FUNCTIONS[f.op].postfix):
             return self.fit(self.box(f.args[0]), ATOM) + mark, POWER
         return super().function(f)
@@ -62,12 +62,18 @@ class Textbook(Notation):
     def product(self, factors: tuple[Formula, ...]) -> tuple[bool, Box]:
         return super().product(_with_bases(factors))
 
-    def _logarithm(self, f: Formula) -> Box:
-        head = self.log + self.subscript(digits(f.value)) if f.value else self.log
+    def power(self, base: Formula, exponent: Formula) -> Box:
+        is_plain_log = base.op == "log" and base.names and base.args[0].op != "log"
+        if is_plain_log and is_whole(exponent) and 2 <= exponent.value <= 9:
+            return self._logarithm(base, self.raised(self.log, exponent))
+        return super().power(base, exponent)
+
+    def _logarithm(self, f: Formula, word: str) -> Box:
+        head = word + self.subscript(digits(f.value)) if f.value else word
         argument = f.args[0]
         written, tightness = self.box(argument)
         is_simple = tightness == ATOM and argument.op in ("symbol", "number", "pi") and written != "1"
-        if is_simple or tightness == LOGARITHM:
+        if is_simple or (tightness == LOGARITHM and argument.op != "pow"):
             return f"{head} {written}", LOGARITHM
         return head + self.brackets.format(written), LOGARITHM
 

@@ -1,5 +1,6 @@
 """Textbook Unicode, on one line."""
 
+import re
 from collections.abc import Mapping
 from typing import ClassVar
 
@@ -26,6 +27,10 @@ _SPELLINGS = {op: op + "({all})" for op in ("O", "o")} | {
     "at_least": "(≥ {0})",
     "between": "[{0}, {1}]",
 }
+# What a number may stand against, as in 2s, 2√n and 2(n + 1). 2e5 and 2(1/2) would be misread.
+_GLUED = re.compile(r"e$|(?![eE])[^\W\d_](?![A-Za-zα-ω(])|[√⌊⌈]|\((?![\d.]+/|[≤≥])")
+_WORD = re.compile(r"log|[a-z]{2,}\(")
+_ENDS_IN_BARE_LOG = re.compile(r"log\S* [^ ()]+\)*$")
 
 
 class Text(Textbook):
@@ -48,12 +53,15 @@ class Text(Textbook):
         return bare.translate(_LOWERED) if set(bare) <= {*SUBSCRIPTS, ","} else f"_{subscript}"
 
     def times(self, factors: list[Box]) -> str:
-        return "·".join(self.separated(factors))
+        first, second, *others = self.separated(factors)
+        return "·".join([first + _between(first, second) + second, *others])
 
     def quotient(self, top: Box, bottom: Box) -> Box:
         above, below = self.fit(top, PRODUCT), self.fit(bottom, LOGARITHM)
-        is_compact = not any(mark in above for mark in " ·^√") and not any(mark in below for mark in " ^")
-        return f"{above}/{below}" if is_compact else f"{above} / {below}", QUOTIENT
+        is_airy = {*" ^√"} & _unbracketed(above) or {*" ^"} & _unbracketed(below)
+        return f"{above} / {below}" if is_airy or _ENDS_IN_BARE_LOG.search(
+            above
+        ) else f"{above}/{below}", QUOTIENT
 
     def root(self, radicand: Box) -> Box:
         return "√" + self.fit(radicand, ATOM), POWER
@@ -62,3 +70,20 @@ class Text(Textbook):
         if is_whole(exponent) and abs(exponent.value.numerator) < 10_000:
             return base + str(exponent.value.numerator).translate(_RAISED)
         return f"{base}^{self.fit(self.exponent(exponent), ATOM)}"
+
+
+def _between(first: str, second: str) -> str:
+    """The sign between the first two factors, which a number mostly does without."""
+    if not re.fullmatch(r"[0-9.]+", first) or "!" in second:
+        return "·"
+    return " " if _WORD.match(second) else "" if _GLUED.match(second) else "·"
+
+
+def _unbracketed(written: str) -> set[str]:
+    """The characters that stand outside all brackets."""
+    found, depth = set(), 0
+    for character in written:
+        depth += (character in "(⌊⌈") - (character in ")⌋⌉")
+        if not depth:
+            found.add(character)
+    return found
