@@ -223,4 +223,4 @@ def parse(text: Input) -> Any:
     >>> parse("3 m log n")
     3*m*log(n)
     """
-    return symbolic(read_plain(text), Domain(symbols=tuple(symbols_in(text).items())))
+    return symbolic(read_plain(text), Domain(symbols=tuple(symbols_in(text).items())), as_typed=True)

@@ -10,14 +10,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Self
 
 from growthcheck.answers.echo import derivation, echo, equation
+from growthcheck.answers.letters import own_letter, taken_letters
 from growthcheck.formula.conditions import ALWAYS, Condition, Domain
 from growthcheck.formula.notation import python, within
+from growthcheck.formula.notation.tidy import gathered
 from growthcheck.formula.prose import Given, Sentence, Step
 from growthcheck.formula.tree import Formula, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE
 from growthcheck.present import latex, markdown
 from growthcheck.present.document import Facts, Line, Page, line, page
-from growthcheck.present.text import Console
+from growthcheck.present.text import WIDTH, Console
 
 if TYPE_CHECKING:
     import sympy
@@ -40,14 +42,14 @@ class Verdict(StrEnum):
         raise TypeError(f"the verdict is '{self.value}', which is neither true nor false")
 
 
-def symbolic(value: Formula | Condition | str | None, domain: Domain) -> Any:
+def symbolic(value: Formula | Condition | str | None, domain: Domain, *, as_typed: bool = False) -> Any:
     """A formula or condition as SymPy's, in the domain's symbols; a word or None as it is."""
     if value is None or isinstance(value, str):
         return value
     # Importing SymPy takes longer than any command, and no command needs it.
     from growthcheck.formula.symbolic import to_sympy
 
-    return to_sympy(value, domain)
+    return to_sympy(value if as_typed or isinstance(value, Condition) else gathered(value), domain)
 
 
 def plain(value: Any) -> Any:
@@ -122,6 +124,10 @@ class Answer:
         answer = replace(self, given=given, cases=tuple(replace(case, given=given) for case in self.cases))
         return replace(answer, derive=partial(derive, answer))
 
+    def letter(self, usual: str) -> Formula:
+        """What this answer calls a quantity of its own, such as the penalty t."""
+        return own_letter(usual, taken_letters(self.given, self.domain))
+
     def fields(self) -> dict[str, Any]:
         """The answer's own fields, under the names that `to_dict` gives them."""
         raise NotImplementedError
@@ -141,8 +147,8 @@ class Answer:
         return blocks + derivation(answers[0].steps) if steps else blocks
 
     @staticmethod
-    def as_read(given: Given) -> Line:
-        """One input in the echo."""
+    def as_read(given: Given, taken: frozenset[str]) -> Line:
+        """One input in the echo, under a letter that is not among the user's."""
         return line(equation(given.name, given))
 
     def to_dict(self) -> dict[str, Any]:
@@ -156,9 +162,9 @@ class Answer:
             data["variable"] = f"{python(symbol(variable.name))} -> {'oo' if variable.is_whole else 0}"
         return {key: plain(value) for key, value in data.items()}
 
-    def to_text(self, *, steps: bool = False) -> str:
-        """The answer as the command line prints it, and with `steps` its derivation."""
-        return render([self], "text", steps=steps)
+    def to_text(self, *, steps: bool = False, width: int = WIDTH) -> str:
+        """The answer as the command line prints it in `width` columns, and with `steps` its derivation."""
+        return render([self], "text", steps=steps, console=Console(width=width))
 
     def to_markdown(self, *, steps: bool = False) -> str:
         """The answer as Markdown, with the mathematics between dollar signs."""
@@ -183,7 +189,8 @@ class Answer:
             return markdown.notebook_page(blocks)
 
     def _echo(self) -> Facts | None:
-        return echo(map(self.as_read, self.given), self.domain, self.valid_region, self.region)
+        taken = taken_letters(self.given, self.domain)
+        return echo((self.as_read(g, taken) for g in self.given), self.domain, self.valid_region, self.region)
 
 
 def render(

@@ -147,12 +147,24 @@ def _shows_unicode(stream: TextIO) -> bool:
     return (stream.encoding or "utf-8").lower().startswith("utf")
 
 
+def _width(stream: TextIO) -> int:
+    """The columns to fill: those of COLUMNS or of the terminal, and never more than in a file."""
+    from growthcheck.present.text import NARROWEST, WIDTH
+
+    columns = 0
+    with suppress(OSError, ValueError):
+        columns = os.get_terminal_size(stream.fileno()).columns
+    with suppress(KeyError, ValueError):
+        columns = int(os.environ["COLUMNS"])
+    return max(NARROWEST, min(columns, WIDTH)) if columns > 0 else WIDTH
+
+
 def _fail(message: str, status: Status) -> NoReturn:
     """An indented line quotes the input or points into it, so it is not wrapped."""
     for row in f"Error: {message}".split("\n"):
         shown = printable(row) if _shows_unicode(sys.stderr) else in_ascii(printable(row))
         if not row.startswith(" "):
-            shown = textwrap.fill(shown, 100, break_on_hyphens=False)
+            shown = textwrap.fill(shown, _width(sys.stderr), break_on_hyphens=False)
         with suppress(OSError):
             click.echo(shown, err=True)
     raise click.exceptions.Exit(status)
@@ -169,5 +181,10 @@ def show(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> None
         output = json.dumps(plain if plain[1:] else plain[0], indent=2)
     else:
         colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-        output = render(answers, format, steps=steps, console=Console(colour=colour, unicode=unicode))
+        output = render(
+            answers,
+            format,
+            steps=steps,
+            console=Console(colour=colour, unicode=unicode, width=_width(sys.stdout)),
+        )
     click.echo(output if unicode else output.encode("ascii", "xmlcharrefreplace").decode())

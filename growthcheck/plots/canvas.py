@@ -8,6 +8,8 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from growthcheck.answers.letters import taken_letters
+from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
 from growthcheck.present.document import Math, Part, Quoted, joined, line
 from growthcheck.present.latex import mathematics
@@ -20,8 +22,6 @@ GREY = "#555555"
 # Where Matplotlib's dialect differs from LaTeX.
 _MATHTEXT = {"le": r"\leq", "ge": r"\geq", "ne": r"\neq", "lvert": "|", "rvert": "|", "mathopen{}": ""}
 _COMMANDS = re.compile(r"\\(mathopen\{\}|[a-z]+)")
-# Stacked in a label, and above all in an exponent, such a fraction is too small to read.
-_SMALL_FRACTION = re.compile(r"\\frac\{(\w+)\}\{(\w+(?:\^\{\w+\})?)\}")
 
 
 class Picture(Figure):
@@ -45,7 +45,7 @@ def finished(ax: Axes, given: Iterable[Given], **legend: Any) -> Figure:
     """The figure, with its legend and with the inputs above it, three or four to a row."""
     inputs = list(given)
     step = 4 if len(inputs) <= 4 else 3
-    rows = (inputs_label(inputs[i : i + step]) for i in range(0, len(inputs), step))
+    rows = (inputs_label(inputs[i : i + step], inputs) for i in range(0, len(inputs), step))
     ax.set_title("\n".join(rows), fontsize="medium")
     ax.legend(frameon=False, **legend)
     return ax.figure.figure
@@ -58,10 +58,12 @@ def label(*parts: Part) -> str:
 
 def _inline(part: str | Math | Quoted) -> str:
     if isinstance(part, Math):
-        spelled = _COMMANDS.sub(lambda m: _MATHTEXT.get(m[1], m[0]), mathematics(part))
-        return "$" + _SMALL_FRACTION.sub(r"\1/\2", spelled) + "$"
+        spelled = _COMMANDS.sub(lambda m: _MATHTEXT.get(m[1], m[0]), mathematics(part, flat=True))
+        return f"${spelled}$"
     return (part.text if isinstance(part, Quoted) else part).replace("$", r"\$")
 
 
-def inputs_label(given: Iterable[Given]) -> str:
-    return label(joined(",   ", map(ScheduleAnswer.as_read, given)))
+def inputs_label(given: Iterable[Given], among: Iterable[Given]) -> str:
+    """Some inputs, under letters that none of a schedule's inputs uses."""
+    taken = taken_letters(among, Domain())
+    return label(joined(",   ", (ScheduleAnswer.as_read(each, taken) for each in given)))

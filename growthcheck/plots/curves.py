@@ -37,7 +37,7 @@ def remainders(
     curves = [bounds(partial(at, inputs), points) for inputs in schedules]
     shared = [given for given in schedules[0].given if all(given in inputs.given for inputs in schedules)]
     if labels is None:
-        differences = (inputs_label(g for g in inputs.given if g not in shared) for inputs in schedules)
+        differences = (inputs_label((g for g in s.given if g not in shared), s.given) for s in schedules)
         names = [name or "remainder" for name in differences]
     else:
         names = [label(document.quoted(name)) for name in labels]
@@ -70,7 +70,7 @@ def _remainder(
     ax.plot(sizes, [height(bound.remainder) for bound in curve.values()], color=colour, lw=2, label=name)
     if term := _asymptote(inputs):
         heights = [height(evaluated(term, n)) for n in curve]
-        legend = label("asymptote ", term) if alone else None
+        legend = label("asymptote ", term)
         ax.plot(sizes, heights, color=GREY if alone else colour, lw=1, ls="--", label=legend)
 
 

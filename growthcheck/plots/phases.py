@@ -1,6 +1,6 @@
 """The phase diagram: the regions of the parameters, each labelled with the rate of the remainder."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from itertools import cycle
 
 import numpy as np
@@ -13,17 +13,19 @@ from matplotlib.patches import Patch
 from growthcheck.answers.floats import evaluated
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import ALWAYS, Comparison, Condition
-from growthcheck.formula.tree import ONE, call, symbol
+from growthcheck.formula.notation import within
+from growthcheck.formula.tree import ONE, ZERO, call, symbol
 from growthcheck.plots.canvas import COLOURS, axes, finished, label
-from growthcheck.plots.plane import Grid, Mask, Values, covered, innermost
+from growthcheck.plots.plane import Grid, Values, covered, depth, innermost, traced
 from growthcheck.plots.sampling import LARGEST, read_range
 from growthcheck.present.document import Part, math
-from growthcheck.srm.answers.report import REMAINDER, Report, vanishing
+from growthcheck.srm.answers.report import Report, vanishing
 
 _POINTS = 400
 _FILLS = {"yes": "#cfe5f3", "no": "#f9dcc4"}
 _OPEN, _OUTSIDE = "#f3efc0", "#e8e8e8"
 _SLIVER = 0.01
+Region = tuple[Comparison, ...]
 
 
 def phases(report: Report, ranges: Mapping[str, tuple[float, float]], ax: Axes | None) -> Figure:
@@ -33,7 +35,8 @@ def phases(report: Report, ranges: Mapping[str, tuple[float, float]], ax: Axes |
     x, y = np.meshgrid(np.linspace(*spans[0], _POINTS), np.linspace(*(*spans, (0, 1))[1], _POINTS + 1))
     grid = dict(zip(names, (x, y), strict=False))
     drawable = tuple(c for c in report.domain.assumptions if c.names <= grid.keys())
-    allowed = covered(Condition((drawable,)), grid) & _positive(report, grid)
+    signs = tuple(Comparison(symbol(name), ">=", ZERO) for name in names if name not in report.domain.real)
+    allowed = (*drawable, *signs)
 
     ax = axes(ax, height=5.6 if names[1:] else 2.6)
     areas: dict[str, Artist] = {}
@@ -42,13 +45,15 @@ def phases(report: Report, ranges: Mapping[str, tuple[float, float]], ax: Axes |
     for case in report.cases:
         regions = (case.region or ALWAYS).regions
         thin = tuple(region for region in regions if any(c.relation == "=" for c in region))
-        area = allowed & covered(Condition(tuple(r for r in regions if r not in thin)), grid)
-        if area.any():
+        area = _depth((r for r in regions if r not in thin), allowed, grid)
+        if (area > 0).any():
             areas[vanishing(case).word] = _area(ax, case, x, y, area)
-        elif (curve := allowed & covered(Condition(thin), grid)).any():
-            curves.append(_curve(ax, case, x[curve], y[curve], next(colours)))
-    if (outside := ~(allowed & covered(report.valid_region, grid)))[1:-1, 1:-1].mean() > _SLIVER:
-        ax.contourf(x, y, outside.astype(float), levels=[0.5, 1.5], colors=[_OUTSIDE], zorder=0)
+        elif (near := covered(_within(thin, allowed), grid)).any():
+            paths = [path for region in _within(thin, allowed).regions for path in traced(region, grid, x, y)]
+            curves.append(_curve(ax, case, paths, np.column_stack([x[near], y[near]]), next(colours)))
+    outside = -_depth(report.valid_region.regions, allowed, grid)
+    if (outside[1:-1, 1:-1] > 0).mean() > _SLIVER:
+        ax.contourf(x, y, outside, levels=[0, np.inf], colors=[_OUTSIDE], zorder=0)
         areas["outside"] = Patch(facecolor=_OUTSIDE, label="invalid, or assumed away")
     ax.set(xlim=spans[0], ylim=(y.min(), y.max()), xlabel=label(symbol(names[0])))
     if names[1:]:
@@ -108,9 +113,13 @@ def _span(report: Report, name: str) -> tuple[float, float]:
     return low if low < high else high - reach, high
 
 
-def _positive(report: Report, grid: Grid) -> Mask:
-    signs = [(values >= 0) | (name in report.domain.real) for name, values in grid.items()]
-    return np.asarray(np.all(signs, axis=0))
+def _within(regions: Iterable[Region], allowed: Region) -> Condition:
+    return Condition(tuple((*region, *allowed) for region in regions))
+
+
+def _depth(regions: Iterable[Region], allowed: Region, grid: Grid) -> Values:
+    condition = _within(regions, allowed)
+    return depth(condition, covered(condition, grid), grid)
 
 
 def _rate(case: Report) -> Part:
@@ -118,24 +127,29 @@ def _rate(case: Report) -> Part:
     if found is None or found.scale is None or found.relation == "log~":
         return vanishing(case).word
     if found.scale == ONE and found.relation == "~" and found.term:
-        return math(REMAINDER, "→", found.term)
+        return math(case.remainder_letter, "→", found.term)
     return call("Theta" if found.relation == "~" else found.relation, found.scale)
 
 
-def _area(ax: Axes, case: Report, x: Values, y: Values, area: Mask) -> Patch:
+def _area(ax: Axes, case: Report, x: Values, y: Values, area: Values) -> Patch:
     fill = _FILLS.get(str(case.vanishes), _OPEN)
-    ax.contourf(x, y, area.astype(float), levels=[0.5, 1.5], colors=[fill])
-    if not area.all():
-        ax.contour(x, y, area.astype(float), levels=[0.5], colors="white", linewidths=1.5)
-    centre = innermost(area)
-    ax.text(x[centre], y[centre], label(_rate(case)), ha="center", va="center", fontsize="large")
+    ax.contourf(x, y, area, levels=[0, np.inf], colors=[fill])
+    if (area < 0).any():
+        ax.contour(x, y, area, levels=[0], colors="white", linewidths=1.5)
+    centre = innermost(area > 0)
+    with within(case.domain):
+        ax.text(x[centre], y[centre], label(_rate(case)), ha="center", va="center", fontsize="large")
     return Patch(facecolor=fill, label=f"remainder {vanishing(case).word}")
 
 
-def _curve(ax: Axes, case: Report, x: Values, y: Values, colour: str) -> Line2D:
-    """A case that holds only on a boundary, or at a point."""
-    legend = label(case.region, ":  ", _rate(case))
-    if len(x) < 20:
-        return ax.plot(x.mean(), y.mean(), "o", color=colour, zorder=3, label=legend)[0]
-    ax.plot(x, y, "s", ms=1, color=colour, rasterized=True)
+def _curve(ax: Axes, case: Report, paths: list[Values], near: Values, colour: str) -> Line2D:
+    """A case that holds only on a boundary, or at a point. Without a path, the points `near` it serve."""
+    with within(case.domain):
+        legend = label(case.region, ":  ", _rate(case))
+    if len(near) < 20:
+        return ax.plot(*near.mean(axis=0), "o", color=colour, zorder=3, label=legend)[0]
+    for path in paths:
+        ax.plot(*path.T, color=colour, lw=2, solid_capstyle="butt")
+    if not paths:
+        ax.plot(*near.T, "s", ms=1, color=colour, rasterized=True)
     return Line2D([], [], color=colour, lw=2, label=legend)

@@ -144,5 +144,12 @@ def table(columns: Iterable[Column], *, numeric: bool = False) -> Table:
     return Table(header, tuple(zip(*body, strict=True)), numeric)
 
 
+def records(table: Table) -> list[list[tuple[Line, Cell]]]:
+    """Each row as its titled cells, without the empty ones, for a table that is too wide to set."""
+    return [
+        [(title, cell) for title, cell in zip(table.header, row, strict=True) if cell] for row in table.rows
+    ]
+
+
 def page(*blocks: Block | None) -> Page:
     return tuple(filter(None, blocks))

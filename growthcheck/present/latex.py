@@ -7,7 +7,7 @@ from string import ascii_letters
 
 from growthcheck.formula import notation
 from growthcheck.present import document
-from growthcheck.present.document import Block, Cell, Fact, Mark, Math, Quoted, Table
+from growthcheck.present.document import Block, Cell, Fact, Line, Mark, Math, Quoted, Table
 from growthcheck.present.glyphs import GAP, SIGNS, in_code_points, in_math_mode
 from growthcheck.present.text import Console, fitted
 
@@ -15,6 +15,7 @@ from growthcheck.present.text import Console, fitted
 _ROWS_AT_ONCE = 12
 # The letters that fit on a line of the standard article, in the normal size and in a small one.
 _NORMAL_LINE, _SMALL_LINE = 62, 84
+_PROSE = 15
 
 _ESCAPES = (
     {c: "\\" + c for c in "#$%&_{}"}
@@ -40,10 +41,10 @@ def page(blocks: Sequence[Block]) -> str:
     return "% Needs the package amsmath.\n" + "\n\n".join(map(_block, blocks))
 
 
-def mathematics(math: Math) -> str:
+def mathematics(math: Math, *, flat: bool = False) -> str:
     """For math mode."""
     return " ".join(
-        in_math_mode(x) if isinstance(x, str) else notation.latex(x, as_typed=math.as_typed)
+        in_math_mode(x) if isinstance(x, str) else notation.latex(x, as_typed=math.as_typed, flat=flat)
         for x in math.items
     )
 
@@ -76,11 +77,16 @@ def _fact(fact: Fact) -> str:
 
 
 def _table(table: Table) -> str:
-    """Columns have their natural width if they fit. Otherwise they share the line, and their cells wrap."""
-    natural = [max(map(typeset_length, column)) + 4 for column in zip(table.header, *table.rows, strict=True)]
+    """Columns have their natural width if they fit. Otherwise words wrap, but formulas never do."""
+    columns = list(zip(table.header, *table.rows, strict=True))
+    natural = [max(map(typeset_length, column)) + 4 for column in columns]
+    widths = fitted(natural, [max(map(least_length, column)) + 4 for column in columns], _SMALL_LINE)
+    if widths is None:
+        return _list(
+            "itemize", [" " + r" \newline ".join(map(_entry, row)) for row in document.records(table)]
+        )
     spec, flush = ("r" if table.numeric else "l") * len(natural), ""
     if sum(natural) > _SMALL_LINE:
-        widths = fitted(natural, _SMALL_LINE)
         spec = "".join(rf"p{{\dimexpr{w / (sum(widths) + 1):.3f}\linewidth-2\tabcolsep}}" for w in widths)
         flush = r"\raggedleft " if table.numeric else r"\raggedright "
     header, *rows = (
@@ -93,6 +99,17 @@ def _table(table: Table) -> str:
         "\n".join([opening, header + r" \hline", *rows[i : i + _ROWS_AT_ONCE], r"\end{tabular}}"])
         for i in range(0, len(rows), _ROWS_AT_ONCE)
     )
+
+
+def _entry(entry: tuple[Line, Cell]) -> str:
+    title, cell = entry
+    return f"{_cell(title)}: {_cell(cell)}" if title else _cell(cell)
+
+
+def least_length(cell: Cell) -> int:
+    """About how many letters wide a cell must be for its formulas to stay whole."""
+    formulas = () if isinstance(cell, Mark) else (part for part in cell if isinstance(part, Math))
+    return max([min(typeset_length(cell), _PROSE), *(typeset_length((part,)) for part in formulas)])
 
 
 def typeset_length(cell: Cell) -> int:

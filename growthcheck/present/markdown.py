@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from growthcheck.present import document
-from growthcheck.present.document import Block, Cell, Fact, Mark, Math, Quoted, Table, line
+from growthcheck.present.document import Block, Cell, Fact, Line, Mark, Math, Quoted, Table, line
 from growthcheck.present.glyphs import GAP
-from growthcheck.present.latex import mathematics, typeset_length
+from growthcheck.present.latex import least_length, mathematics, typeset_length
 
-_WIDEST_COLUMN, _NO_BREAK = 40, "\N{NO-BREAK SPACE}"
+_LINE, _WIDEST_COLUMN, _NO_BREAK = 110, 40, "\N{NO-BREAK SPACE}"
 _ESCAPES = str.maketrans(
     {c: "\\" + c for c in "\\`*_[]|#"}
     | {"&": "&amp;", "<": "&lt;", ">": "&gt;", "~": "&#126;", GAP: ",&emsp;", _NO_BREAK: "&nbsp;"}
@@ -22,13 +22,19 @@ def page(blocks: Sequence[Block]) -> str:
 
 
 def notebook_page(blocks: Sequence[Block]) -> str:
-    return page([_roomy(block) if isinstance(block, Table) else block for block in blocks])
+    return page([_roomy(block) if isinstance(block, Table) and _fits(block) else block for block in blocks])
+
+
+def _fits(table: Table) -> bool:
+    """Whether the columns fit a page with every formula whole."""
+    return sum(max(map(least_length, column)) + 3 for column in zip(*table.rows, strict=True)) <= _LINE
 
 
 def _roomy(table: Table) -> Table:
     """MathJax fits a formula to the width that its column has without it, so the titles claim the room."""
     widths = (
-        min(max(map(typeset_length, column)), _WIDEST_COLUMN) for column in zip(*table.rows, strict=True)
+        max(max(min(typeset_length(cell), _WIDEST_COLUMN), least_length(cell)) for cell in column)
+        for column in zip(*table.rows, strict=True)
     )
     titles = zip(table.header, widths, strict=True)
     padded = (line(title, _NO_BREAK * 3 * (width - typeset_length(title))) for title, width in titles)
@@ -49,10 +55,17 @@ def _block(block: Block) -> str:
             return "\n".join(
                 f"{i}. {_cell((*rule, ': ', chain))}" for i, (rule, chain) in enumerate(steps, 1)
             )
+        case Table() if not _fits(block):
+            return "\n".join("- " + "  \n  ".join(map(_entry, row)) for row in document.records(block))
         case Table(header, body, numeric):
             rule = ["--:" if numeric else ":--"] * len(header)
             cells = [map(_cell, header), rule, *(map(_cell, row) for row in body)]
             return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+
+def _entry(entry: tuple[Line, Cell]) -> str:
+    title, cell = entry
+    return f"{_cell(title)}: {_cell(cell)}" if title else _cell(cell)
 
 
 def _fact(fact: Fact) -> str:

@@ -1,10 +1,11 @@
-"""A page as plain text, within 100 columns."""
+"""A page as plain text, within a given width."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from growthcheck.errors import InputError
 from growthcheck.formula import notation
 from growthcheck.formula.conditions import Condition
 from growthcheck.formula.tree import Formula
@@ -13,13 +14,18 @@ from growthcheck.present.document import Block, Cell, Fact, Line, Mark, Math, Qu
 from growthcheck.present.glyphs import GAP, in_ascii
 
 WIDTH = 100
+NARROWEST = 30
 _LABEL, _MARK, _GUTTER = 13, 13, 3
+# Words are not poured into a column narrower than this.
+_PROSE = 20
 _STYLES = {"good": "32", "bad": "31", "open": "33", "strong": "1"}
 
 # Spaces at which a line breaks reluctantly: before a relation, and inside a formula.
 _LOOSE, _TIGHT = "\x01", "\x02"
 _SPACES = str.maketrans({_LOOSE: " ", _TIGHT: " "})
 _TERMS, _FACTORS = f"(?<={_TIGHT})(?=[-+−]{_TIGHT})", f"(?<=[·*{_TIGHT}])"
+# A name stays with its first relation.
+_SHORT_SUBJECT = re.compile(f"^(.{{1,3}}){_LOOSE}")
 # Where to break, from the best place to the worst, and whether only outside brackets.
 _BREAKS = (
     ("(?<= )(?! )", False),
@@ -38,6 +44,11 @@ class Console:
 
     colour: bool = False
     unicode: bool = True
+    width: int = WIDTH
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.width, int) or self.width < NARROWEST:
+            raise InputError(f"width must be a whole number of columns, at least {NARROWEST}")
 
     def page(self, blocks: Sequence[Block]) -> str:
         rows: list[str] = []
@@ -54,36 +65,71 @@ class Console:
     def _block(self, block: Block) -> list[str]:
         match block:
             case document.Heading(text):
-                return [self._styled(row, "strong") for row in wrapped(self._spelled(text), WIDTH)]
+                return [self._styled(row, "strong") for row in wrapped(self._spelled(text), self.width)]
             case document.Paragraph(text):
-                return wrapped(self._spelled(text), WIDTH)
+                return wrapped(self._spelled(text), self.width)
             case document.Notes(items):
-                return [row for item in items for row in self._hanging(self._words("• "), 2, item)]
+                return [row for item in items for row in self._hanging(self._words("• "), [2], item)]
             case document.Facts(rows):
                 width = max([_MARK, *(len(fact.mark.word) for fact in rows if fact.mark)]) + _GUTTER
                 return [row for fact in rows for row in self._fact(fact, width)]
             case document.Working(steps):
-                return self._table(Table((), tuple((rule, (chain,)) for rule, chain in steps)))
+                columns = self._table(Table((), tuple((rule, (chain,)) for rule, chain in steps)))
+                return columns or [row for rule, chain in steps for row in self._step(rule, chain)]
             case Table():
-                return self._table(block)
+                return self._table(block) or self._records(block)
+
+    def _step(self, rule: Line, chain: Math) -> list[str]:
+        return self._hanging("  ", [2], rule) + self._hanging("    ", [4], (chain,))
 
     def _fact(self, fact: Fact, width: int) -> list[str]:
         indent = _LABEL if fact.label else 2
         lead = self._padded(fact.label, indent, "strong")
         if fact.mark is None:
-            return self._hanging(lead, indent, fact.detail)
+            return self._hanging(lead, [indent, 2], fact.detail)
+        if indent + len(fact.mark.word) > self.width:
+            return [lead, *self._fact(Fact("", fact.detail, fact.mark), width)]
         lead += self._padded(fact.mark.word, width, fact.mark.tone)
-        return self._hanging(lead, indent + width, fact.detail)
+        return self._hanging(lead, [indent + width, indent, 2], fact.detail)
 
-    def _hanging(self, lead: str, indent: int, line: Line) -> list[str]:
-        first, *others = wrapped(self._spelled(line), WIDTH - indent)
-        return [lead + first, *(" " * indent + row for row in others)]
+    def _hanging(self, lead: str, indents: Sequence[int], line: Line) -> list[str]:
+        """A line beside its lead, or below it at the first lesser indent that breaks no formula."""
+        text = self._spelled(line)
+        needs = (_least_width(text, " "), _least_width(text, " " + _LOOSE), min(len(text), _PROSE))
+        indent = next((i for need in needs for i in indents if i + need <= self.width), indents[-1])
+        rows = [" " * indent + row for row in wrapped(text, self.width - indent)]
+        return [lead + rows[0][indent:], *rows[1:]] if indent == indents[0] or not text else [lead, *rows]
+
+    def _records(self, table: Table) -> list[str]:
+        """Each row as a block, which its first cell heads."""
+        titles = (len(self._spelled(title)) for title in table.header[1:])
+        column = 4 + max(titles, default=0) + _GUTTER
+        found: list[str] = []
+        for (title, first), *others in document.records(table):
+            title = document.line(title, " =" if table.numeric else None)
+            found += ["", *self._entry(title, first, 2, 3 + len(self._spelled(title)))]
+            found += (row for title, cell in others for row in self._entry(title, cell, 4, column))
+        return found[1:]
+
+    def _entry(self, title: Line, cell: Cell, indent: int, column: int) -> list[str]:
+        name, shown = self.line(title), (cell.word,) if isinstance(cell, Mark) else cell
+        if column + min(len(self._spelled(cell)), _PROSE) > self.width:
+            return self._hanging(" " * indent, [indent], document.line(title, ": ", shown))
+        lead = " " * indent + self._padded(name, column - indent, "strong")
+        if isinstance(cell, Mark):
+            return [lead + self._styled(cell.word, cell.tone)]
+        return self._hanging(lead, [column, indent + 2], cell)
 
     def _table(self, table: Table) -> list[str]:
+        """The table in columns, or nothing if those would break a formula. A step may break at a relation."""
         rows = [table.header, *table.rows] if table.header else list(table.rows)
         texts = [[self._spelled(cell) for cell in row] for row in rows]
-        natural = [max(map(len, column)) for column in zip(*texts, strict=True)]
-        widths = fitted(natural, WIDTH - 2 - _GUTTER * (len(natural) - 1))
+        columns, spaces = list(zip(*texts, strict=True)), " " if table.header else " " + _LOOSE
+        natural = [max(map(len, column)) for column in columns]
+        least = [max(_least_width(text, spaces) for text in column) for column in columns]
+        widths = fitted(natural, least, self.width - 2 - _GUTTER * (len(natural) - 1))
+        if widths is None:
+            return []
         found: list[str] = []
         for row, cells in zip(rows, texts, strict=True):
             if found and table.header and widths != natural:
@@ -110,7 +156,7 @@ class Console:
                 self._item(item, part.as_typed) + (_TIGHT if _is_sign(item) else _LOOSE)
                 for item in part.items
             ]
-            return "".join(spaced)[:-1]
+            return _SHORT_SUBJECT.sub(r"\1" + _TIGHT, "".join(spaced)[:-1])
         return self._words(part.text if isinstance(part, Quoted) else part.replace(GAP, "    "))
 
     def _item(self, item: Formula | Condition | str, as_typed: bool) -> str:
@@ -128,14 +174,22 @@ def _is_sign(item: Formula | Condition | str) -> bool:
     return isinstance(item, str) and len(item) == 1 and not item.isalnum()
 
 
-def fitted(widths: list[int], room: int) -> list[int]:
-    """The widths of columns, with the widest cut until all fit.
+def _least_width(text: str, spaces: str) -> int:
+    """The room that a text needs if it may be broken only at these spaces."""
+    return max(min(len(text), _PROSE), *map(len, re.split(f"[{spaces}]", text)))
 
-    >>> fitted([5, 80, 30], 60)
-    [5, 27, 27]
+
+def fitted(widths: Sequence[int], least: Sequence[int], room: int) -> list[int] | None:
+    """The widths of columns, with the widest cut until all fit; None if their least widths do not.
+
+    >>> fitted([5, 80, 30], [5, 20, 30], 60)
+    [5, 25, 30]
     """
-    cap = next((cap for cap in range(room, 0, -1) if sum(min(w, cap) for w in widths) <= room), 1)
-    return [min(width, cap) for width in widths]
+    pairs = list(zip(widths, least, strict=True))
+    tries = (
+        [max(min(width, cap), low) for width, low in pairs] for cap in range(min(room, max(widths)), -1, -1)
+    )
+    return next((found for found in tries if sum(found) <= room), None)
 
 
 def wrapped(text: str, width: int) -> list[str]:

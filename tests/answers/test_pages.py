@@ -118,3 +118,51 @@ def test_the_closing_line_is_never_that_of_another_model():
     report = GROWING.analyze()
     assert f"useful from n = {report.useful_from.n0}" in report.to_text()
     assert "useful from" not in report.uniform.to_text()
+
+
+def test_the_ratio_is_shown():
+    assert "Ratio L/n ~ log n / n → 0" in words(gc.analyze(M="n", K=1, delta=0.05))
+    assert in_order(words(FAMILY.analyze()), "Ratio", "L/n ~ n^(a − 1)", "vanishes exactly when L/n → 0")
+
+
+@pytest.mark.parametrize(
+    ("inputs", "shown", "gone"),
+    [
+        ({"vc": "m d log m", "m": "log n"}, ["dimension d_VC = m·d·log m", "min(d_VC, n)"], "min(d, n)"),
+        ({"vc": "d", "let": {"d": 5}}, ["dimension d_VC = d"], "min(d, n)"),
+        ({"K": "n^(L + t)"}, ["2τ ~", "τ = √(Λ/(2n))", "Λ = log(2MK/δ)", "Λ/n ~"], "L ="),
+        ({"K": "n^(t + tau)"}, ["2τ′ ~"], "2t ~"),
+        ({"rademacher": "eta R sqrt(m/n)", "m": 2}, ["complexity R′ =", "η′ = δ/M"], "η ="),
+        ({"K": "n^w", "weights": "2^-m", "m": 2}, ["log(2K/(wₘ·δ))"], "1/w)"),
+    ],
+)
+def test_the_report_s_letters_give_way_to_the_user_s(inputs, shown, gone):
+    text = words(gc.analyze(M="n", delta="1/n", **inputs), steps=True)
+    assert all(part in text for part in shown) and gone not in text
+
+
+def test_a_balance_s_letters_give_way_too():
+    assert "ρ = Θ(" in words(DYADIC.balance("m^-r"))
+
+
+@pytest.mark.parametrize(
+    ("delta", "ending"),
+    [
+        (0.05, "the confidence stays at 0.95."),
+        ("fixed", "the confidence stays at 1 − δ."),
+        ("1/2 + 1/n", "the confidence tends only to 1/2."),
+        ("(2 + (-1)^n)/4", "δ does not tend to 0, so the confidence does not tend to one."),
+    ],
+)
+def test_a_confidence_short_of_one_is_told_as_it_is(delta, ending):
+    assert f"The remainder vanishes, but {ending}" in gc.analyze(M="n", K=1, delta=delta).notes
+
+
+def test_a_remainder_that_stays_is_not_called_useful():
+    text = words(CONSTANT.analyze())
+    assert text.endswith("at most 1 from n = 15 on, but it does not tend to 0.")
+    assert "useful" not in text
+
+
+def test_no_note_speaks_of_a_comparator_that_is_not_there():
+    assert "comparator" not in words(gc.analyze(M="n", K=1, delta="1/n"))

@@ -8,6 +8,7 @@ import mpmath
 import pytest
 
 import growthcheck as gc
+from growthcheck.answers.base import symbolic
 from growthcheck.formula import tree
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.notation import ascii_text, latex, python, text, within
@@ -40,6 +41,7 @@ def root(k):
         (root(6) * sqrt(log(N)) / N**QUARTER, "√(6 log n) / n^(1/4)"),
         (N**THIRD * log(N) ** (2 * THIRD), "(n·log² n)^(1/3)"),
         (2 ** number(THIRD) * (log(N) ** (2 * THIRD) / N ** (2 * THIRD)), "2^(1/3)·(log n / n)^(2/3)"),
+        (N ** (-(a - 1) / (2 * s + 1)), "n^((1 − a)/(2s + 1))"),
         (log(N) / sqrt(N), "log n / √n"),
         (log(20 * N * N), "log(20n²)"),
         (log(2 * N / (1 / N)), "log(2n²)"),
@@ -71,6 +73,10 @@ def test_every_notation_is_tidied():
     assert ascii_text(f) == "(log(n)/n)^(s/(2*s + 1))"
     assert latex(f) == r"\left(\frac{\log n}{n}\right)^{s/(2 s + 1)}"
     assert python(log(20 * N * N)) == "log(20*n**2)"
+
+
+def test_sympy_gets_each_base_once():
+    assert str(symbolic(d * d ** (-2 / (d + 2)), DOMAIN)) == "d**(d/(d + 2))"
 
 
 def test_only_what_is_known_to_be_positive_is_squared():
@@ -152,7 +158,8 @@ def test_what_is_printed_reads_back_as_the_same_function():
                 except ZeroDivisionError:
                     continue
             with within(DOMAIN):
-                printed = [text(f), ascii_text(f), latex(f), python(f), text(f, as_typed=True)]
+                printed = [text(f), ascii_text(f), latex(f), latex(f, flat=True), python(f)]
+                printed.append(text(f, as_typed=True))
             for written in printed if expected else ():
                 back = read(written)
                 for point, wanted in expected:

@@ -41,14 +41,31 @@ def test_the_sample_size_is_marked():
 
 def test_several_schedules_are_named_by_what_differs():
     names = [name for name in lines(gc.plot(SIMPLE, SIMPLE.replace(K=7))) if not name.startswith("_")]
-    assert names == ["$K_{n,m} = 1$", "$K_{n,m} = 7$"]
+    assert [name for name in names if "asymptote" not in name] == ["$K_{n,m} = 1$", "$K_{n,m} = 7$"]
+
+
+def test_each_asymptote_is_in_the_legend():
+    legend = gc.plot(SIMPLE, SIMPLE.replace(K="n^4")).axes[0].get_legend()
+    assert [text.get_text() for text in legend.get_texts()][1::2] == [
+        r"asymptote $2 \sqrt{(\log n)/n}$",
+        r"asymptote $2 \sqrt{(3 \log n)/n}$",
+    ]
+
+
+def test_boundaries_lie_on_their_curves_and_not_on_the_grid():
+    ax = gc.Schedule(M="exp(n^(a^2 + b))", K=1, delta="1/n").plot().axes[0]
+    (curve,) = (line.get_xydata() for line in ax.lines)
+    edges = [path.vertices for each in ax.collections if not each.filled for path in each.get_paths()]
+    assert len(edges) == 2
+    for a, b in (points.T for points in (curve, *edges)):
+        assert np.nanmax(abs(a**2 + b - 1)) < 1e-4
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")
 def test_labels_stay_text():
     figure = gc.plot(SIMPLE, SIMPLE, labels=["_$\\oops$", NASTY])
     assert lines(figure)
-    first, second = (text.get_text() for text in figure.axes[0].get_legend().get_texts())
+    first, second = (text.get_text() for text in figure.axes[0].get_legend().get_texts()[::2])
     assert first.strip() == r"_\$\oops\$"
     assert "\x1b" not in second
 

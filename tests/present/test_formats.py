@@ -10,11 +10,13 @@ from functools import cache
 
 import pandas as pd
 import pytest
+from click.testing import CliRunner
 from hypothesis import given
 from hypothesis import strategies as st
 
 import growthcheck as gc
 from growthcheck.answers.base import render
+from growthcheck.cli import main
 from growthcheck.present.text import Console, wrapped
 from tests.answers.samples import NASTY, SAMPLES
 
@@ -29,11 +31,40 @@ def answer(request):
     return sample(request.param)
 
 
-def test_text_fits_100_columns(answer):
-    for console in (Console(), Console(unicode=False)):
+@pytest.mark.parametrize("width", [100, 80, 50, 30])
+def test_text_fits_the_width(answer, width):
+    for console in (Console(width=width), Console(unicode=False, width=width)):
         rows = render([answer], "text", steps=True, console=console).split("\n")
-        assert all(len(row) <= 100 and row == row.rstrip() for row in rows)
+        assert all(len(row) <= width and row == row.rstrip() for row in rows)
         assert not re.search("[\x00-\x1f]", "".join(rows))
+
+
+def test_cases_become_blocks_before_a_formula_is_broken():
+    report = sample("parameters")
+    for width in range(45, 101, 5):
+        text = report.to_text(width=width)
+        assert "2t ~ √(2c·log n)·n^((b − 1)/2) → ∞" in text
+        assert "a ≤ b and b ≥ 1" in text
+    assert "  When a ≤ b < 1\n    Remainder   vanishes\n" in report.to_text(width=60)
+
+
+def test_wide_cases_are_a_list_in_latex_and_markdown():
+    long = " + ".join(f"c_{k}^2" for k in range(1, 25))
+    growth = gc.order(f"({long}) n^a + n")
+    assert "tabular" not in growth.to_latex()
+    assert all("- When: $a < 1$" in text for text in (growth.to_markdown(), growth._repr_markdown_()))
+
+
+def test_a_width_must_hold_something():
+    with pytest.raises(gc.InputError, match="width"):
+        sample("report").to_text(width=5)
+
+
+def test_the_command_fits_the_terminal():
+    arguments = ["analyze", "-M", "exp(n^a)", "-K", "1", "-d", "1/n"]
+    for columns, most in (("50", 50), ("0", 100), ("wide", 100), ("500", 100), ("3", 30)):
+        rows = CliRunner().invoke(main, arguments, env={"COLUMNS": columns}).output.split("\n")
+        assert most - 15 < max(map(len, rows)) <= most
 
 
 def test_ascii_has_a_spelling_for_all_our_words(answer):

@@ -84,9 +84,9 @@ def test_no_worst_model_where_K_is_not_valid():
 
 
 def test_notes_fit_the_schedule():
-    assert any("no high-probability" in note for note in analyze().notes)
-    assert not any("no high-probability" in note for note in analyze(delta="1/n").notes)
-    assert any("about this bound" in note for note in analyze(M="3^n").notes)
+    assert any("vanishes, but the confidence" in note for note in analyze().notes)
+    assert not any("vanishes, but the confidence" in note for note in analyze(delta="1/n").notes)
+    assert any("a sharper bound" in note for note in analyze(M="3^n").notes)
 
 
 def test_map_of_parameters():

@@ -23,7 +23,7 @@ def test_no_case_has_a_zero_remainder():
 
 def test_a_note_of_one_case_says_so():
     report = schedule(M="exp(n^b)", K=1, delta="n^(-a)/2", assume="a >= 0").analyze()
-    about_delta = [note for note in report.notes if "δ does not tend" in note]
+    about_delta = [note for note in report.notes if "confidence tends only to 1/2" in note]
     assert about_delta and all(note.startswith("When") for note in about_delta)
 
 

@@ -15,12 +15,12 @@ from contextvars import ContextVar
 from growthcheck.formula.conditions import Condition, Domain
 from growthcheck.formula.notation.code import Ascii, Python
 from growthcheck.formula.notation.signs import Letters
-from growthcheck.formula.notation.tex import Latex
+from growthcheck.formula.notation.tex import FlatLatex, Latex
 from growthcheck.formula.notation.tidy import gathered, tidied
 from growthcheck.formula.notation.unicode import Text
 from growthcheck.formula.tree import Formula
 
-_PYTHON, _ASCII, _TEXT, _LATEX = Python(), Ascii(), Text(), Latex()
+_PYTHON, _ASCII, _TEXT, _LATEX, _FLAT = Python(), Ascii(), Text(), Latex(), FlatLatex()
 _IN_N = Letters.of(Domain())
 _LETTERS = ContextVar("what is known of the letters that are printed", default=_IN_N)
 
@@ -50,9 +50,9 @@ def ascii_text(f: Formula, *, as_typed: bool = False) -> str:
     return _ASCII.write(_shown(f, as_typed))
 
 
-def latex(x: Formula | Condition, *, as_typed: bool = False) -> str:
-    """LaTeX for math mode, in ASCII, needing amsmath alone."""
-    return _LATEX.write(_shown(x, as_typed))
+def latex(x: Formula | Condition, *, as_typed: bool = False, flat: bool = False) -> str:
+    """LaTeX for math mode, in ASCII, needing amsmath alone. A `flat` one has slashes for fractions."""
+    return (_FLAT if flat else _LATEX).write(_shown(x, as_typed))
 
 
 def _shown(x: Formula | Condition, as_typed: bool) -> Formula | Condition:

@@ -23,6 +23,7 @@ _SPELLINGS = {op: head + CALLED for op, head in _CLASSES.items()} | {
     "at_least": r"\left(\ge {0}\right)",
     "between": r"\left[{0}, {1}\right]",
 }
+_ENDS_IN_BARE_LOG = re.compile(r"\\log\S* [^ ()]+$")
 
 
 class Latex(Textbook):
@@ -67,14 +68,15 @@ class Latex(Textbook):
         return rf"\sqrt{{{radicand[0]}}}", POWER
 
     def raised(self, base: str, exponent: Formula) -> str:
-        return f"{base}^{{{_Raised().exponent(exponent)[0]}}}"
+        return f"{base}^{{{FlatLatex().exponent(exponent)[0]}}}"
 
 
-class _Raised(Latex):
-    """An exponent, where a stacked fraction would be too small to read."""
+class FlatLatex(Latex):
+    """For exponents and the labels of plots, where a stacked fraction would be too small to read."""
 
     def quotient(self, top: Box, bottom: Box) -> Box:
-        return f"{self.fit(top, PRODUCT)}/{self.fit(bottom, LOGARITHM)}", QUOTIENT
+        is_open = _ENDS_IN_BARE_LOG.search(top[0])
+        return f"{self.fit(top, ATOM if is_open else PRODUCT)}/{self.fit(bottom, LOGARITHM)}", QUOTIENT
 
     def fit(self, box: Box, tightness: int) -> str:
         return f"({box[0]})" if box[1] < tightness and "\\left" not in box[0] else super().fit(box, tightness)

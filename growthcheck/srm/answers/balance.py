@@ -6,13 +6,12 @@ from typing import Any
 from growthcheck.answers.formulas import Growth, doubts, named, rate
 from growthcheck.answers.phrases import regions
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import MODEL, Formula, call, symbol
+from growthcheck.formula.tree import MODEL, Formula, call
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Line, Page, Table, facts, line, math, notes, page, table
 from growthcheck.srm.answers.base import ScheduleAnswer
 from growthcheck.srm.inputs import Inputs
 
-RISK = symbol("r")
 _NAMES = {"excess_risk": "The excess risk", "comparator": "The best comparator"}
 # A leading constant of more nodes than this hides the rate; the JSON and the steps still have it.
 _READABLE = 16
@@ -44,17 +43,20 @@ class Balance(ScheduleAnswer):
         return {name: getattr(self, name) for name in names}
 
     def summary(self) -> Line:
-        return line("best ", _order(MODEL, self.comparator), ", excess risk ", _order(RISK, self.excess_risk))
+        risk = _order(self.letter("r"), self.excess_risk)
+        return line("best ", _order(MODEL, self.comparator), ", excess risk ", risk)
 
     def page(self) -> Page:
-        meaning = line(", the least of ", math("Aₘ + 2t"))
+        meaning = line(", the least of ", math(self.letter("A_m"), "+", 2 * self.letter("t")))
         remarks = notes([*self.remarks, *doubts(named(self, _NAMES), self.remarks)])
         if self.is_split:
             return page(
-                _cases(self), facts(Fact("Excess risk", line(RISK, meaning)), _frontier(self)), remarks
+                _cases(self),
+                facts(Fact("Excess risk", line(self.letter("r"), meaning)), _frontier(self)),
+                remarks,
             )
         best = Fact("Best model", _order(MODEL, self.comparator))
-        risk = Fact("Excess risk", line(_order(RISK, self.excess_risk), meaning))
+        risk = Fact("Excess risk", line(_order(self.letter("r"), self.excess_risk), meaning))
         return page(facts(best, risk, _frontier(self)), remarks)
 
 
@@ -76,7 +78,7 @@ def _cases(answer: Balance) -> Table:
     columns: list[document.Column] = [
         regions(cases),
         ("Best model", [_order(MODEL, case.comparator) for case in cases]),
-        ("Excess risk", [_order(RISK, case.excess_risk) for case in cases]),
+        ("Excess risk", [_order(answer.letter("r"), case.excess_risk) for case in cases]),
         ("Frontier", [case.frontier.scale if case.frontier else None for case in cases if varies]),
         ("Limited by", [math("M") if case.limited_by_M else None for case in cases]),
     ]

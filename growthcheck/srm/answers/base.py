@@ -2,6 +2,7 @@
 
 from growthcheck.answers.base import Answer
 from growthcheck.answers.echo import equation
+from growthcheck.answers.letters import own_letter
 from growthcheck.formula.prose import Given
 from growthcheck.present.document import Line, joined, line, math
 from growthcheck.srm.inputs import SLOTS
@@ -12,8 +13,11 @@ _SHOWN = {slot.keyword: slot for slot in (*SLOTS.values(), APPROXIMATION)}
 
 class ScheduleAnswer(Answer):
     @staticmethod
-    def as_read(given: Given) -> Line:
+    def as_read(given: Given, taken: frozenset[str]) -> Line:
         if given.formula.op == "fixed":
             return line(math("δ"), " fixed in ", math("(0, 1)"))
-        slot = _SHOWN.get(given.name)
-        return joined(" ", (slot.label, equation(slot.letter, given))) if slot else Answer.as_read(given)
+        if (slot := _SHOWN.get(given.name)) is None:
+            return Answer.as_read(given, taken)
+        # An input that formulas can name, as M_n does, is what they mean by that name.
+        letter = own_letter(slot.letter, taken).value if slot.label else slot.letter
+        return joined(" ", (slot.label, equation(letter, given)))

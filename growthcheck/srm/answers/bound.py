@@ -61,8 +61,8 @@ def _tables(bounds: Sequence[Bound]) -> Page:
         sizes,
         (model, [bound.m for bound in bounds if model_matters]),
         (line("best ", math("ε")), [bound.eps for bound in bounds]),
-        (line("penalty ", math("t")), [bound.penalty for bound in bounds]),
-        (line("remainder ", math("2t")), [bound.remainder for bound in bounds]),
+        (line("penalty ", first.letter("t")), [bound.penalty for bound in bounds]),
+        (line("remainder ", 2 * first.letter("t")), [bound.remainder for bound in bounds]),
         ("confidence", [bound.confidence for bound in bounds]),
         ("", [Mark("trivial", "bad") if bound.trivial else None for bound in bounds]),
     ]

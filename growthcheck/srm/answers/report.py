@@ -13,16 +13,20 @@ from growthcheck.asymptotics import Place
 from growthcheck.formula.conditions import ALWAYS, Condition
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import MODEL, Formula, symbol
+from growthcheck.formula.tree import MODEL, ONE, Formula, N, symbol
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Line, Mark, Part, facts, joined, line, math, notes, page, table
 from growthcheck.srm.answers.base import ScheduleAnswer
 from growthcheck.srm.answers.sample_size import SampleSize
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.penalties.record import ETA, hoeffding
+from growthcheck.srm.penalties.record import ETA, hoeffding, log_search
 
-REMAINDER, PENALTY, NUMERATOR, DELTA = map(symbol, ("2t", "t", "L", "delta"))
+DELTA = symbol("delta")
 
+_BUT: dict[Verdict | None, str] = {
+    Verdict.NO: ", but it does not tend to 0",
+    Verdict.INCONCLUSIVE: ", but it need not tend to 0",
+}
 _SUMMABLE = {
     Verdict.YES: "the failure probabilities are summable",
     Verdict.NO: "the failure probabilities are not summable",
@@ -86,6 +90,10 @@ class Report(ScheduleAnswer):
         verdicts = ((case.vanishes, case.confidence_tends_to_one) for case in self.each_case)
         return any(Verdict.UNKNOWN in pair for pair in verdicts)
 
+    @property
+    def remainder_letter(self) -> Formula:
+        return 2 * self.letter("t")
+
     def fields(self) -> dict[str, Any]:
         names = "vanishes confidence_tends_to_one delta_summable numerator ratio penalty remainder delta"
         data = {"scope": self.scope, "inputs": self.inputs}
@@ -99,11 +107,12 @@ class Report(ScheduleAnswer):
         word = vanishing(self).word
         if word == "vanishes when":
             return line("remainder vanishes when ", self.vanishing_region, "; ", confidence)
-        return line(f"remainder {word}, ", rate(REMAINDER, _bare(self.remainder)), "; ", confidence)
+        growth = rate(self.remainder_letter, _bare(self.remainder))
+        return line(f"remainder {word}, ", growth, "; ", confidence)
 
     def page(self) -> document.Page:
         verdicts = (_remainder("Remainder", self), _confidence(self))
-        reasons = (_penalty(self), _numerator(self), _worst_model(self), _all_models(self))
+        reasons = (_penalty(self), _numerator(self), _ratio(self), _worst_model(self), _all_models(self))
         closing = (notes(_remarks(self)), _threshold(self))
         if self.is_split:
             return page(facts(*verdicts), _cases(self.cases), facts(*reasons), *closing)
@@ -145,7 +154,7 @@ def _remainder(label: str, report: Report, *more: Part) -> Fact | None:
 
 def _remainder_rate(report: Report) -> Line:
     assert report.remainder is not None
-    return rate(REMAINDER, report.remainder, with_limit=report.vanishes is not Verdict.YES)
+    return rate(report.remainder_letter, report.remainder, with_limit=report.vanishes is not Verdict.YES)
 
 
 def _confidence(report: Report) -> Fact:
@@ -165,27 +174,45 @@ def _confidence(report: Report) -> Fact:
 def _penalty(report: Report) -> Fact | None:
     if report.penalty is None:
         return None
-    inputs, value = report.source, report.penalty.tends_to
+    inputs, value, t = report.source, report.penalty.tends_to, report.letter("t")
     tail: tuple[Formula | str, ...] = ()
     if report.vanishes is Verdict.NO and isinstance(value, Formula):
         tail = ("→", value, *about(value))
     if inputs.record.is_count:
-        formula = math(PENALTY, "=", hoeffding(NUMERATOR), *tail)
+        formula = math(t, "=", hoeffding(report.letter("L")), *tail)
         return Fact("Penalty", line(formula, ", for finite models and losses in ", math("[0, 1]")))
-    general = inputs.record.formula(symbol(inputs.record.letter), ETA)
-    share = math("η", "=", "wδ" if inputs.weights else "δ/M")
+    eta = ETA if inputs.record.variable == ETA else report.letter(ETA.value)
+    general = inputs.record.formula(report.letter(inputs.record.letter), eta)
+    share = math(eta, "=", report.letter("w") * DELTA if inputs.weights else "δ/M")
     best = line(" and the best ", math("ε")) if inputs.has_free_radius else None
-    return Fact("Penalty", line(math(PENALTY, "=", general, *tail), ", with ", share, best))
+    return Fact("Penalty", line(math(t, "=", general, *tail), ", with ", share, best))
 
 
 def _numerator(report: Report) -> Fact | None:
     if report.numerator is None:
         return None
-    meaning = (NUMERATOR, "=", "log(2K/(wδ))" if report.source.weights else "log(2MK/δ)")
-    first, *rest = growth = rate(NUMERATOR, report.numerator)
-    if isinstance(first, document.Math) and first.items[0] == NUMERATOR:
+    L, weighted = report.letter("L"), log_search(symbol("K"), report.letter("w") * DELTA)
+    meaning = (L, "=", weighted if report.source.weights else "log(2MK/δ)")
+    if report.numerator.relation == "depends":
+        return Fact("Numerator", line(math(*meaning)))
+    first, *rest = growth = rate(L, report.numerator)
+    if isinstance(first, document.Math) and first.items[0] == L:
         return Fact("Numerator", line(math(*meaning, *first.items[1:]), *rest))
     return Fact("Numerator", line(math(*meaning), "; ", growth))
+
+
+def _ratio(report: Report) -> Fact | None:
+    if report.ratio is None:
+        return None
+    if report.ratio.relation == "depends":
+        condition = math(report.letter("L") / N, "→", "0")
+        return Fact("Ratio", line("the remainder vanishes exactly when ", condition))
+    return Fact("Ratio", _ratio_rate(report, with_limit=True))
+
+
+def _ratio_rate(report: Report, *, with_limit: bool = False) -> Line:
+    assert report.ratio is not None
+    return rate(report.letter("L") / N, _bare(report.ratio), with_limit=with_limit)
 
 
 def _worst(report: Report) -> Line:
@@ -196,7 +223,7 @@ def _worst(report: Report) -> Line:
 
 
 def _worst_model(report: Report) -> Fact | None:
-    if report.scope != "uniform" or report.remainder is None:
+    if report.scope != "uniform" or report.remainder is None or report.source.M == ONE:
         return None
     if not report.source.penalty.holds(MODEL):
         return Fact("All models", line("the verdict holds for all of them at once"))
@@ -227,7 +254,7 @@ def _cases(cases: tuple[Report, ...]) -> document.Table:
             regions(cases),
             ("Remainder", [vanishing(case) for case in cases if has_penalty]),
             ("Rate", [_remainder_rate(c) if has_penalty else rate(DELTA, c.delta) for c in cases]),
-            varying("Numerator", [rate(NUMERATOR, _bare(c.numerator)) for c in cases if c.numerator]),
+            varying("Ratio", [_ratio_rate(case) for case in cases if case.ratio]),
             varying("Worst model", [_worst(case) for case in cases]),
             varying("Confidence", [_confident(case) for case in cases]),
             varying("Summable", [mark(case.delta_summable, "yes", "no") for case in cases]),
@@ -249,9 +276,11 @@ def _threshold(report: Report) -> document.Paragraph | None:
         return None
     if found.n0 is not None:
         start = math("n", "=", str(found.n0))
-        return document.Paragraph(
-            line("The bound is useful from ", start, " on: the remainder then stays at most 1.")
-        )
+        if report.vanishes is Verdict.YES:
+            words = line("The bound is useful from ", start, " on: the remainder then stays at most 1.")
+        else:
+            words = line("The remainder stays at most 1 from ", start, " on", _BUT.get(report.vanishes), ".")
+        return document.Paragraph(words)
     is_bounded = any(given.relation != "=" or given.formula.is_free for given in report.given)
     opening = "In the worst case the" if is_bounded else "The"
     return document.Paragraph(line(f"{opening} bound never stays useful, since ", found.reason, "."))

@@ -43,10 +43,10 @@ class SampleSize(ScheduleAnswer):
 
     def summary(self) -> Line:
         found = _size(self) or ("none" if self.verdict is Verdict.NO else "unknown")
-        return line(found, " for ", math("2t", "≤", self.eps))
+        return line(found, " for ", math(2 * self.letter("t"), "≤", self.eps))
 
     def page(self) -> Page:
-        goal = math("2t", "≤", self.eps)
+        goal = math(2 * self.letter("t"), "≤", self.eps)
         if size := _size(self):
             proved = Fact("Proved", line("the remainder ", goal, " for every ", math("n", "≥", "n₀")))
             least = line("no smaller ", math("n₀"), " will do") if self.least else line(self.reason)

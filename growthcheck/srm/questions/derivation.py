@@ -25,7 +25,7 @@ from growthcheck.srm.penalties.record import hoeffding
 from growthcheck.srm.quantities import quantities
 from growthcheck.srm.validity.large_n import validated
 
-M, K, DELTA, W, L, T = map(symbol, ("M", "K", "delta", "w", "L", "t"))
+M, K, DELTA = map(symbol, ("M", "K", "delta"))
 _CONFIDENCE = {
     Verdict.YES: "Confidence, apart: 1 − δ tends to one",
     Verdict.NO: "Confidence, apart: 1 − δ does not tend to one",
@@ -34,6 +34,7 @@ _CONFIDENCE = {
 
 def derivation(report: Report) -> tuple[Step, ...]:
     has_penalty = report.source.kind is not None
+    L, T = map(report.letter, "Lt")
     steps = list(_substitution(report)) if has_penalty else []
     if report.is_split:
         for case in report.cases:
@@ -59,13 +60,14 @@ def _at_bounds(f: Formula) -> Formula:
     return transform(f, rule)
 
 
-def _in_letters(inputs: Inputs) -> dict[str, Formula]:
+def _in_letters(inputs: Inputs, W: Formula) -> dict[str, Formula]:
     """The shares of the numerator, with a letter for each input."""
     return replace(inputs, M=M, complexity=K, delta=DELTA, weights=W if inputs.weights else None).shares
 
 
 def _substitution(report: Report) -> Iterator[Step]:
     inputs = report.source
+    L, T, W = map(report.letter, "Ltw")
     f = inputs.numerator or inputs.penalty
     if inputs.comparator and report.scope == "comparator":
         f = f.at(MODEL, inputs.comparator)
@@ -76,7 +78,7 @@ def _substitution(report: Report) -> Iterator[Step]:
         return
     general = log(2 * K / (W * DELTA) if inputs.weights else 2 * M * K / DELTA)
     yield Step(say(title), (L, "=", general, "=", _at_bounds(f)))
-    yield Step(say("Split the logarithm"), (L, "=", add(log(TWO), *_in_letters(inputs).values())))
+    yield Step(say("Split the logarithm"), (L, "=", add(log(TWO), *_in_letters(inputs, W).values())))
 
 
 def _worst_model(report: Report) -> Iterator[Step]:
@@ -87,6 +89,7 @@ def _worst_model(report: Report) -> Iterator[Step]:
 
 def _expansion(report: Report) -> Iterator[Step]:
     domain = report.source.domain
+    L, T, W = map(report.letter, "Ltw")
     prover = sole_prover(domain)
     with suppress(Undecided), allowance(STEPS_PER_CALL):
         valid = validated(prover, report.source, all_models=report.scope == "uniform").inputs
@@ -101,7 +104,7 @@ def _expansion(report: Report) -> Iterator[Step]:
         for name, share in shares.items():
             if result := expanded(attained(share) if pinned else share, domain):
                 title = titled("Expand" + suffix if choices(share) else "Expand", result[1])
-                yield Step(title, (_in_letters(valid)[name], "=", result[0]))
+                yield Step(title, (_in_letters(valid, W)[name], "=", result[0]))
         whole = attained(whole) if pinned else whole
         if result := expanded(whole, domain, down_to_constants=bool(found.numerator)):
             title = say("Add up" + suffix) if shares else titled("Expand" + suffix, result[1])
@@ -109,6 +112,7 @@ def _expansion(report: Report) -> Iterator[Step]:
 
 
 def _conclusion(report: Report) -> Iterator[Step]:
+    L, T = map(report.letter, "Lt")
     if report.numerator and report.ratio and report.penalty:
         yield Step(say("Keep the dominant term"), chain(L, report.numerator))
         yield Step(say("Divide by n"), chain(L / N, report.ratio))
@@ -121,7 +125,7 @@ def _conclusion(report: Report) -> Iterator[Step]:
 
 
 def balance_derivation(answer: Balance) -> tuple[Step, ...]:
-    risk = symbol("r")
+    risk = answer.letter("r")
     objective = answer.approx + 2 * answer.source.penalty
     bounded = ", bounds attained" * objective.is_free
     steps = [

@@ -8,15 +8,20 @@ from typing import TypeVar
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import Place, Precision, Prover, Where, dominant
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import MODEL, ONE
+from growthcheck.formula.tree import MODEL, ONE, Formula
 from growthcheck.srm.answers.balance import Balance
-from growthcheck.srm.answers.report import Report
+from growthcheck.srm.answers.report import DELTA, Report
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import FINITE
 from growthcheck.srm.quantities import Quantities
 
 A = TypeVar("A", Report, Balance)
 _SYMBOLS = {"M": "M", "K": "K", "delta": "δ", "weights": "the weights"}
+# These two are true in every case, and so need no condition.
+_ONE_SIDED = say("The risk is compared from above only: it need not converge to the comparator's.")
+_THIS_BOUND = say(
+    "A remainder that does not vanish says nothing against a sharper bound or another procedure."
+)
 
 
 def drivers(prover: Prover, valid: Inputs, found: Quantities) -> tuple[str, ...]:
@@ -43,17 +48,29 @@ def _driven_by(inputs: tuple[str, ...]) -> Sentence:
     return say(f"The numerator is driven by {listed}", ending)
 
 
+def _confidence(report: Report) -> Sentence:
+    """What becomes of a confidence that does not tend to one."""
+    delta, limit = report.source.delta, report.delta.tends_to
+    if delta.op == "fixed":
+        return say("the confidence stays at ", 1 - DELTA)
+    if not delta.is_free and delta.names <= set(report.source.domain.parameters):
+        return say("the confidence stays at ", 1 - delta)
+    if isinstance(limit, Formula):
+        return say("the confidence tends only to ", 1 - limit)
+    return say("δ does not tend to 0, so the confidence does not tend to one")
+
+
 def remarks(report: Report) -> Iterator[Sentence]:
     yield from penalty_used(report.source)
     if report.drivers:
         yield _driven_by(report.drivers)
     vanishes = report.vanishes
     if vanishes is Verdict.YES and report.confidence_tends_to_one is Verdict.NO:
-        yield say("The remainder vanishes, but δ does not tend to 0: this is no high-probability guarantee.")
-    if vanishes is Verdict.YES:
-        yield say("The risk is compared from above only: it need not converge to the comparator's.")
+        yield say("The remainder vanishes, but ", _confidence(report), ".")
+    if vanishes is Verdict.YES and report.scope == "comparator":
+        yield _ONE_SIDED
     if vanishes is Verdict.NO:
-        yield say("The no is about this bound: another procedure, or a sharper bound, may still succeed.")
+        yield _THIS_BOUND
     if vanishes is Verdict.INCONCLUSIVE:
         yield say(
             "The remainder vanishes for some of the sequences that the bounds allow, and not for others."
@@ -67,11 +84,12 @@ def with_remarks(answer: A, where: Where[A]) -> A:
     """The answer with the remarks of all cases, each once, and with its condition unless all have it."""
 
     def qualified(remark: Sentence) -> Sentence:
-        if all(remark in case.remarks for case in answer.cases):
+        if remark in (_ONE_SIDED, _THIS_BOUND) or all(remark in case.remarks for case in answer.cases):
             return remark
         first, *rest = remark.parts
         opening = first[0].lower() + first[1:] if isinstance(first, str) and first[1:2].islower() else first
         return say("When ", where(lambda case: remark in case.remarks), ": ", opening, *rest)
 
     distinct = dict.fromkeys(remark for case in answer.cases for remark in case.remarks)
-    return replace(answer, remarks=tuple(map(qualified, distinct)))
+    ordered = sorted(distinct, key=lambda remark: remark in (_ONE_SIDED, _THIS_BOUND))
+    return replace(answer, remarks=tuple(map(qualified, ordered)))
