@@ -139,7 +139,7 @@ def _with_short_exponent(p: Power, letters: Letters) -> Power:
     if not p.exponent.args or p.is_divisor:
         return p
     short = in_lowest_terms(p.exponent)
-    best = min(p.exponent, short, key=lambda exponent: (exponent.size, looks_negative(exponent)))
+    best = min(p.exponent, short, key=lambda exponent: exponent.size + 2 * looks_negative(exponent))
     return Power(p.base, _with_sums_in_order(best, letters))
 
 
