@@ -11,7 +11,20 @@ from growthcheck.answers.phrases import regions
 from growthcheck.formula.conditions import Comparison, Span
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import symbol
-from growthcheck.present.document import Fact, Line, Mark, Math, Page, facts, joined, line, math, page, table
+from growthcheck.present.document import (
+    Fact,
+    Line,
+    Mark,
+    Math,
+    Page,
+    facts,
+    joined,
+    line,
+    math,
+    page,
+    table,
+    typed,
+)
 
 _CROSSING = "the last point at which the two sides cross"
 
@@ -51,7 +64,7 @@ class Solution(Answer):
     def asked(self) -> tuple[Fact, ...]:
         if not (self.statement and self.span):
             return ()
-        said = math(self.statement.left, SIGNS[self.statement.relation], self.statement.right)
+        said = typed(self.statement.left, SIGNS[self.statement.relation], self.statement.right)
         return (Fact("Solving", line(said, " for ", ranges([self.span]))),)
 
     def summary(self) -> Line:

@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from growthcheck.formula.alphabet import GREEK
 from growthcheck.formula.functions.record import CALLED, Function
-from growthcheck.formula.notation.layout import ATOM, POWER, QUOTIENT, Box
+from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, PRODUCT, QUOTIENT, Box
 from growthcheck.formula.notation.textbook import Textbook, name_parts
 from growthcheck.formula.tree import Formula
 
@@ -23,6 +23,7 @@ _SPELLINGS = {op: head + CALLED for op, head in _CLASSES.items()} | {
     "at_least": r"\left(\ge {0}\right)",
     "between": r"\left[{0}, {1}\right]",
 }
+_ENDS_IN_BARE_LOG = re.compile(r"\\log\S* [^ ()]+$")
 
 
 class Latex(Textbook):
@@ -67,7 +68,18 @@ class Latex(Textbook):
         return rf"\sqrt{{{radicand[0]}}}", POWER
 
     def raised(self, base: str, exponent: Formula) -> str:
-        return f"{base}^{{{self.exponent(exponent)[0]}}}"
+        return f"{base}^{{{FlatLatex().exponent(exponent)[0]}}}"
+
+
+class FlatLatex(Latex):
+    """For exponents and the labels of plots, where a stacked fraction would be too small to read."""
+
+    def quotient(self, top: Box, bottom: Box) -> Box:
+        is_open = _ENDS_IN_BARE_LOG.search(top[0])
+        return f"{self.fit(top, ATOM if is_open else PRODUCT)}/{self.fit(bottom, LOGARITHM)}", QUOTIENT
+
+    def fit(self, box: Box, tightness: int) -> str:
+        return f"({box[0]})" if box[1] < tightness and "\\left" not in box[0] else super().fit(box, tightness)
 
 
 def _words(name: str) -> str:
