@@ -10,7 +10,7 @@ from growthcheck.answers.formulas import Growth, short_rate, uniformly
 from growthcheck.answers.phrases import regions
 from growthcheck.formula.conditions import Comparison, Span
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import symbol
+from growthcheck.formula.tree import Formula, call, symbol
 from growthcheck.present.document import (
     Fact,
     Line,
@@ -20,12 +20,12 @@ from growthcheck.present.document import (
     facts,
     joined,
     line,
-    math,
     page,
     table,
     typed,
 )
 
+_AT_NO_END = "it holds neither from the start of the range nor up to its end; it may hold in between"
 _CROSSING = "the last point at which the two sides cross"
 
 
@@ -74,8 +74,8 @@ class Solution(Answer):
             return short_rate(symbol(self.unknown), self.solution)
         if self.root is not None:
             sign = "=" if isinstance(self.root, int) else "≈"
-            return line(math(symbol(self.unknown), sign, _figures(self.root)))
-        return line("holds ", _extent(self)) if _extent(self) else line(self.reason or "there is none")
+            return line(typed(symbol(self.unknown), sign, *_figures(self.root)))
+        return line("holds ", _extent(self)) if _extent(self) else line(self.reason or _AT_NO_END)
 
     def page(self) -> Page:
         if self.is_split:
@@ -93,10 +93,10 @@ def _solved(found: Solution) -> list[Fact | None]:
         growth = Fact("Solution", line(found.summary(), uniformly(found.solution)))
         return [growth, Fact("Meaning", line(_CROSSING)), remark]
     if found.root is not None:
-        return [Fact("Root", found.summary()), remark]
+        return [Fact("Root", joined("; ", (found.summary(), found.reason)))]
     if extent := _extent(found):
         return [Fact("Holds", extent), remark]
-    return [Fact("Solution", line(found.reason or "it holds at neither end of the range"))]
+    return [Fact("Solution", line(found.reason or _AT_NO_END))]
 
 
 def _in_a_case(found: Solution) -> Line:
@@ -122,10 +122,12 @@ def _is_start(found: Solution) -> bool:
     return low is not None and low.op == "number" and Decimal(found.holds_from or 0) == low.value
 
 
-def _figures(value: int | str) -> str:
+def _figures(value: int | str) -> tuple[Formula | str, ...]:
+    """The digits, with the power of ten if there is one."""
     # Decimal prints integers of any length, and int does not.
-    return value if isinstance(value, str) else str(Decimal(value))
+    digits, _, exponent = (value if isinstance(value, str) else str(Decimal(value))).partition("e")
+    return (digits, "·", call("pow", 10, int(exponent))) if exponent else (digits,)
 
 
 def _number(value: int | str) -> Math:
-    return math(_figures(value))
+    return typed(*_figures(value))
