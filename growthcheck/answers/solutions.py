@@ -8,9 +8,10 @@ from growthcheck.answers.base import Answer
 from growthcheck.answers.echo import SIGNS, ranges
 from growthcheck.answers.formulas import Growth, short_rate, uniformly
 from growthcheck.answers.phrases import regions
+from growthcheck.formula.alphabet import SUPERSCRIPTS
 from growthcheck.formula.conditions import Comparison, Span
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import Formula, call, symbol
+from growthcheck.formula.tree import symbol
 from growthcheck.present.document import (
     Fact,
     Line,
@@ -74,7 +75,7 @@ class Solution(Answer):
             return short_rate(symbol(self.unknown), self.solution)
         if self.root is not None:
             sign = "=" if isinstance(self.root, int) else "≈"
-            return line(typed(symbol(self.unknown), sign, *_figures(self.root)))
+            return line(math(symbol(self.unknown), sign, _figures(self.root)))
         return line("holds ", _extent(self)) if _extent(self) else line(self.reason or _AT_NO_END)
 
     def page(self) -> Page:
@@ -122,12 +123,13 @@ def _is_start(found: Solution) -> bool:
     return low is not None and low.op == "number" and Decimal(found.holds_from or 0) == low.value
 
 
-def _figures(value: int | str) -> tuple[Formula | str, ...]:
+def _figures(value: int | str) -> str:
     """The digits, with the power of ten if there is one."""
     # Decimal prints integers of any length, and int does not.
     digits, _, exponent = (value if isinstance(value, str) else str(Decimal(value))).partition("e")
-    return (digits, "·", call("pow", 10, int(exponent))) if exponent else (digits,)
+    raised = "".join(SUPERSCRIPTS[sign] for sign in exponent.removeprefix("+"))
+    return f"{digits}·10{raised}" if exponent else digits
 
 
 def _number(value: int | str) -> Math:
-    return typed(*_figures(value))
+    return math(_figures(value))
