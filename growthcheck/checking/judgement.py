@@ -81,7 +81,7 @@ def _check(inputs: Inputs, claim: Claim, prover: Prover) -> Check:
         letters = beside[0].names.intersection(PRINTED).difference(claim.domain.parameters)
         printed = {letter: found.named(PRINTED[letter]) for letter in letters}
         claim = replace(claim, right=substitute(beside[0], printed))
-    said = statement(claim, quantity, inputs)
+    said = statement(prover, claim, quantity, valid)
     outcome = _OUTCOMES[_verdict(prover, said, claim.quantity, quantity, valid)]
     if outcome == "right" and said.is_loose(prover):
         outcome = "loose"
@@ -125,7 +125,8 @@ def _majorant(K: Formula) -> Formula:
 def _truth(prover: Prover, claim: Claim, said: Statement, quantity: Formula) -> Sentence:
     """What is known of the quantity, or of the error where the claim is an expansion."""
     if said.subtracted is not None:
-        return say(f"{claim.quantity} − (", said.subtracted, ") ", stated(growth(prover, said.subject)))
+        error = growth(prover, quantity - said.subtracted)
+        return say(f"{claim.quantity} − (", said.subtracted, ") ", stated(error))
     found = growth(prover, quantity)
     is_about_limit = claim.kind in ("->", "vanishes", "does not vanish")
     return say(f"{claim.quantity} ", stated(found, with_limit=is_about_limit))

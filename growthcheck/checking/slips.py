@@ -29,7 +29,7 @@ def likely_slip(
 def _fits(prover: Prover, claim: Claim, valid: Inputs, other: Formula) -> bool:
     """Whether the claim would be right, and sharp, of another quantity."""
     try:
-        said = statement(claim, other, valid)
+        said = statement(prover, claim, other, valid)
         return said.verdict(prover) is Verdict.YES and not said.is_loose(prover)
     except InputError:
         return False
@@ -58,7 +58,7 @@ def _about_the_bound(prover: Prover, claim: Claim, valid: Inputs, found: Quantit
     for left_out, changed in without.items():
         if fits(attained(quantities(prover, changed).named(name))):
             yield f"{left_out} was left out of the numerator log(2MK/δ)"
-    said = statement(claim, quantity, valid)
+    said = statement(prover, claim, quantity, valid)
     if said.relation in ("~", "Theta", "O") and said.subject == quantity:
         excess = call("abs", attained(quantity) / said.target)
         grows = prover.decide(predicates.is_little_o, ONE, excess) is Verdict.YES

@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth
 from growthcheck.asymptotics import (
+    FAST,
     MINUS_INFINITY,
     Expander,
     Prover,
     choices,
     explicit,
+    is_definite,
     is_quotable,
     predicates,
 )
@@ -17,7 +19,21 @@ from growthcheck.checking.claims import Claim
 from growthcheck.checking.rounding import exactly, up_to_rounding
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import CLASSES, INFINITY, ONE, ZERO, Formula, add, call, log, mul, nodes
+from growthcheck.formula.tree import (
+    CLASSES,
+    INFINITY,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    add,
+    call,
+    log,
+    mul,
+    nodes,
+    number,
+    transform,
+)
 from growthcheck.srm.inputs import Inputs
 
 _NEGATION = {Verdict.YES: Verdict.NO, Verdict.NO: Verdict.YES}
@@ -29,6 +45,9 @@ _TESTS = {
 }
 _JUMPS = ("floor", "ceil", "sum")
 _MIRRORED = {"Omega": "O", "omega": "o"}
+_NEGLIGIBLE = 1 / log(log(FAST))
+_FACTORS = {"o": 1 / log(log(log(N))), "omega": log(log(log(N)))}
+_LARGE = number(64)
 
 
 @dataclass(frozen=True)
@@ -36,8 +55,10 @@ class Statement:
     """`subject relation target`: a relation of growth, or one of ->, =, and stays (does not vanish).
 
     The target is `as_written` but for its decimals, which may be rounded. In an expansion,
-    `subtracted` is what the subject has lost.
-    A class that is not `signed` holds no negative sequences.
+    `subtracted` is the part that is given exactly. A class that is not `signed` holds no negative sequences.
+
+    Where the target still holds O-terms of the claim, one member of their classes has to fit, whereas the
+    engine speaks of all. Then `sufficient` is not None, and any statement in it implies this one.
     """
 
     subject: Formula
@@ -46,11 +67,15 @@ class Statement:
     as_written: Formula | None = None
     subtracted: Formula | None = None
     signed: bool = True
+    sufficient: tuple["Statement", ...] | None = None
 
     def verdict(self, prover: Prover) -> Verdict:
         found = self._proved(prover)
         if self.as_written is not None:
             found = up_to_rounding(prover, self.as_written, self._gap, found)
+        if self.sufficient is not None and found not in _NEGATION:
+            holds = any(other.verdict(prover) is Verdict.YES for other in self.sufficient)
+            return Verdict.YES if holds else Verdict.UNKNOWN
         return Verdict.INCONCLUSIVE if found is Verdict.UNKNOWN and self._lies_between(prover) else found
 
     def obstacle(self, prover: Prover) -> Sentence | None:
@@ -68,7 +93,7 @@ class Statement:
                 found = prover.decide(predicates.vanishes, f)
                 return _NEGATION.get(found, found)
             case "=":
-                return prover.decide(predicates.is_big_o, f - g, ZERO)
+                return _is_zero(prover, f - g)
             case "->" if g == MINUS_INFINITY:
                 return Verdict.NO if prover.sign(f) in (0, 1) else Verdict.UNKNOWN
             case "->" if g == INFINITY:
@@ -106,54 +131,98 @@ class Statement:
         return replace(self, relation=self.relation.lower())._proved(prover) is Verdict.YES
 
 
-def statement(claim: Claim, quantity: Formula, inputs: Inputs) -> Statement:
+def _is_zero(prover: Prover, f: Formula) -> Verdict:
+    """An infimum at radius 0 is taken at 1/FAST. What is negligible however fast that is, is zero."""
+    found = prover.decide(predicates.is_big_o, f, ZERO)
+    if found is not Verdict.NO or is_definite(f):
+        return found
+    found = prover.decide(predicates.is_big_o, f, _NEGLIGIBLE)
+    return found if found in _NEGATION else Verdict.UNKNOWN
+
+
+def statement(prover: Prover, claim: Claim, quantity: Formula, valid: Inputs) -> Statement:
     if claim.right is None:
         return Statement(quantity, "->" if claim.kind == "vanishes" else "stays", ZERO)
     right = exactly(claim.right)
-    theirs = {g.value for _, meaning in inputs.meanings for g in nodes(meaning) if g.op in CLASSES}
+    theirs = {g.value for _, meaning in valid.meanings for g in nodes(meaning) if g.op in CLASSES}
     own = frozenset(g for g in nodes(right) if g.op in CLASSES and g.value not in theirs)
+    as_written = explicit(claim.right) if right != claim.right else None
+    whole = Statement(quantity, claim.kind, explicit(right), as_written)
     if not own or claim.kind == "->":
-        as_written = explicit(claim.right) if right != claim.right else None
-        return Statement(quantity, claim.kind, explicit(right), as_written)
-    found = _isolated(quantity, right, own)
-    return found if right.op == "add" else replace(found, subtracted=None)
+        return whole
+    solved = _isolated(prover, valid.delta, quantity, right, own)
+    if solved is None or claim.kind == "~":
+        return replace(whole, sufficient=(solved,) if solved else ())
+    known = add(*(explicit(g) for g in right.args if own.isdisjoint(nodes(g)))) if right.op == "add" else ZERO
+    return replace(solved, subtracted=known if known != ZERO and is_quotable(known) else None)
 
 
-def _isolated(subject: Formula, right: Formula, own: frozenset[Formula]) -> Statement:
-    """subject = right, solved for the O-term in right."""
-    if right in own and own.isdisjoint(nodes(right.args[0])):
-        return Statement(
-            subject, right.op.removeprefix("signed_"), explicit(right.args[0]), signed="signed" in right.op
-        )
+def _isolated(
+    prover: Prover, delta: Formula, subject: Formula, right: Formula, own: frozenset[Formula]
+) -> Statement | None:
+    """subject = right, solved for the O-term in right; None unless each step is proved reversible."""
+    if right in own:
+        return _in_class(subject, right.op, right.args[0], own)
     inside = [arg for arg in right.args if not own.isdisjoint(nodes(arg))]
     others = [explicit(arg) for arg in right.args if arg not in inside]
     terms = [
         g.args[-1] if g.op == "mul" and len(g.args) == 2 and g.args[0].op == "number" else g for g in inside
     ]
     if right.op == "add" and len({g.op for g in terms}) == 1 and terms[0].op in ("signed_O", "signed_o"):
-        scale = (
-            add(*(call("abs", explicit(g.args[0])) for g in terms))
-            if terms[1:]
-            else explicit(terms[0].args[0])
+        scale = add(*(call("abs", g.args[0]) for g in terms)) if terms[1:] else terms[0].args[0]
+        return _in_class(subject - add(*others), terms[0].op, scale, own)
+    if len(inside) > 1 or right.op not in ("add", "mul", "exp", "pow"):
+        raise InputError(
+            "the claim: its O-terms cannot be taken apart; write it with a single one, as in f + O(g)"
         )
-        known = add(*others)
-        shown = known if others and is_quotable(known) else None
-        return Statement(subject - known, terms[0].op.removeprefix("signed_"), scale, subtracted=shown)
-    if len(inside) == 1:
-        match right.op:
-            case "add":
-                return _isolated(subject - add(*others), inside[0], own)
-            case "mul":
-                return _isolated(subject / mul(*others), inside[0], own)
-            case "exp":
-                return _isolated(log(subject), inside[0], own)
-            case "pow" if inside[0] is right.args[1]:
-                return _isolated(log(subject) / log(others[0]), inside[0], own)
-            case "pow":
-                return _isolated(subject ** (1 / others[0]), inside[0], own)
-    raise InputError(
-        "the claim: its O-terms cannot be taken apart; write it with a single one, as in f + O(g)"
-    )
+    undone = _undone(prover, delta, subject, right, inside[0], others)
+    return _isolated(prover, delta, undone, inside[0], own) if undone else None
+
+
+def _undone(
+    prover: Prover, delta: Formula, subject: Formula, right: Formula, part: Formula, others: list[Formula]
+) -> Formula | None:
+    """The one value of a part of right at which right is the subject, if there is proved to be just one."""
+
+    def are_positive(*formulas: Formula) -> bool:
+        return all(prover.decide(predicates.is_positive, f) is Verdict.YES for f in formulas)
+
+    if right.op == "add":
+        return subject - add(*others)
+    if right.op == "mul":
+        return subject / mul(*others) if are_positive(call("abs", mul(*others))) else None
+    # A valid δ is positive, though a bound on it does not show that.
+    if not are_positive(subject) and prover.sign(subject - delta) != 0:
+        return None
+    if right.op == "exp":
+        return log(subject)
+    (other,) = others
+    if part is right.args[1]:
+        return log(subject) / log(other) if are_positive(other, call("abs", other - 1)) else None
+    is_even = other.op == "number" and other.value % 2 == 0
+    side = 1 if other.op == "number" and not is_even else prover.sign(explicit(part))
+    if side and (side > 0 or is_even) and are_positive(call("abs", other)):
+        return side * subject ** (1 / other)
+    return None
+
+
+def _in_class(subject: Formula, op: str, scale: Formula, own: frozenset[Formula]) -> Statement:
+    """subject = op(scale). If the scale is a class too, as polylog(n) is, two of its members are tried."""
+    found = Statement(subject, op.removeprefix("signed_"), explicit(scale), signed="signed" in op)
+    if own.isdisjoint(nodes(scale)):
+        return found
+    tags = {g.value for g in own}
+
+    def member(constant: Formula) -> Statement:
+        def rule(g: Formula) -> Formula:
+            is_own = g.op in CLASSES and g.value in tags
+            return (
+                _FACTORS.get(g.op.removeprefix("signed_"), constant) * call("abs", g.args[0]) if is_own else g
+            )
+
+        return replace(found, target=explicit(transform(scale, rule)))
+
+    return replace(found, sufficient=(member(_LARGE), member(1 / _LARGE)))
 
 
 def stated(found: Growth, *, with_limit: bool = False) -> Sentence:

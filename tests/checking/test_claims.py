@@ -77,3 +77,43 @@ def test_beside_a_comparator_a_claim_may_name_m_and_K():
     schedule = gc.Schedule(M="n", K="3^m", m="floor(sqrt(n))", delta="1/n")
     assert schedule.check("numerator ~ log K").outcome == "right"
     assert schedule.check("ratio = Theta(m/n)").outcome == "right"
+
+
+# δ is 1/n, and the numerator 2·log n + log 4.
+PLAIN = gc.Schedule(M="n", K=2, delta="1/n")
+
+
+@pytest.mark.parametrize(
+    ("claim", "outcome"),
+    [
+        ("delta = mod(n,2)*Omega(1/n)", "wrong"),  # The right side is 0 at even n.
+        ("delta = (1+mod(n,2))^(-omega(1))", "wrong"),  # And here 1.
+        ("delta = 1 + sqrt(1 + O(1/n))", "wrong"),
+        ("numerator = (1 - Theta(sqrt(log(n))))^2", "right"),
+        ("confidence = (-1+o(1))^2", "right"),
+        ("numerator = O(polylog(n))", "right"),
+        ("numerator = log(n) + O(polylog(n))", "right"),
+        ("numerator = log(n) + O(n^o(1))", "right"),
+        ("numerator = log(n) + O(n^(o(1) - 1))", "wrong"),
+        ("numerator ~ 2 log(n) + o(1)", "right"),
+        ("numerator ~ 3 log(n) + O(1)", "wrong"),
+        ("numerator ~ Theta(log(n))", "right"),
+    ],
+)
+def test_one_member_of_each_class_has_to_fit(claim, outcome):
+    assert PLAIN.check(claim).outcome == outcome
+
+
+def test_the_error_of_an_expansion_is_that_of_the_quantity():
+    assert PLAIN.check("confidence = 1 - (2+o(1))/n").reason == "in fact confidence − (1) ~ −1/n"
+
+
+@pytest.mark.parametrize(("H", "outcome"), [(5, "right"), ("5 + sqrt(eps)", "right"), (6, "wrong")])
+def test_a_radius_that_is_best_at_zero_adds_nothing(H, outcome):
+    schedule = gc.Schedule(M=1, log_cover=H, delta=0.05)
+    assert schedule.check("penalty = sqrt((5 + log(40))/(2n))").outcome == outcome
+
+
+@pytest.mark.parametrize("claim", ["delta = 1/Omega(n)", "confidence = 1 - exp(-Omega(log n))"])
+def test_a_bounded_delta_is_positive(claim):
+    assert gc.Schedule(delta="<= 1/n").check(claim).outcome == "right"
