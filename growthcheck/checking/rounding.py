@@ -1,7 +1,8 @@
 """Decimals in a claim that may stand for rounded values, as 0.354 does for √(1/8).
 
-One does so only if it has two significant digits or more, stands in no exponent, and the true value is not
-itself a short decimal. So 0.9 is no rounding of 0.95: whoever writes it has not rounded, but erred.
+One does so only if it has two significant digits or more, stands neither in an exponent nor under one that
+varies, and the true value is not itself a short decimal. So 0.9 is no rounding of 0.95: whoever writes it
+has not rounded, but erred.
 """
 
 from collections.abc import Callable, Iterator
@@ -37,8 +38,10 @@ def exactly(f: Formula, values: dict[Formula, Fraction] | None = None) -> Formul
 def _roundable(f: Formula) -> Iterator[Formula]:
     if f.op == "decimal":
         yield f
+    elif f.op == "pow":
+        yield from _roundable(f.args[0]) if Prover.is_constant(f.args[1]) else ()
     elif f.op != "exp" and f.op not in CLASSES:
-        for arg in f.args[:1] if f.op == "pow" else f.args:
+        for arg in f.args:
             yield from _roundable(arg)
 
 
@@ -56,11 +59,9 @@ def up_to_rounding(prover: Prover, right: Formula, gap: Gap, exact: Verdict) -> 
         return Verdict.UNKNOWN
 
     def side(prover: Prover, d: Formula, value: Fraction) -> int | None:
-        """The sign of the limit of the gap, with this value for one decimal."""
+        """The sign of the limit of the gap, if that is finite, with this value for one decimal."""
         limit = growth(prover, gap(exactly(right, {d: value}))).tends_to
-        if limit in (INFINITY, MINUS_INFINITY):
-            return 1 if limit == INFINITY else -1
-        return None if isinstance(limit, str) else prover.sign(limit)
+        return None if isinstance(limit, str) or limit in (INFINITY, MINUS_INFINITY) else prover.sign(limit)
 
     corners = [dict(zip(decimals, ends, strict=True)) for ends in product(*map(_interval, decimals))]
     if growth(prover, gap(exactly(right))).tends_to == "none":

@@ -117,3 +117,11 @@ def test_a_radius_that_is_best_at_zero_adds_nothing(H, outcome):
 @pytest.mark.parametrize("claim", ["delta = 1/Omega(n)", "confidence = 1 - exp(-Omega(log n))"])
 def test_a_bounded_delta_is_positive(claim):
     assert gc.Schedule(delta="<= 1/n").check(claim).outcome == "right"
+
+
+@pytest.mark.parametrize(
+    ("delta", "claim"),
+    [("n*2^-n", "0.50^n"), ("n^5*exp(-n)", "0.37^n"), ("4*2^-n", "0.50^n + 2*2^-n")],
+)
+def test_the_base_of_a_growing_power_is_not_rounded(delta, claim):
+    assert gc.Schedule(delta=delta).check(f"delta ~ {claim}").outcome == "wrong"
