@@ -269,9 +269,12 @@ def _of_logarithm(prover: Prover, f: Formula, found: Growth) -> Growth:
 
 
 def _with_bounds_attained(prover: Prover, f: Formula, found: Growth) -> Growth:
-    top = _merged(prover, prover.survey(partial(_shape, attained(f))))
+    """With the leading term at the bounds, if a valid sequence attains them all."""
+    corner = attained(f)
+    top = _merged(prover, prover.survey(partial(_shape, corner)))
     same = top.relation == "~" and top.scale and found.scale and _is_level(prover, top.scale, found.scale)
-    return replace(found, term=top.term) if same else found
+    witnessed = (any(prover.survey(is_witness)) for (g,), is_witness in prover.instances(f) if g == corner)
+    return replace(found, term=top.term) if same and any(witnessed) else found
 
 
 def growth(prover: Prover, f: Formula) -> Growth:

@@ -1,19 +1,24 @@
 """A schedule on a box of n: whether its inputs are valid there, and its remainder at their worst."""
 
+from contextlib import suppress
 from typing import NamedTuple
 
+from growthcheck.asymptotics import STEPS_PER_QUESTION, Undecided, allowance, sole_prover
 from growthcheck.certified.box import Box
 from growthcheck.certified.extremum import Goal, Peak, integer_peak, unit_peak, unit_range
 from growthcheck.certified.intervals import NEG_INF, Interval, around
-from growthcheck.certified.order import is_at_most
 from growthcheck.certified.values import Value, range_of
+from growthcheck.certified.work import Unable, Undefined
 from growthcheck.certified.worst_ends import BOUNDS, replace, worst_choices
 from growthcheck.formula import tree
-from growthcheck.formula.tree import INFINITY, MODEL, ONE, Formula, call
+from growthcheck.formula.tree import MODEL, ONE, Formula, call
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
+from growthcheck.srm.slots import DELTA, MODELS, WEIGHTS, Slot
 from growthcheck.srm.validity import given_n
 from growthcheck.srm.validity.given_n import TRIAL_RADIUS, all_models, last_model
+from growthcheck.srm.validity.large_n import validated
+from growthcheck.srm.validity.rules import Rule
 
 SADDLE_ROUNDS = 4
 _WORST_SIDE = {1: "at_most", -1: "at_least"}
@@ -38,10 +43,7 @@ class Guarantee:
         self._narrowed = self._at_bound | _among_the_models(inputs)
         self.comparator = model or (inputs.comparator and replace(inputs.comparator, self._narrowed))
         self.penalty = self.at_comparator(_penalty(inputs, self._at_bound))
-        self.requirements = [
-            r._replace(smaller=self.at_comparator(r.smaller), larger=self.at_comparator(r.larger))
-            for r in given_n.requirements(inputs, self.comparator, self.penalty)
-        ]
+        self.requirements = given_n.requirements(inputs, model or inputs.comparator, self.penalty)
 
     def at_comparator(self, f: Formula) -> Formula:
         f = replace(f, self._narrowed)
@@ -58,23 +60,49 @@ class Guarantee:
         inputs = self.inputs
         if not inputs.record.trend:
             return None
-        if self.comparator is None and inputs.weights and inputs.M and inputs.M.op == "at_least":
+        lone = {slot: f.op for slot, f in _lone_bounds(inputs).items()}
+        is_uniform = self.comparator is None
+        is_endless = lone.get(MODELS) == "at_least" and (not is_uniform or _is_always_valid(inputs))
+        if is_endless and is_uniform and inputs.weights:
             return "there is no last model, and the weights tend to 0; give m, or an upper bound on M"
-        if inputs.weights is not None and inputs.weights.op == "at_most":
+        if lone.get(WEIGHTS) == "at_most":
             return "the weights are bounded only from above, so they may be near 0; give their values"
-        if inputs.delta.op == "at_most":
+        if lone.get(DELTA) == "at_most":
             return "delta is bounded only from above, so it may be as small as one likes; give its value"
-        if inputs.M is not None and inputs.M.op == "at_least" and inputs.weights is None:
+        if is_endless and inputs.weights is None:
             return "M is bounded only from below; give its value or an upper bound"
-        if inputs.filled[inputs.record].op == "at_least" and not inputs.record.saturates:
+        if lone.get(inputs.record) == "at_least" and not inputs.record.saturates:
             return f"{inputs.kind} is bounded only from below; give its value or an upper bound"
         return None
 
     def is_valid(self, box: Box) -> bool | None:
+        """True if the worst schedule is valid, and False if none is."""
         for rule in self.requirements:
-            if not (verdict := given_n.meets(box, rule, self.inputs.M)):
-                return verdict
+            try:
+                verdict = self.meets(box, rule)
+            except Undefined:
+                verdict = False
+            if not verdict:
+                return False if verdict is False and self.none_meets(box, rule) else None
         return True
+
+    def meets(self, box: Box, rule: Rule, choices: dict[Formula, Formula] | None = None) -> bool | None:
+        """Whether a rule holds with the plain bounds attained, and these choices for others."""
+
+        def chosen(f: Formula) -> Formula:
+            return replace(replace(f, self._narrowed), choices or {})
+
+        rule = rule._replace(smaller=chosen(rule.smaller), larger=chosen(rule.larger))
+        return given_n.meets(box, rule, self.inputs.M and chosen(self.inputs.M))
+
+    def none_meets(self, box: Box, rule: Rule) -> bool:
+        """Whether a rule that fails at the bounds is shown to fail with fewer models too."""
+        if self.inputs.M is None or not self.inputs.M.is_free:
+            return True
+        try:
+            return given_n.meets(box, rule, ONE) is False
+        except Unable as error:
+            return isinstance(error, Undefined) and not (rule.smaller.is_free or rule.larger.is_free)
 
     def worst(self, box: Box, f: Formula, goal: Goal, eps: Value | None = None) -> Worst:
         """The largest that f, which rises with the penalty, can be for any model and any sequence allowed.
@@ -113,28 +141,38 @@ class Guarantee:
         return Peak(height, crest.box, False)
 
     def _can_all_be_chosen(self, box: Box, choices: dict[Formula, Formula]) -> bool:
-        """Whether the worst ends fit together: the comparator or the worst model must still be a model."""
+        """Whether the worst ends make a valid schedule, of which the worst model is still a model."""
         M = self.inputs.M
-        if M is None:
-            return True
-        chosen = replace(M, choices)
-        chosen = replace(chosen, worst_choices(box, chosen))
-        if self.comparator is None:
-            return not self.penalty.holds(MODEL) or chosen == last_model(box, self.inputs.M)
-        return chosen == INFINITY or is_at_most(box, replace(self.comparator, choices), chosen)
+        if (
+            M
+            and self.comparator is None
+            and self.penalty.holds(MODEL)
+            and last_model(box, replace(M, choices)) != last_model(box, M)
+        ):
+            return False
+        with suppress(Unable):
+            return all(self.meets(box, rule, choices) for rule in self.requirements)
+        return False
+
+
+def _lone_bounds(inputs: Inputs) -> dict[Slot, Formula]:
+    """The inputs that are bounds, and that no other input names."""
+    filled = inputs.filled
+    parts = [node for f in filled.values() if f.is_free for node in tree.nodes(f)]
+    return {slot: f for slot, f in filled.items() if f.op in BOUNDS and parts.count(f) == 1}
 
 
 def _plainly_worst(inputs: Inputs) -> dict[Formula, Formula]:
-    """A bound on the side towards which the penalty rises needs no search, unless it occurs twice."""
-    if not inputs.record.trend:
-        return {}
-    filled = inputs.filled
-    parts = [node for f in filled.values() if f.is_free for node in tree.nodes(f)]
-    return {
-        f: f.args[0]
-        for slot, f in filled.items()
-        if f.op == _WORST_SIDE.get(slot.trend) and parts.count(f) == 1
-    }
+    """A lone bound on the side towards which the penalty rises needs no search."""
+    lone = _lone_bounds(inputs) if inputs.record.trend else {}
+    return {f: f.args[0] for slot, f in lone.items() if f.op == _WORST_SIDE.get(slot.trend)}
+
+
+def _is_always_valid(inputs: Inputs) -> bool:
+    """Whether no rule has to be assumed, so that none limits the number of models."""
+    with suppress(Undecided), allowance(STEPS_PER_QUESTION):
+        return not validated(sole_prover(inputs.domain), inputs).remarks
+    return False
 
 
 def _among_the_models(inputs: Inputs) -> dict[Formula, Formula]:

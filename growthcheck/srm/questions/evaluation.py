@@ -23,7 +23,6 @@ from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.questions.verdicts import verdicts
 from growthcheck.srm.reading import read_beside
 from growthcheck.srm.slots import COMPARATOR, DELTA, WEIGHTS
-from growthcheck.srm.validity.given_n import meets
 from growthcheck.srm.worst_case import Guarantee
 
 LARGEST_N_DIGITS = 4000
@@ -99,13 +98,16 @@ def _bound(guarantee: Guarantee, n: int) -> Bound:
 def _require_valid(guarantee: Guarantee, box: Box, where: str) -> None:
     for rule in guarantee.requirements:
         try:
-            verdict = meets(box, rule, guarantee.inputs.M)
+            verdict = guarantee.meets(box, rule)
+            fault = f"{rule.name} must be {rule.words}, but at {where} it is not"
         except Undefined as error:
-            raise InputError(f"{rule.name} has no value at {where}: {error}; try another n") from None
+            verdict, fault = False, f"{rule.name} has no value at {where}: {error}"
         if verdict is None:
             raise Unable
+        if not verdict and guarantee.none_meets(box, rule):
+            raise InputError(f"{fault}; try another n")
         if not verdict:
-            raise InputError(f"{rule.name} must be {rule.words}, but at {where} it is not; try another n")
+            raise InputError(f"with as many models as M allows, {fault}; give M's value, or a smaller bound")
 
 
 def _is_enough(n: int, at: Interval, top: arb) -> bool:

@@ -63,8 +63,7 @@ def _answer(guarantee: Guarantee, eps: Formula, steps: int) -> SampleSize:
         return replace(answer, reason=say(f"the worst case is unbounded: {cause}"))
     above = Verdict.NO if report.vanishes is Verdict.YES else stays_above(inputs, eps)
     if above is Verdict.YES:
-        worst = guarantee.attained()
-        return _never(answer, report if worst == inputs else verdicts(worst))
+        return _never(answer, report, guarantee.attained())
     found = threshold(_StaysBelow(guarantee, eps, Work(steps)))
     with working_precision(GUARD_BITS + EXACT_BITS):
         if found.proved is None:
@@ -73,8 +72,11 @@ def _answer(guarantee: Guarantee, eps: Formula, steps: int) -> SampleSize:
         return _proved(answer, found.failed, found.proved)
 
 
-def _never(answer: SampleSize, report: Report) -> SampleSize:
+def _never(answer: SampleSize, report: Report, worst: Inputs) -> SampleSize:
+    """The limit is that of the worst schedule, unless that is not valid."""
     reason = say("the remainder exceeds ", answer.eps, " for infinitely many n")
+    with suppress(InputError):
+        report = report if worst == report.source else verdicts(worst)
     if report.remainder and isinstance(limit := report.remainder.tends_to, Formula):
         return replace(answer, tends_to=limit, reason=say(reason, ": it tends to ", limit))
     return replace(answer, reason=reason)

@@ -1,5 +1,6 @@
 """Does the remainder vanish, does confidence tend to one, and at what rate?"""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -12,7 +13,6 @@ from growthcheck.asymptotics import (
     Undecided,
     Where,
     allowance,
-    attained,
     by_cases,
     choices,
     growth,
@@ -113,12 +113,15 @@ def _summarised(report: Report, where: Where[Report]) -> Report:
 
 
 def stays_above(inputs: Inputs, eps: Formula) -> Verdict:
-    """Whether the remainder, with bounds attained, exceeds eps for infinitely many n."""
+    """Yes if the remainder exceeds eps infinitely often for some valid sequence, and no if for none."""
     prover = sole_prover(inputs.domain)
-    try:
-        with allowance(2 * STEPS_PER_QUESTION):
-            remainder = quantities(prover, validated(prover, inputs)[0]).named("remainder")
-            within = prover.decide(predicates.is_at_most, attained(remainder), eps)
-    except Undecided:
-        return Verdict.UNKNOWN
-    return {Verdict.YES: Verdict.NO, Verdict.NO: Verdict.YES}.get(within, Verdict.UNKNOWN)
+    with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
+        remainder = quantities(prover, validated(prover, inputs)[0]).named("remainder")
+        within = prover.decide(predicates.is_at_most, remainder, eps)
+        if within is not Verdict.UNKNOWN:
+            return Verdict.NO if within is Verdict.YES else Verdict.YES
+        for (f,), is_witness in prover.instances(remainder):
+            is_valid = f != remainder and all(prover.survey(is_witness))
+            if is_valid and prover.decide(predicates.is_at_most, f, eps) is Verdict.NO:
+                return Verdict.YES
+    return Verdict.UNKNOWN

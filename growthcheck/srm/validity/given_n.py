@@ -23,34 +23,37 @@ TRIAL_RADIUS = around(arb((1, -10)))
 
 
 def requirements(inputs: Inputs, m: Formula | None, penalty: Formula) -> list[Rule]:
-    """Rules in n and m, in an order in which each may rely on those before it."""
+    """Rules, each of which may rely on those before it. One that holds m is about every model."""
     assert inputs.complexity is not None
+
+    def at_model(f: Formula) -> Formula:
+        return f.at(MODEL, m) if m else f
+
     found = [lower_end(DELTA, inputs.delta), upper_end(DELTA, inputs.delta)]
     found += [lower_end(slot, f) for slot, f in ((MODELS, inputs.M), (COMPARATOR, m)) if f]
     if m and inputs.M:
         found.append(among_the_models(m, inputs.M))
     if inputs.weights:
-        found += [lower_end(WEIGHTS, inputs.weights), *_on_the_sum(inputs.weights, inputs.M)]
+        found += _on_all_weights(inputs.weights, inputs.M) or [lower_end(WEIGHTS, at_model(inputs.weights))]
     complexity = inputs.complexity.at(ETA, inputs.eta)
     if inputs.eps:
-        found.append(lower_end(RADIUS, inputs.eps))
+        found.append(lower_end(RADIUS, at_model(inputs.eps)))
         complexity = complexity.at(EPS, inputs.eps)
-    found.append(lower_end(inputs.record, complexity))
+    found.append(lower_end(inputs.record, at_model(complexity)))
     bounds = dict.fromkeys(node for node in nodes(penalty) if node.op in BOUNDS and INFINITY not in node.args)
     return found + [Rule("a bound", "wide enough to hold a sequence", *ends(b)) for b in bounds]
 
 
-def _on_the_sum(w: Formula, M: Formula | None) -> list[Rule]:
-    """The analysis checks the sum for large n, which covers every n only if the sum never changes."""
-    if not w.holds(N) and (M is None or not M.holds(N) or fit_any_count(w)):
+def _on_all_weights(w: Formula, M: Formula | None) -> list[Rule]:
+    """The analysis checks them for large n, which covers every n only if they never change."""
+    if not w.holds(N) and (M is None or not (M.holds(N) or M.is_free) or fit_any_count(w)):
         return []
     if M is None:
         raise InputError("weights: they change with n, so give M, for their sum to be checked at each n")
     rule = total_weight(w, M)
-    if w.holds(MODEL):
-        return [rule]
-    equal_share = 1 / (M if w == 1 / M else call("floor", M))
-    return [rule._replace(smaller=w, larger=equal_share)]
+    if not w.holds(MODEL):
+        rule = rule._replace(smaller=w, larger=1 / (M if w == 1 / M else call("floor", M)))
+    return [lower_end(WEIGHTS, w), rule]
 
 
 def last_model(box: Box, M: Formula | None) -> Formula:

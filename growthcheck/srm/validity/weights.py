@@ -47,7 +47,8 @@ def sum_is_at_most_one(prover: Prover, w: Formula, models: Range) -> Verdict:
     for g, tail in _YARDSTICKS:
         with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4):
             if trend := beyond.trend(log(w / g), MODEL.value):
-                greatest = (w / g).at(MODEL, FAST if trend > 0 else HEAD)
+                # Past the last model, the formula for the weights may be negative.
+                greatest = call("max", (w / g).at(MODEL, FAST if trend > 0 else HEAD), ZERO)
                 if prover.decide(is_at_most, head + greatest * tail, ONE) is Verdict.YES:
                     return Verdict.YES
     return Verdict.UNKNOWN
