@@ -3,6 +3,8 @@
 from contextlib import suppress
 from typing import NamedTuple
 
+from flint import arb
+
 from growthcheck.asymptotics import STEPS_PER_QUESTION, Undecided, allowance, sole_prover
 from growthcheck.certified.box import Box
 from growthcheck.certified.extremum import Goal, Peak, integer_peak, unit_peak, unit_range
@@ -16,11 +18,12 @@ from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.slots import DELTA, MODELS, WEIGHTS, Slot
 from growthcheck.srm.validity import given_n
-from growthcheck.srm.validity.given_n import TRIAL_RADIUS, all_models, last_model
+from growthcheck.srm.validity.given_n import all_models, last_model
 from growthcheck.srm.validity.large_n import validated
 from growthcheck.srm.validity.rules import Rule
 
 SADDLE_ROUNDS = 4
+FIRST_RADIUS = around(arb((1, -10)))
 _WORST_SIDE = {1: "at_most", -1: "at_least"}
 
 
@@ -117,7 +120,12 @@ class Guarantee:
             wide = all_models(box, self.inputs.M) if f.holds(MODEL) else box
             choices = worst_choices(unit_range(wide, EPS.value) if optimise else wide, f)
             f = replace(f, choices)
-        peak = self._saddle(box, f, goal) if optimise else self._over_models(box, f, goal)
+        try:
+            peak = self._saddle(box, f, goal) if optimise else self._over_models(box, f, goal)
+        except Undefined:
+            if optimise:  # Another radius may have a value.
+                raise Unable from None
+            raise
         if choices and not self._can_all_be_chosen(box, choices):
             peak = Peak(Interval(NEG_INF, peak.height.hi), peak.box, False)
         return Worst(peak, choices)
@@ -128,7 +136,7 @@ class Guarantee:
 
     def _saddle(self, box: Box, f: Formula, goal: Goal) -> Peak:
         """max over m of min over eps lies above that of one model, and below that with one eps for all."""
-        place = box.where(EPS.value, TRIAL_RADIUS, whole=False)
+        place = box.where(EPS.value, FIRST_RADIUS, whole=False)
         model = self._over_models(place, f, goal).box
         for _ in range(SADDLE_ROUNDS):
             trough = unit_peak(model, -f, EPS.value, lambda at, top: goal(around(-top), -at.lo))

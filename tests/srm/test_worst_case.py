@@ -59,3 +59,19 @@ def test_all_weights_must_be_positive_beside_a_comparator():
 def test_only_the_penalty_has_a_variable_of_its_own(name):
     with pytest.raises(gc.InputError, match=f"parameter {name} has no value"):
         schedule(M="n", K=f"2^(n^{name})").sample_size(0.5)
+
+
+def test_a_cover_is_not_judged_at_one_radius():
+    # At the radius n/10^6 the cover has one member, so the remainder is at most 4n/10^6 + √(2·log(40)/n).
+    size = schedule(M=1, log_cover="log(n/(10^6 eps))").sample_size(0.5)
+    assert (size.n0, size.least) == (math.ceil(8 * math.log(40)), True)
+    pole = schedule(M="n", log_cover="1/(eps log(1/eps))")
+    assert "beyond" not in str(pole.sample_size(0.5).reason)
+    with pytest.raises(gc.InputError, match="no value at n = 3"):
+        schedule(M=1, log_cover="log(n - 5)/eps").at(3)
+
+
+@pytest.mark.parametrize("H", ["-1", "log(eps)", "(2 - m)/eps"])
+def test_a_cover_that_is_negative_at_all_fine_radii_is_refused(H):
+    with pytest.raises(gc.InputError, match="at least 0"):
+        schedule(M=3, log_cover=H).at(100)

@@ -89,9 +89,10 @@ def _bound(guarantee: Guarantee, n: int) -> Bound:
             f"no worst case was found at {where}: the penalty may be unbounded, or not monotone, in an input "
             "that is only bounded; give that input's value"
         )
+    hint = "a log cover with a value at every eps in (0, 1]" if guarantee.inputs.has_free_radius else ""
     raise InputError(
         f"the bound at {where} could not be certified within the limits of {MOST_PRECISION} bits and "
-        f"{STEPS} steps; try a smaller n, or simpler formulas"
+        f"{STEPS} steps; try a smaller n, or {hint or 'simpler formulas'}"
     )
 
 

@@ -6,20 +6,21 @@ from flint import arb
 
 from growthcheck.certified.box import Box
 from growthcheck.certified.extremum import from_one_to, integer_peak
-from growthcheck.certified.intervals import Interval, around
+from growthcheck.certified.intervals import NEG_INF, Interval
 from growthcheck.certified.order import is_at_most, is_below
-from growthcheck.certified.work import Unable
+from growthcheck.certified.values import Exponential
+from growthcheck.certified.work import Unable, Undefined
 from growthcheck.certified.worst_ends import BOUNDS, ends, replace, worst_choices
 from growthcheck.errors import InputError
-from growthcheck.formula.tree import CLASSES, INFINITY, MODEL, Formula, N, call, difference, nodes
+from growthcheck.formula.tree import CLASSES, INFINITY, MODEL, ONE, Formula, N, call, difference, nodes
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS, ETA
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS
 from growthcheck.srm.validity.rules import Rule, among_the_models, lower_end, total_weight, upper_end
 from growthcheck.srm.validity.weights import fit_any_count
 
-# The radius at which a log cover is first looked at, and checked not to be negative.
-TRIAL_RADIUS = around(arb((1, -10)))
+# A log cover counts as 0 where it is negative, and is refused only if it is so at all of these radii.
+FINE_RADII = Exponential(1, Interval(NEG_INF, arb(-4096)))
 
 
 def requirements(inputs: Inputs, m: Formula | None, penalty: Formula) -> list[Rule]:
@@ -71,8 +72,8 @@ def meets(box: Box, rule: Rule, M: Formula | None) -> bool | None:
     It is enough that some sequence within the bounds meets it. Raises Unable if it has no value.
     """
     smaller, larger = rule.smaller, rule.larger
-    if smaller.holds(EPS) or larger.holds(EPS):
-        box = box.where(EPS.value, TRIAL_RADIUS, whole=False)
+    if larger.holds(EPS):
+        return not _fails_at_fine_radii(box, rule, M)
     varies_by_model = smaller.holds(MODEL) or larger.holds(MODEL)
     models = all_models(box, M) if varies_by_model else box
     if smaller.is_free or larger.is_free:
@@ -91,6 +92,20 @@ def meets(box: Box, rule: Rule, M: Formula | None) -> bool | None:
     if excess.hi < 0 or (excess.hi <= 0 and not rule.strict):
         return True
     return False if excess.lo > 0 or (excess.lo >= 0 and rule.strict) else None
+
+
+def _fails_at_fine_radii(box: Box, rule: Rule, M: Formula | None) -> bool:
+    """Whether that is proved of the first model or the last."""
+    fine = box.where(EPS.value, FINE_RADII, whole=False)
+    for model in (ONE, call("floor", last_model(box, M))) if rule.larger.holds(MODEL) else (ONE,):
+        try:
+            if is_below(fine, rule.larger.at(MODEL, model), rule.smaller):
+                return True
+        except Undefined:
+            raise
+        except Unable:
+            continue
+    return False
 
 
 def _sign_is_known(at: Interval, top: arb) -> bool:
