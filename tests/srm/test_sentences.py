@@ -117,3 +117,9 @@ def test_outcomes(inputs, claim, outcome):
 def test_no_slip_is_named_that_was_not_made(claim):
     checked = schedule(K=1, delta="1/n").check(claim)
     assert (checked.outcome, checked.slip) == ("wrong", None)
+
+
+def test_a_model_on_a_flat_peak_is_not_certified():
+    # The peak is at m = 50, and all the penalties agree to 28 digits.
+    bound = schedule(K="2^(2^n) binomial(n,m)").at(100)
+    assert bound.m == "50" or "may lie elsewhere" in bound.to_text()

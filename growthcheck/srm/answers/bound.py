@@ -19,8 +19,8 @@ class Bound(ScheduleAnswer):
     `m` is the comparator, or without one a model whose penalty is the largest to the digits shown.
     `shares` holds the terms that add up to the numerator: ("M", log M) or ("weights", log 1/w), then
     ("K", log K) and ("delta", log 2/δ). Where K is replaced there is no numerator and there are no shares.
-    `eps` is the radius of the cover, where that was optimised. A decimal may lie beyond the range of
-    `float`, as in 9.576245e+301029995663.
+    `eps` is a radius of the cover that is best to those digits, where that was optimised. A decimal may lie
+    beyond the range of `float`, as in 9.576245e+301029995663.
     """
 
     n: int
@@ -70,18 +70,21 @@ def _tables(bounds: Sequence[Bound]) -> Page:
         (line("+ " if i else "= ", math(SHARES[name])), [bound.shares[i][1] for bound in bounds])
         for i, (name, _) in enumerate(first.shares)
     ]
+    is_searched = first.eps is not None or (model_matters and first.scope == "uniform")
     numerators = "numerator", [bound.numerator for bound in bounds]
     return page(
         table(columns, numeric=True),
         table([sizes, numerators, *shares], numeric=True) if shares else None,
-        notes(_caveats(bounds)),
+        notes(_caveats(bounds, is_searched=is_searched)),
     )
 
 
-def _caveats(bounds: Sequence[Bound]) -> list[str]:
+def _caveats(bounds: Sequence[Bound], *, is_searched: bool) -> list[str]:
     found = []
     if any(bound.trivial for bound in bounds):
         found.append("A trivial bound has a remainder of 1 or more, which says nothing of a risk in [0, 1].")
     if any(given.relation != "=" for given in bounds[0].given):
         found.append("Inputs that are bounds are taken at their worst.")
+    if is_searched:
+        found.append("Worst and best mean to the digits of the penalty: the exact optimum may lie elsewhere.")
     return [*found, _ROUNDING]
