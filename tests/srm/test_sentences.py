@@ -123,3 +123,8 @@ def test_a_model_on_a_flat_peak_is_not_certified():
     # The peak is at m = 50, and all the penalties agree to 28 digits.
     bound = schedule(K="2^(2^n) binomial(n,m)").at(100)
     assert bound.m == "50" or "may lie elsewhere" in bound.to_text()
+
+
+def test_a_derivation_attains_no_bound_that_is_out_of_range():
+    # The comparator is at most √n, so K is never 2^n.
+    assert "2^n" not in schedule(M="sqrt(n)", K="2^m", m="<= n").analyze().to_text(steps=True)

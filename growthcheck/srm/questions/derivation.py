@@ -16,6 +16,7 @@ from growthcheck.asymptotics import (
     sole_prover,
     titled,
 )
+from growthcheck.errors import InputError
 from growthcheck.formula.prose import Step, say
 from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, log, mul, nodes, symbol, transform
 from growthcheck.srm.answers.balance import Balance
@@ -64,6 +65,14 @@ def _in_letters(inputs: Inputs) -> dict[str, Formula]:
     return replace(inputs, M=M, complexity=K, delta=DELTA, weights=W if inputs.weights else None).shares
 
 
+def _needs_no_clamp(report: Report) -> bool:
+    """Whether the inputs are proved valid as they were typed, so that their bounds can be attained."""
+    inputs = report.source
+    with suppress(Undecided, InputError), allowance(STEPS_PER_CALL):
+        return not validated(sole_prover(inputs.domain), inputs, all_models=report.scope == "uniform").remarks
+    return False
+
+
 def _substitution(report: Report) -> Iterator[Step]:
     inputs = report.source
     f = inputs.numerator or inputs.penalty
@@ -71,11 +80,12 @@ def _substitution(report: Report) -> Iterator[Step]:
         f = f.at(MODEL, inputs.comparator)
     is_bounded = any(g.op in ("at_most", "at_least") for g in nodes(f))
     title = "Substitute, bounds attained" if is_bounded else "Substitute"
+    substituted = ("=", _at_bounds(f)) if not is_bounded or _needs_no_clamp(report) else ()
     if inputs.numerator is None:
-        yield Step(say(f"{title} (penalty: {inputs.record.method})"), (T, "=", _at_bounds(f)))
+        yield Step(say(f"{title} (penalty: {inputs.record.method})"), (T, *substituted))
         return
     general = log(2 * K / (W * DELTA) if inputs.weights else 2 * M * K / DELTA)
-    yield Step(say(title), (L, "=", general, "=", _at_bounds(f)))
+    yield Step(say(title if substituted else "The numerator"), (L, "=", general, *substituted))
     yield Step(say("Split the logarithm"), (L, "=", add(log(TWO), *_in_letters(inputs).values())))
 
 
