@@ -128,3 +128,8 @@ def test_a_model_on_a_flat_peak_is_not_certified():
 def test_a_derivation_attains_no_bound_that_is_out_of_range():
     # The comparator is at most √n, so K is never 2^n.
     assert "2^n" not in schedule(M="sqrt(n)", K="2^m", m="<= n").analyze().to_text(steps=True)
+
+
+@pytest.mark.parametrize(("K", "verb"), [("2^n", "is"), ("<= 2^n", "may be")])
+def test_a_bound_need_not_drive_the_numerator(K, verb):
+    assert f"numerator {verb} driven by K" in schedule(K=K).analyze().to_text()

@@ -36,17 +36,23 @@ def penalty_used(inputs: Inputs) -> tuple[Sentence, ...]:
     )
 
 
-def _driven_by(inputs: tuple[str, ...]) -> Sentence:
-    *others, last = (_SYMBOLS[name] for name in inputs)
+def _driven_by(report: Report) -> Sentence:
+    """Where the inputs are only bounded, a driver need not be one for every sequence allowed."""
+    source, drivers = report.source, report.drivers
+    *others, last = (_SYMBOLS[name] for name in drivers)
     listed = f"{', '.join(others)} and {last}" if others else last
-    ending = ": counting the models alone would miss it." if inputs == ("K",) else "."
-    return say(f"The numerator is driven by {listed}", ending)
+    is_bounded = any(f.is_free and f.op != "fixed" for f in source.filled.values())
+    relation = report.numerator and report.numerator.relation
+    is_sure = not is_bounded or (relation in ("~", "Theta") and not others)
+    verb, modal = ("is", "would") if is_sure else ("may be", "could")
+    ending = f": counting the models alone {modal} miss it." if drivers == ("K",) else "."
+    return say(f"The numerator {verb} driven by {listed}", ending)
 
 
 def remarks(report: Report) -> Iterator[Sentence]:
     yield from penalty_used(report.source)
     if report.drivers:
-        yield _driven_by(report.drivers)
+        yield _driven_by(report)
     vanishes = report.vanishes
     if vanishes is Verdict.YES and report.confidence_tends_to_one is Verdict.NO:
         yield say("The remainder vanishes, but δ does not tend to 0: this is no high-probability guarantee.")
