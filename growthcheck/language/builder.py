@@ -13,7 +13,7 @@ from growthcheck.formula.tree import Formula
 from growthcheck.language import ambiguity, limits
 from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import FENCES, LOG, Function, iterated_logarithm, logarithm_to, radical
+from growthcheck.language.vocabulary import FENCES, LOG, Operator, iterated_logarithm, logarithm_to, radical
 
 Children = list[Any]
 # The index of a sum, and its first and last values.
@@ -272,7 +272,7 @@ def apply(children: Children) -> Piece:
 
 
 def _applied(head: Piece, arguments: list[Formula]) -> Formula:
-    function: Function = head.value
+    function: Operator = head.value
     if not function.least <= len(arguments) <= function.most:
         more = (
             " or more" if function.most == MANY else f" or {function.most}" * (function.most > function.least)

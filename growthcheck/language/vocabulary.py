@@ -8,13 +8,13 @@ from typing import Any, NamedTuple
 from growthcheck.errors import InputError
 from growthcheck.formula import functions, tree
 from growthcheck.formula.alphabet import GREEK
-from growthcheck.formula.functions import record
+from growthcheck.formula.functions.record import Function
 from growthcheck.formula.tree import Formula, call, log
 from growthcheck.formula.variables import Variable
 
 
-class Function(NamedTuple):
-    """A function, the least and most arguments that it takes, and whether it may go without brackets.
+class Operator(NamedTuple):
+    """A function as it is read: the least and most arguments that it takes, and whether it needs no brackets.
 
     It may be written with an `exponent`, as log² is, and a logarithm with a `base`.
     """
@@ -34,31 +34,31 @@ def logarithm(x: Formula, base: Formula = tree.E) -> Formula:
     return log(x) if base == tree.E else log(x) / log(base)
 
 
-def logarithm_to(base: Formula) -> Function:
-    return Function("log", partial(logarithm, base=base), may_be_bare=True, base=base)
+def logarithm_to(base: Formula) -> Operator:
+    return Operator("log", partial(logarithm, base=base), may_be_bare=True, base=base)
 
 
-def iterated_logarithm(base: Formula) -> Function | None:
+def iterated_logarithm(base: Formula) -> Operator | None:
     op = {tree.E: "logstar", tree.TWO: "lgstar"}.get(base)
-    return Function(op, partial(call, op), may_be_bare=True) if op else None
+    return Operator(op, partial(call, op), may_be_bare=True) if op else None
 
 
 def root(x: Formula, degree: Formula) -> Formula:
     return x ** (1 / degree)
 
 
-def radical(degree: Formula) -> Function:
-    return Function("√", partial(root, degree=degree), may_be_bare=True)
+def radical(degree: Formula) -> Operator:
+    return Operator("√", partial(root, degree=degree), may_be_bare=True)
 
 
-def _declared(f: record.Function) -> Function:
+def _declared(f: Function) -> Operator:
     """An abbreviation is spelled out as it is read."""
     build = f.definition if f.definition and not f.sympy else partial(call, f.name)
-    return Function(f.name, build, *f.arity, f.may_be_bare)
+    return Operator(f.name, build, *f.arity, f.may_be_bare)
 
 
-def soft_o(variable: Variable) -> Function:
-    return Function("O", lambda f: call("O", f * hidden_logarithms(variable)))
+def soft_o(variable: Variable) -> Operator:
+    return Operator("O", lambda f: call("O", f * hidden_logarithms(variable)))
 
 
 def hidden_logarithms(variable: Variable) -> Formula:
@@ -71,25 +71,25 @@ def _by_spelling(table: dict[str, Any]) -> dict[str, Any]:
     return {spelling: meaning for spellings, meaning in table.items() for spelling in spellings.split()}
 
 
-LOG = Function("log", logarithm, 1, 2, may_be_bare=True)
+LOG = Operator("log", logarithm, 1, 2, may_be_bare=True)
 BINOMIAL = _declared(functions.FUNCTIONS["binomial"])
-_DIVIDE = Function("frac", Formula.__truediv__, 2, 2)
+_DIVIDE = Operator("frac", Formula.__truediv__, 2, 2)
 
-FUNCTIONS: dict[str, Function] = _by_spelling(
+FUNCTIONS: dict[str, Operator] = _by_spelling(
     {
         "log ln Log Ln": LOG,
         "lg log2 Log2": logarithm_to(tree.TWO),
         "log10 Log10": logarithm_to(tree.number(10)),
-        "sqrt Sqrt": Function("sqrt", tree.sqrt, may_be_bare=True),
+        "sqrt Sqrt": Operator("sqrt", tree.sqrt, may_be_bare=True),
         "cbrt": radical(tree.number(3)),
-        "root": Function("root", root, 2, 2),
-        "pow Pow power": Function("pow", tree.power, 2, 2),
+        "root": Operator("root", root, 2, 2),
+        "pow Pow power": Operator("pow", tree.power, 2, 2),
         "Rational Fraction": _DIVIDE,
-        "zeta": Function("zeta", lambda s, x=tree.ONE: call("zeta", s, x), 1, 2),
+        "zeta": Operator("zeta", lambda s, x=tree.ONE: call("zeta", s, x), 1, 2),
         **{f.spellings: _declared(f) for f in functions.FUNCTIONS.values()},
-        "poly": Function("poly", lambda f: f ** call("Theta", 1)),
-        "polylog": Function("polylog", lambda f: log(f) ** call("Theta", 1)),
-        **{op: Function(op, partial(call, op)) for op in ("O", "o", "Theta", "Omega", "omega")},
+        "poly": Operator("poly", lambda f: f ** call("Theta", 1)),
+        "polylog": Operator("polylog", lambda f: log(f) ** call("Theta", 1)),
+        **{op: Operator(op, partial(call, op)) for op in ("O", "o", "Theta", "Omega", "omega")},
     }
 )
 # These are parameters unless a bracket follows.
@@ -163,7 +163,7 @@ SIGNS: dict[str, tuple[str, Any]] = _by_spelling(
         r"\lvert": ("FENCE", "||"),
         r"\rvert": ("CLOSE", "||"),
         r"| \vert": ("BAR", "||"),
-        r"√ \sqrt": ("FUNCTION", Function("√", tree.sqrt, may_be_bare=True)),
+        r"√ \sqrt": ("FUNCTION", Operator("√", tree.sqrt, may_be_bare=True)),
         "∛": ("FUNCTION", radical(tree.number(3))),
         "∜": ("FUNCTION", radical(tree.number(4))),
         r"\frac \tfrac \dfrac \cfrac \nicefrac": ("STACK", _DIVIDE),
