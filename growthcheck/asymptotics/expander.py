@@ -324,11 +324,8 @@ def _sauer(e: Expander, f: Formula) -> Element:
     return envelope.rising_from_zero(e.field, ("sauer", n.key), at, d)
 
 
-def _monotone(rule: Callable[..., Element], *constants: Element) -> Callable[[Expander, Formula], Element]:
-    """The rule for a monotone function, which can be squeezed where its argument is only bounded."""
-    return lambda e, f: envelope.monotone(
-        e.field, f.op, lambda x: rule(e.field, x, *constants), e.germ(f.args[0])
-    )
+def _of_germs(e: Expander, f: Formula) -> Element:
+    return transcendental.RULES[f.op](e.field, *map(e.germ, f.args))
 
 
 _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
@@ -356,11 +353,7 @@ _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
     "polygamma": _polygamma,
     "zeta": _zeta,
     "sauer": _sauer,
-    "atan": _monotone(transcendental.atan),
-    "erfc": _monotone(transcendental.erfc),
-    "LambertW": _monotone(transcendental.lambert_w),
-    "logstar": _monotone(transcendental.log_star, ONE),
-    "lgstar": _monotone(transcendental.log_star, atoms.log_rational(2)),
+    **dict.fromkeys(transcendental.RULES, _of_germs),
     # The rest are the engine's own; no user can write them.
     "series": lambda e, f: atoms.constant("formula", value=f.args[0], positive=f.value) ** 1,
     "between": lambda e, f: envelope.between(e.field, f, *map(e.germ, f.args)),

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.linear import Fact, Signs, feasible, related
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
+from growthcheck.asymptotics.germs.transcendental import LEFT_ENDS
 from growthcheck.asymptotics.readback import spell
-from growthcheck.asymptotics.ring import ONE, Element, ordered
+from growthcheck.asymptotics.ring import Element, ordered
 from growthcheck.asymptotics.work import Undecided
 from growthcheck.formula.conditions import Comparison, Condition
 from growthcheck.formula.tree import ZERO
@@ -57,8 +57,8 @@ def _delicate(form: Element) -> Iterator[Element]:
                 yield atom.args[-1]
             if atom.kind == "zeta":
                 yield atom.args[0] - 1
-            if atom.kind == "LambertW":
-                yield atom.args[0] + atoms.exp(-ONE)
+            if atom.kind in LEFT_ENDS:
+                yield atom.args[0] - LEFT_ENDS[atom.kind]
             if k < 0 and not atom.positive:
                 yield atom**1
             for arg in atom.args:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
-from functools import partial, reduce
+from functools import reduce
 from typing import Self
 
 from flint import arb
@@ -33,28 +33,11 @@ _FOLDS: dict[str, Callable[[Value, Value], Value]] = {
 _FUNCTIONS: dict[str, Callable[..., Value]] = {
     "pi": lambda: around(arb.pi()),
     "euler": lambda: around(arb.const_euler()),
-    "exp": values.exp,
-    "log": values.log,
-    "abs": functions.absolute,
-    "sin": functions.sin,
-    "cos": functions.cos,
-    "floor": functions.floor,
-    "ceil": functions.ceil,
-    "factorial": functions.factorial,
-    "gamma": functions.gamma,
-    "loggamma": functions.loggamma,
     "polygamma": polygamma,
     "zeta": zeta,
-    "harmonic": functions.harmonic,
-    "binomial": functions.binomial,
-    "sauer": functions.sauer,
-    "atan": functions.atan,
-    "erfc": functions.erfc,
-    "LambertW": functions.lambert_w,
-    "logstar": partial(functions.log_star, is_binary=False),
-    "lgstar": partial(functions.log_star, is_binary=True),
     "at_most": values.hull,
     "at_least": values.hull,
+    **functions.ENCLOSURES,
 }
 _COSTS = {"binomial": 25, "sauer": 8, "factorial": 4, "gamma": 4, "loggamma": 4, "zeta": 25, "polygamma": 8}
 

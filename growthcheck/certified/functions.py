@@ -1,4 +1,7 @@
-"""Floors, waves, and the gamma function with its relatives, on enclosures."""
+"""The functions of the language, on enclosures. `ENCLOSURES` lists them for the evaluator."""
+
+from collections.abc import Callable
+from functools import partial
 
 from flint import arb, ctx
 
@@ -258,3 +261,13 @@ def log_star(x: Value, *, is_binary: bool) -> Value:
         else INF
     )
     return Interval(least.lo, top)
+
+
+ENCLOSURES: dict[str, Callable[..., Value]] = {
+    **{f.__name__: f for f in (exp, log, sin, cos, atan, erfc, floor, ceil)},
+    **{f.__name__: f for f in (factorial, gamma, loggamma, harmonic, binomial, sauer)},
+    "abs": absolute,
+    "LambertW": lambert_w,
+    "logstar": partial(log_star, is_binary=False),
+    "lgstar": partial(log_star, is_binary=True),
+}

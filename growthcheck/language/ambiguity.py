@@ -8,6 +8,7 @@ import math
 import re
 from collections.abc import Iterator
 
+from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.notation import text
 from growthcheck.formula.tree import ONE, Formula, is_whole
 from growthcheck.language.pieces import Misread, Piece, brief
@@ -15,7 +16,7 @@ from growthcheck.language.spelling import is_tex
 
 _USUALLY_FUNCTIONS = frozenset([*"fghwFGHSTNKM", "Pi", "Phi", "Psi", "phi", "psi", "tau", "theta", "delta"])
 _OPENS_ARGUMENT = re.compile(r"\\left\(|(?:\\(?:l|mleft)\s*+)?[(\[]")
-_TRIGONOMETRIC = re.compile("a?(sin|cos|tan|cot)h?")
+_TRIGONOMETRIC = frozenset(name for name, function in FUNCTIONS.items() if function.trigonometric)
 _APPLICATIONS = ("call", "bare", "sigma")
 
 
@@ -103,7 +104,7 @@ def _may_go_on(function: Piece, operand: Piece, is_glued: bool) -> bool:
     name = function.value.name
     if name == "√":
         return is_glued and operand.type != "fence"
-    return is_glued or bool(_TRIGONOMETRIC.fullmatch(name)) or not operand.value.names
+    return is_glued or name in _TRIGONOMETRIC or not operand.value.names
 
 
 def _check_numbers(left: Piece, right: Piece) -> None:

@@ -9,26 +9,19 @@ from growthcheck.asymptotics.constants.atoms import PI, positive_log, positive_p
 from growthcheck.asymptotics.constants.normal import cleared, linearised
 from growthcheck.asymptotics.ring import Atom, Element, content, product, signum, term
 from growthcheck.asymptotics.work import spend
+from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.precision import working_precision
 
 PRECISIONS = (64, 512, 4096, 16384)
 
-_FUNCTIONS: dict[str, Callable[..., arb]] = {
+_VALUES: dict[str, Callable[..., arb]] = {
     "pi": arb.pi,
     "euler": arb.const_euler,
     "radical": arb,
     "base": arb,
-    "exp": arb.exp,
-    "log": arb.log,
-    "sin": arb.sin,
-    "cos": arb.cos,
-    "atan": arb.atan,
-    "erfc": arb.erfc,
-    "LambertW": arb.lambertw,
-    "floor": arb.floor,
-    "loggamma": arb.lgamma,
     "digamma": arb.digamma,
     "zeta": lambda s, x: s.zeta(x) if ctx.prec <= PRECISIONS[1] else arb.nan(),
+    **{name: getattr(arb, function.arb) for name, function in FUNCTIONS.items() if function.arb},
 }
 
 
@@ -38,7 +31,7 @@ def ball(c: Element, box: Mapping[Atom, arb] | None = None) -> arb:
 
     def of_atom(atom: Atom) -> arb:
         if atom not in known:
-            function = _FUNCTIONS.get(atom.kind)
+            function = _VALUES.get(atom.kind)
             known[atom] = function(*map(of_element, atom.args)) if function else arb.nan()
         return known[atom]
 

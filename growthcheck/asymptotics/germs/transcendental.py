@@ -1,4 +1,4 @@
-"""The arctangent, the Gaussian tail, Lambert's W and the iterated logarithm, of germs."""
+"""The functions whose rules need only the germs of their arguments. `RULES` lists them for the expander."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -152,3 +152,19 @@ def log_star(field: Field, x: Element, log_of_base: Element) -> Element:
     return iterate(LOG_STAR).atom ** 1 + envelope.between(
         field, ("log*", extra, x.key), lift(least), lift(most + extra)
     )
+
+
+def _monotone(name: str, rule: Callable[..., Element], *constants: Element) -> Callable[..., Element]:
+    """The rule for a monotone function, which can be squeezed where its argument is only bounded."""
+    return lambda field, x: envelope.monotone(field, name, lambda y: rule(field, y, *constants), x)
+
+
+RULES: dict[str, Callable[..., Element]] = {
+    "atan": _monotone("atan", atan),
+    "erfc": _monotone("erfc", erfc),
+    "LambertW": _monotone("LambertW", lambert_w),
+    "logstar": _monotone("logstar", log_star, ONE),
+    "lgstar": _monotone("lgstar", log_star, atoms.log_rational(2)),
+}
+LEFT_ENDS = {"LambertW": -atoms.exp(-ONE)}
+"""Where a domain starts, so that no condition on parameters is widened past it."""

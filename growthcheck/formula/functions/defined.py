@@ -6,17 +6,18 @@ where the shape of the definition hides them.
 
 from typing import Any
 
-from growthcheck.formula.functions.record import Function, Stretch, Whole, always_rising, on, sign_of_argument
+from growthcheck.formula.functions.record import (
+    Function,
+    Stretch,
+    Whole,
+    always_rising,
+    like_sine,
+    on,
+    sign_of_argument,
+)
 from growthcheck.formula.tree import HALF, ONE, PI, TWO, Formula, call, exp, log, number, sqrt
 
 _GOLDEN = (1 + sqrt(number(5))) / 2
-
-
-def _word(name: str, spellings: str, command: str, **facts: Any) -> Function:
-    """A function that is written as sin is."""
-    return Function(
-        name, spellings, may_be_bare=True, sympy=name, latex=command + r"\left({0}\right)", **facts
-    )
 
 
 def _asin(x: Formula) -> Formula:
@@ -58,35 +59,40 @@ DEFINED = (
     Function("expm1", "expm1", definition=lambda x: exp(x) - 1),
     Function("exp2", "exp2", definition=lambda x: TWO**x),
     Function("digamma", "digamma", definition=lambda x: call("polygamma", 0, x)),
-    _word("sinh", "sinh Sinh", r"\sinh", definition=lambda x: (exp(x) - exp(-x)) / 2, **_ODD_AND_RISING),
-    _word(
+    like_sine("sinh", "sinh Sinh", r"\sinh", definition=lambda x: (exp(x) - exp(-x)) / 2, **_ODD_AND_RISING),
+    like_sine(
         "cosh", "cosh Cosh", r"\cosh",
         definition=lambda x: (exp(x) + exp(-x)) / 2, trends=sign_of_argument,
     ),
-    _word("tanh", "tanh Tanh", r"\tanh", definition=lambda x: 1 - 2 / (exp(2 * x) + 1), **_ODD_AND_RISING),
-    _word("tan", "tan Tan", r"\tan", definition=lambda x: call("sin", x) / call("cos", x)),
-    _word("cot", "cot Cot", r"\cot", definition=lambda x: call("cos", x) / call("sin", x)),
-    _word(
+    like_sine(
+        "tanh", "tanh Tanh", r"\tanh", definition=lambda x: 1 - 2 / (exp(2 * x) + 1), **_ODD_AND_RISING,
+    ),
+    like_sine("tan", "tan Tan", r"\tan", definition=lambda x: call("sin", x) / call("cos", x)),
+    like_sine("cot", "cot Cot", r"\cot", definition=lambda x: call("cos", x) / call("sin", x)),
+    like_sine(
         "asin", "asin arcsin ArcSin", r"\arcsin",
         definition=_asin, domain=lambda x: 1 - x**2, **_ODD_AND_RISING,
     ),
-    _word(
+    like_sine(
         "acos", "acos arccos ArcCos", r"\arccos", definition=lambda x: PI / 2 - _asin(x),
         domain=lambda x: 1 - x**2, trends=lambda _: [on(-1)], signs=lambda x: [on(1, (x, 1))],
     ),
-    _word(
+    like_sine(
         "asinh", "asinh arcsinh arsinh ArcSinh", r"\operatorname{{asinh}}",
         definition=lambda x: log(x + sqrt(x**2 + 1)), **_ODD_AND_RISING,
     ),
-    _word(
+    like_sine(
         "acosh", "acosh arccosh arcosh ArcCosh", r"\operatorname{{acosh}}",
         definition=lambda x: log(x + sqrt(x - 1) * sqrt(x + 1)),
     ),
-    _word(
+    like_sine(
         "atanh", "atanh arctanh artanh ArcTanh", r"\operatorname{{atanh}}",
         definition=lambda x: (log(1 + x) - log(1 - x)) / 2,
     ),
-    Function("erf", "erf Erf", sympy="erf", definition=lambda x: 1 - call("erfc", x), **_ODD_AND_RISING),
+    Function(
+        "erf", "erf Erf", may_be_bare=True, sympy="erf",
+        definition=lambda x: 1 - call("erfc", x), **_ODD_AND_RISING,
+    ),
     Function(
         "entropy", "entropy", sympy="entropy", definition=_entropy, slope=lambda p: log(1 - p) - log(p),
         trends=lambda p: [on(1, (0, p), (p, HALF)), on(-1, (HALF, p), (p, 1))],

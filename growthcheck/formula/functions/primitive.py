@@ -7,6 +7,7 @@ from growthcheck.formula.functions.record import (
     Stretch,
     Whole,
     always_rising,
+    like_sine,
     on,
     sign_of_argument,
 )
@@ -38,28 +39,21 @@ def _sauer(d: Formula, n: Formula) -> Formula:
 
 ELEMENTARY = (
     Function(
-        "exp", "exp Exp", may_be_bare=True, sympy="exp", latex=r"\exp\left({0}\right)",
+        "exp", "exp Exp", may_be_bare=True, sympy="exp", latex=r"\exp\left({0}\right)", arb="exp",
         slope=exp, logarithm=lambda x: x, trends=always_rising, signs=lambda _: [on(1)],
     ),
     Function(
-        "log", sympy="log", domain=lambda x: x,
+        "log", sympy="log", arb="log", domain=lambda x: x,
         trends=always_rising, signs=lambda x: [on(1, (1, x)), on(-1, (x, 1))],
     ),
-    Function(
-        "sin", "sin Sin", may_be_bare=True, sympy="sin", latex=r"\sin\left({0}\right)",
-        slope=lambda x: call("cos", x),
-    ),
-    Function(
-        "cos", "cos Cos", may_be_bare=True, sympy="cos", latex=r"\cos\left({0}\right)",
-        slope=lambda x: -call("sin", x),
-    ),
-    Function(
-        "atan", "atan arctan ArcTan", may_be_bare=True, sympy="atan",
-        text="arctan({0})", latex=r"\arctan\left({0}\right)",
+    like_sine("sin", "sin Sin", r"\sin", arb="sin", slope=lambda x: call("cos", x)),
+    like_sine("cos", "cos Cos", r"\cos", arb="cos", slope=lambda x: -call("sin", x)),
+    like_sine(
+        "atan", "atan arctan ArcTan", r"\arctan", text="arctan({0})", arb="atan",
         slope=lambda x: 1 / (1 + x**2), trends=always_rising, signs=sign_of_argument,
     ),
     Function(
-        "floor", "floor Floor", may_be_bare=True, sympy="floor",
+        "floor", "floor Floor", may_be_bare=True, sympy="floor", arb="floor",
         text="⌊{0}⌋", latex=r"\left\lfloor {0} \right\rfloor",
         trends=always_rising, signs=lambda x: [on(1, (1, x))], keeps_sign=True, whole=Whole.ALWAYS,
     ),
@@ -87,7 +81,7 @@ ELEMENTARY = (
 
 SPECIAL = (
     Function(
-        "loggamma", "loggamma lgamma gammaln LogGamma", sympy="loggamma",
+        "loggamma", "loggamma lgamma gammaln LogGamma", sympy="loggamma", arb="lgamma",
         text="log Γ({0})", latex=r"\log \Gamma" + CALLED,
         slope=lambda x: call("polygamma", 0, x), domain=lambda x: x, trends=_rising_past_its_dip,
     ),
@@ -123,11 +117,11 @@ SPECIAL = (
         domain=lambda _, x: x, trends=lambda s, x: [on(-1, (0, s), (0, x))],
     ),
     Function(
-        "erfc", "erfc Erfc", sympy="erfc",
+        "erfc", "erfc Erfc", may_be_bare=True, sympy="erfc", arb="erfc",
         slope=lambda x: -2 * exp(-(x**2)) / PI**HALF, trends=lambda _: [on(-1)], signs=lambda _: [on(1)],
     ),
     Function(
-        "LambertW", "LambertW lambertw ProductLog", sympy="LambertW",
+        "LambertW", "LambertW lambertw ProductLog", sympy="LambertW", arb="lambertw",
         slope=lambda x: exp(-call("LambertW", x)) / (1 + call("LambertW", x)), domain=lambda x: x + 1 / E,
         trends=always_rising, signs=sign_of_argument,
     ),
