@@ -36,9 +36,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Input: TypeAlias = "str | int | float | Fraction | sympy.Basic"
-Lets: TypeAlias = (
-    "Mapping[Any, Input] | None"  # Names or SymPy symbols; a key type is invariant.
-)
+Lets: TypeAlias = "Mapping[Any, Input] | None"  # Names or SymPy symbols; a key type is invariant.
 Assumptions: TypeAlias = "str | sympy.Basic | Sequence[str | sympy.Basic] | None"
 Keyword: TypeAlias = "Input | Lets | Assumptions"
 Span: TypeAlias = "tuple[float, float] | None"

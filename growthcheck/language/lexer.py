@@ -92,6 +92,7 @@ _FIGURES = re.compile(r"[0-9]*")
 _VARIABLES = ("n", "m")
 _LOGICAL = frozenset({"WEDGE", "RELATION", "PROPERTY"})
 _ENDS_OPERAND = ("ATOM", "CLOSE", "BANG")
+_FOLLOWS_OPERAND = ("RELATION", "TIMES", "OVER", "COMMA", "CLOSE", "JOIN", "WEDGE")
 
 
 def tokens(text: str, lexicon: Lexicon) -> list[Piece]:
@@ -325,14 +326,15 @@ class _Lexer:
             return word + rest, end + len(rest)
         if word + rest in FUNCTIONS:
             return word + rest, end + len(rest)
-        if word + figures in FUNCTIONS:
-            if figures and rest[len(figures) :][:1].isalpha():
+        if figures and word + figures in FUNCTIONS:
+            if rest[len(figures) :][:1].isalpha():
                 operand = rest[len(figures) :]
                 readings = f"{word}{figures}({operand}) or {word}({figures}*{operand})"
                 raise Misread(start, f"'{word}{rest}' is ambiguous: write {readings}")
             return word + figures, end + len(figures)
         is_letter = len(word) == 1 or word in LETTERS
-        if word in FUNCTIONS or word in SIGNS or (is_letter and not figures):
+        is_reserved = word in FUNCTIONS and not (self.lexicon.is_open and word in ALSO_NAMES)
+        if is_reserved or word in SIGNS or (is_letter and not figures):
             return word, end
         if self.lexicon.is_open:
             return word + rest, end + len(rest)
@@ -343,7 +345,9 @@ class _Lexer:
     def is_function(self, name: str, start: int, end: int) -> bool:
         """Whether the name of a function stands for it here. Γ is Euler's function, and γ is not."""
         if name in ALSO_NAMES:
-            is_declared = self.lexicon.is_open and not _BRACKET.match(self.source, end)
+            if self.source.endswith((f"\\{name}", f".{name}"), start, end):
+                return True
+            is_declared = self.lexicon.is_open and not self.may_have_argument(name, end)
             return not is_declared and name not in self.lexicon.known
         if name not in ALSO_PARAMETERS:
             return True
@@ -354,6 +358,16 @@ class _Lexer:
                 start, f"'{name}(' is ambiguous: write {name}*(…), or give your {name} another name"
             )
         return True
+
+    def may_have_argument(self, name: str, end: int) -> bool:
+        """Whether what follows a word may be its argument: so in a < tan b, and not in tan < 1."""
+        following = _TOKEN.match(self.source, end)
+        if not FUNCTIONS[name].may_be_bare or not following or not following["token"]:
+            return bool(_BRACKET.match(self.source, end))
+        type, _ = SIGNS.get(following["sign"] or following["token"], ("ATOM", None))
+        is_property = following["property"] or following["real"] is not None
+        is_term = following["token"] == "+" or self.source.startswith("- ", following.start("token"))
+        return not (type in _FOLLOWS_OPERAND or is_property or is_term)
 
     def name(self, name: str, start: int, end: int) -> int:
         """A name with its subscript, its primes, and the (n), (m) or (n, m) that makes it a sequence."""

@@ -94,8 +94,14 @@ FUNCTIONS: dict[str, Operator] = _by_spelling(
 )
 # These are parameters unless a bracket follows.
 ALSO_PARAMETERS = frozenset({"gamma", "omega", "zeta"})
-# These are natural names for a user's own quantities, and give way to `let` and `assume`.
-ALSO_NAMES = frozenset({"entropy", "fibonacci", "Fibonacci", "catalan", "logstar", "lgstar"})
+# The words of any other record give way to `let` and `assume`, so a new function breaks no one's names.
+_RESERVED = (
+    *("exp", "exp2", "expm1", "log1p", "sin", "cos", "sinh", "cosh", "tanh", "floor", "ceil", "mod", "abs"),
+    *("min", "max", "gamma", "loggamma", "polygamma", "factorial", "binomial", "harmonic"),
+)
+ALSO_NAMES = frozenset(
+    word for op, f in functions.FUNCTIONS.items() if op not in _RESERVED for word in f.spellings.split()
+)
 
 CONSTANTS: dict[str, Formula] = _by_spelling(
     {

@@ -166,3 +166,29 @@ def test_a_declared_name_goes_before_a_function():
     assert gc.order("entropy/n", let={"entropy": "3n"}).limit == 3
     assert gc.order("fibonacci(n)/n", let={"fibonacci": "2n"}).limit == 2
     assert gc.order("n^entropy / n", assume="entropy < 1").limit == 0
+
+
+@pytest.mark.parametrize("word", ["tan", "erf", "arcsin", "digamma", "LambertW", "tan_1", "erf2"])
+def test_a_word_of_a_new_function_may_be_declared(word):
+    assert gc.order(f"{word}/n", let={word: "3n"}).limit == 3
+    for assume in (
+        f"{word} < 1",
+        f"0 < {word} < 1",
+        f"2*{word} <= 1",
+        f"{word} - 1 < 0",
+        f"{word} in (0, 1)",
+    ):
+        assert gc.order(f"n^{word} / n", assume=assume).limit == 0
+
+
+@pytest.mark.parametrize("bound", ["tan 1", "tan(1)", r"\tan 1", "tan^2 1", "erf 9"])
+def test_an_assumption_does_not_declare_a_function_with_an_argument(bound):
+    assert gc.order("n^a tan(1/n)^3", assume=f"a < {bound}").limit == 0
+
+
+def test_a_command_is_the_function_even_beside_a_name():
+    assert gc.order(r"tan n \tan(1/n)", let={"tan": 2}).limit == 2
+
+
+def test_the_error_functions_need_no_brackets():
+    assert gc.order("erf n + erfc n").limit == 1
