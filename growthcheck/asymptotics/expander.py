@@ -36,6 +36,7 @@ class Expander:
         self.real = real
         self.whole = tree.N.names if along.modulus else frozenset()
         self._germs: dict[Formula, Element] = {tree.N: N}
+        self._signs: dict[Formula, tuple[int, int]] = {}
 
     def germ(self, f: Formula) -> Element:
         """f as an exact element of the ring.
@@ -72,6 +73,12 @@ class Expander:
 
     def signs(self, f: Formula) -> tuple[int, int]:
         """The least and the greatest sign that f may take for large n."""
+        found = self._signs.get(f)
+        if found is None:
+            found = self._signs[f] = self._found_signs(f)
+        return found
+
+    def _found_signs(self, f: Formula) -> tuple[int, int]:
         if is_positive(f, tree.N.names) or (f.op == "binomial" and _is_stirling(self, f)):
             return 1, 1
         if (

@@ -135,7 +135,7 @@ def _product(monomial: Monomial, q: Rational) -> Formula:
             logs.append(atom.args[0] * k)
         else:
             factors.append(tree.power(_atom(atom), rational(k)))
-    if HALF in radicands and (shared := _shared_root(q, radicands[HALF])) > 1:
+    if radicands and HALF in radicands and (shared := _shared_root(q, radicands[HALF])) > 1:
         q, radicands[HALF] = q * shared, [*radicands[HALF], rational(fmpq(1, shared**2))]
     roots = [tree.power(tree.mul(*bases), rational(k)) for k, bases in radicands.items()]
     powers = [_power(s, exponents[s]) for s in sorted(exponents, key=lambda s: -s.rank)]
