@@ -64,6 +64,19 @@ def sign(field: Field, f: Element) -> int:
     return found
 
 
+def limit_of(field: Field, f: Element, *, steady: bool = True) -> Element | None:
+    """The coefficient that f approaches, which may have to be steady; None if f tends to +∞ or to −∞."""
+    first = lead(field, f)
+    if first is None or (size := field.compare(first.monomial)) < 0:
+        return ZERO
+    if size > 0:
+        sign(field, f)
+        return None
+    if steady and first.coefficient.wobbles:
+        raise Unsteady
+    return first.coefficient
+
+
 def _unless_zero(field: Field, c: Element) -> Element:
     """The coefficient c; or zero, or a steady constant, if it can be shown to be that."""
     if evident_sign(c) is not None:

@@ -12,12 +12,11 @@ from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.balls import PRECISIONS, ball
 from growthcheck.asymptotics.germs import envelope
 from growthcheck.asymptotics.germs.field import Field, N, Rule, Term, is_differentiable, iterate
-from growthcheck.asymptotics.germs.leading import lead, peel, sign
+from growthcheck.asymptotics.germs.leading import lead, limit_of, peel, sign
 from growthcheck.asymptotics.germs.units import small_sine
 from growthcheck.asymptotics.readback import spell
 from growthcheck.asymptotics.ring import (
     EMPTY,
-    ZERO,
     Element,
     Rational,
     Role,
@@ -145,14 +144,9 @@ def _floor_constant(field: Field, c: Element) -> Element:
 
 def _floor(field: Field, x: Element) -> Element:
     rest = reduced(field, x)
-    first = lead(field, rest)
-    size = -1 if first is None else field.compare(first.monomial)
-    if first is not None and size > 0:
-        sign(field, rest)
+    limit = limit_of(field, rest)
+    if limit is None:
         return x - fractional_part(field, rest - floor(rest.terms.get(EMPTY, 0)))
-    limit = first.coefficient if first and size == 0 else ZERO
-    if limit.wobbles:
-        raise Unsteady
     whole = _floor_constant(field, limit)
     if field.sign(limit - whole) == 0:
         least, most = envelope.signs(field, rest - limit)

@@ -11,7 +11,7 @@ from flint import fmpq, fmpz
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.germs import elementary, envelope
 from growthcheck.asymptotics.germs.field import TINY, Field, Rule
-from growthcheck.asymptotics.germs.leading import lead, sign
+from growthcheck.asymptotics.germs.leading import limit_of, sign
 from growthcheck.asymptotics.germs.units import power_series
 from growthcheck.asymptotics.ring import EMPTY, ONE, ZERO, Element, floor, lift, product, total
 from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady
@@ -25,13 +25,10 @@ _LOG_ROOT_TWO_PI = (_LOG_PI + atoms.log_rational(2)) * HALF
 
 def _limit(field: Field, x: Element) -> Element | None:
     """The coefficient that x approaches, or None if it tends to +∞."""
-    first = lead(field, x)
-    size = -1 if first is None else field.compare(first.monomial)
-    if first is None or size <= 0:
-        return first.coefficient if first and size == 0 else ZERO
-    if sign(field, x) < 0:
+    limit = limit_of(field, x, steady=False)
+    if limit is None and sign(field, x) < 0:
         raise Undecided("the gamma function is not expanded at −∞")
-    return None
+    return limit
 
 
 def _shift(field: Field, x: Element, limit: Element | None) -> int:
@@ -74,13 +71,9 @@ def _loggamma(field: Field, x: Element) -> Element:
     def coefficient(j: int) -> Element:
         if j:
             return zeta(field, lift(j), c) * fmpq((-1) ** j, j)
-        return (
-            ZERO
-            if c.rational == 1
-            else _LOG_PI * HALF
-            if c.rational == HALF
-            else atoms.constant("loggamma", c) ** 1
-        )
+        if c.rational == 1:
+            return ZERO
+        return _LOG_PI * HALF if c.rational == HALF else atoms.constant("loggamma", c) ** 1
 
     return power_series(field, ("loggamma", c.key), coefficient, x - c) + steps
 
@@ -188,13 +181,7 @@ def _zeta_constant(field: Field, s: Element, c: Element) -> Element:
     if c.rational == HALF:
         return (real_power(field, lift(2), s) - 1) * _zeta_constant(field, s, ONE)
     k = s.rational
-    if (
-        c.rational == 1
-        and k is not None
-        and k.denominator == 1
-        and 0 < k <= LARGEST_EXACT
-        and int(k) % 2 == 0
-    ):
+    if c.rational == 1 and k is not None and (fmpq(k) / 2).q == 1 and 0 < k <= LARGEST_EXACT:
         j = int(k)
         return atoms.PI**j * (abs(fmpq.bernoulli(j)) * fmpz(2) ** (j - 1) / factorial(j))
     return atoms.constant("zeta", s, c, positive=field.sign(s - 1) > 0) ** 1

@@ -10,28 +10,16 @@ from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.balls import ball
 from growthcheck.asymptotics.germs import elementary, envelope
 from growthcheck.asymptotics.germs.field import Field, is_smooth, iterate
-from growthcheck.asymptotics.germs.leading import lead, sign
+from growthcheck.asymptotics.germs.leading import lead, limit_of, sign
 from growthcheck.asymptotics.germs.units import power_series
 from growthcheck.asymptotics.readback import LOG_STAR
 from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, total
-from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady
+from growthcheck.asymptotics.work import Undecided, Undefined
 from growthcheck.formula.precision import working_precision
 
 LAMBERT_ROUNDS = 3
 TALLEST_TOWER = 5
 _OVER_ROOT_PI = atoms.positive_power(atoms.PI, fmpq(-1, 2))
-
-
-def _centre(field: Field, x: Element) -> Element | None:
-    """The constant that x approaches, or None if it tends to +∞ or to −∞."""
-    first = lead(field, x)
-    size = -1 if first is None else field.compare(first.monomial)
-    if first is not None and size > 0:
-        sign(field, x)
-        return None
-    if first is not None and size == 0 and first.coefficient.wobbles:
-        raise Unsteady
-    return first.coefficient if first and size == 0 else ZERO
 
 
 def _at(polynomial: fmpq_poly, x: Element) -> Element:
@@ -60,7 +48,7 @@ def atan(field: Field, x: Element) -> Element:
     def gregory(small: Element) -> Element:
         return power_series(field, "atan", lambda j: lift(fmpq((-1) ** (j // 2), j) if j % 2 else 0), small)
 
-    c = _centre(field, x)
+    c = limit_of(field, x)
     if c is None:
         return atoms.PI * fmpq(sign(field, x), 2) - gregory(elementary.power(field, x, -1))
     side = field.sign(c)
@@ -77,7 +65,7 @@ def atan(field: Field, x: Element) -> Element:
 
 def erfc(field: Field, x: Element) -> Element:
     """At infinity by Laplace's series, and elsewhere by Taylor's, whose coefficients are Hermite's."""
-    c = _centre(field, x)
+    c = limit_of(field, x)
     side = sign(field, x) if c is None else field.sign(c)
     if side < 0:
         return 2 - erfc(field, -x)
@@ -102,7 +90,7 @@ def erfc(field: Field, x: Element) -> Element:
 
 def lambert_w(field: Field, x: Element) -> Element:
     """At infinity W = log x − log W, whose iterates enclose it from both sides in turn."""
-    c = _centre(field, x)
+    c = limit_of(field, x)
     if sign(field, x + atoms.exp(-ONE)) < 0:
         raise Undefined("LambertW is not real left of −1/e")
     if c is None:
@@ -133,7 +121,7 @@ def log_star(field: Field, x: Element, log_of_base: Element) -> Element:
     It is counted for a bounded x. Otherwise x lies between two iterates of exp or log at n, and each of
     those adds or saves one step on log* n. The binary count is at most two above the natural one.
     """
-    if _centre(field, x) is not None or sign(field, x) < 0:
+    if limit_of(field, x) is not None or sign(field, x) < 0:
         tower = ONE
         for height in range(TALLEST_TOWER):
             if sign(field, x - tower) <= 0:
