@@ -179,7 +179,7 @@ def _alternating(e: Expander, k: Formula) -> Element:
         x = k.args[0] if k.op == "floor" else -k.args[0]
         half = e.germ(x / 2 - tree.call("floor", x / 2))
         return periodic.floor_of(e.field, half * 2) * -2 + 1
-    return periodic.alternating(e.field, e.germ(k))
+    return periodic.sine(e.field, e.germ(k) * atoms.PI, 1)
 
 
 def _log(e: Expander, f: Formula) -> Element:

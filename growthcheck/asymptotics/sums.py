@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from growthcheck.asymptotics.expander import Expander, SeriesConstant
 from growthcheck.asymptotics.germs.field import Rule
@@ -78,7 +78,7 @@ class SummingExpander(Expander):
                 error.affected += (f,)
                 raise
         with derived():
-            return question(cast(Formula, self.field.memo[f]))
+            return question(self.field.memo[f])
 
 
 def _summed(expander: Expander, f: Formula) -> Formula:

@@ -90,11 +90,6 @@ def _log_prime(p: int) -> Element:
     return constant("log", lift(p), positive=True) ** 1
 
 
-@lru_cache(maxsize=256)
-def _radical(p: int) -> Atom:
-    return constant("radical", lift(p), value=p, positive=True)
-
-
 def log_rational(q: Rational) -> Element:
     return total(_log_prime(p) * e for p, e in _factored(q))
 
@@ -111,7 +106,7 @@ def rational_power(q: Rational, k: Rational) -> Element:
 def _prime_power(p: int, k: Rational) -> Element:
     if magnitude(k) * p.bit_length() > FOLDED_BITS:
         return constant("exp", _log_prime(p), positive=True) ** k
-    return _radical(p) ** k
+    return constant("radical", lift(p), value=p, positive=True) ** k
 
 
 def is_plainly_positive(c: Element) -> bool:

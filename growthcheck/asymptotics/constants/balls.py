@@ -5,9 +5,9 @@ from math import lcm, log2, prod
 
 from flint import arb, ctx, fmpq
 
-from growthcheck.asymptotics.constants.atoms import PI, positive_log, positive_power, sole_atom
+from growthcheck.asymptotics.constants.atoms import PI, evident_sign, positive_log, positive_power, sole_atom
 from growthcheck.asymptotics.constants.normal import cleared, linearised
-from growthcheck.asymptotics.ring import Atom, Element, content, product, signum, term
+from growthcheck.asymptotics.ring import Atom, Element, content, product, term
 from growthcheck.asymptotics.work import spend
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.precision import working_precision
@@ -44,8 +44,8 @@ def ball(c: Element, box: Mapping[Atom, arb] | None = None) -> arb:
 
 def numeric_sign(c: Element) -> int | None:
     """The sign of c, or None. A constant that is merely tiny is never taken for zero."""
-    if c.rational is not None:
-        return signum(c.rational)
+    if (sign := evident_sign(c)) is not None:
+        return sign
     for bits in PRECISIONS:
         spend(bits // 16)
         with working_precision(bits):

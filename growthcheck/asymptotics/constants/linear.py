@@ -148,8 +148,7 @@ def solvable(facts: Iterable[Fact]) -> bool | None:
         return False
     found: bool | None = True
     for form, strict in rows:
-        sign = evident_sign(Element(form))
-        sign = numeric_sign(Element(form)) if sign is None else sign
+        sign = numeric_sign(Element(form))
         if sign is None:
             found = None
         elif sign < int(strict):

@@ -177,9 +177,7 @@ def normal_forms(c: Element) -> tuple[int, list[tuple[Element, int]]]:
 
 
 def _constant_sign(c: Element) -> int:
-    sign = atoms.evident_sign(c)
-    if sign is None:
-        sign = numeric_sign(c)
+    sign = numeric_sign(c)
     for rewrite in (exponentiated, logarithmic):
         if sign is None and (other := rewrite(c)) is not None:
             sign = numeric_sign(other)

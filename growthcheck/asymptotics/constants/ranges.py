@@ -80,18 +80,6 @@ def interval_extension(
     return total(below), total(above)
 
 
-def power_interval(
-    x: Interval, k: Rational, sign: Sign, power: Callable[[Element, Rational], Element]
-) -> Interval:
-    if k == 1:
-        return x
-    straddles = sign(x[0]) <= 0 <= sign(x[1])
-    if straddles and k < 0:
-        raise Unsteady
-    low, high = hull([power(end, k) for end in x], sign)
-    return (ZERO if straddles and k.numerator % 2 == 0 else low), high
-
-
 def factor_ranges(oracle: Oracle, monomial: Monomial) -> list[Interval]:
     """Bounds on the factors of an unsteady coefficient. Exponentials may cancel, so count as one."""
     ranges = [_atom_range(oracle, atom, k) for atom, k in factors_of(monomial) if atom.kind != "exp"]
@@ -113,13 +101,17 @@ def _atom_range(oracle: Oracle, atom: Atom, k: Rational) -> Interval:
             ends = (low, high) if atom.kind == "base" else (log(oracle, low), log(oracle, high))
         case "sin" | "cos":
             ends = -ONE, ONE
+        case _ if found := _subdivided(atom**1, one_sign=False):
+            ends = found
         case _:
-            ends = _subdivided(atom**1, one_sign=False) or _unbounded()
-    return power_interval(ends, k, oracle.sign, lambda x, k: power(oracle, x, k))
-
-
-def _unbounded() -> Interval:
-    raise Undecided("a function of an oscillating term could not be bounded")
+            raise Undecided("a function of an oscillating term could not be bounded")
+    if k == 1:
+        return ends
+    straddles = oracle.sign(ends[0]) <= 0 <= oracle.sign(ends[1])
+    if straddles and k < 0:
+        raise Unsteady
+    low, high = hull([power(oracle, end, k) for end in ends], oracle.sign)
+    return (ZERO if straddles and k.numerator % 2 == 0 else low), high
 
 
 def span(oracle: Oracle, c: Element) -> Interval:

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from enum import Enum
 from fractions import Fraction
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.constants.ranges import firm_sign
@@ -106,42 +106,32 @@ class Field:
         self.phases: list[Element] = []
         self.assumed = False
         self.rules: set[Rule] = set()
-        self.memo: dict[Hashable, object] = {}
+        self.memo: dict[Hashable, Any] = {}
         self._atoms: dict[Hashable, Atom] = {}
         self._exponents: dict[Monomial, dict[Scale, Exponent]] = {EMPTY: {}}
         self._slow = 1
 
-    def _label(self) -> str:
-        return f"~{len(self._atoms):05}"
+    def _atom(self, key: Hashable, kind: str, args: tuple[Element, ...] = (), **facts: Any) -> Atom:
+        """The atom that goes by this key. Labels follow the order of making."""
+        if key not in self._atoms:
+            self._atoms[key] = Atom(kind, args, label=f"~{len(self._atoms):05}", **facts)
+        return self._atoms[key]
 
     def wobble(self, key: Hashable) -> Element:
         """The bounded symbol, in [0, 1], that goes by this key."""
-        key = ("wobble", key)
-        if key not in self._atoms:
-            self._atoms[key] = Atom("wobble", label=self._label())
-        return self._atoms[key] ** 1
+        return self._atom(("wobble", key), "wobble") ** 1
 
     def function(self, kind: str, x: Element, role: Role, taylor: Taylor, name: Hashable = None) -> Atom:
         """The atom for a function of x, where x tends to zero (or to one, for a power or a logarithm)."""
-        key = (kind, name, x.key)
-        if key not in self._atoms:
-            positive = role is Role.UNIT
-            self._atoms[key] = Atom(
-                kind, (x,), label=self._label(), role=role, positive=positive, scale=x.scale, taylor=taylor
-            )
-        return self._atoms[key]
+        key, positive = (kind, name, x.key), role is Role.UNIT
+        return self._atom(key, kind, (x,), role=role, positive=positive, scale=x.scale, taylor=taylor)
 
     def power(self, scale: Scale, exponent: Element) -> Element:
         """A scale to the power of a coefficient: one atom for each of its monomials."""
         return product((self._power_atom(scale, m) if m else scale.atom) ** q for m, q in exponent)
 
-    def _power_atom(self, scale: Scale, exponent: Monomial) -> Atom:
-        key = (scale, exponent)
-        if key not in self._atoms:
-            self._atoms[key] = Atom(
-                "power", (term(exponent),), label=self._label(), role=Role.POWER, positive=True, scale=scale
-            )
-        return self._atoms[key]
+    def _power_atom(self, scale: Scale, k: Monomial) -> Atom:
+        return self._atom((scale, k), "power", (term(k),), role=Role.POWER, positive=True, scale=scale)
 
     def vanishing(self) -> Element:
         """A positive null sequence that bounds every null sequence met so far."""

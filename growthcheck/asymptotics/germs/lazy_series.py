@@ -123,8 +123,7 @@ def _of_atom(field: Field, atom: Atom, k: Rational) -> Series:
         else:
             series = _product(field, _of_atom(field, atom, k - 1), _of_atom(field, atom, 1))
         field.memo[key] = series
-    found = field.memo[key]
-    assert isinstance(found, Series)
+    found: Series = field.memo[key]
     return found
 
 

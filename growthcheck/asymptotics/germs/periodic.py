@@ -83,8 +83,7 @@ def fractional_part(field: Field, x: Element) -> Element:
             angle = fmpq(*along.angle.as_integer_ratio())
             theta = theta * field.vanishing() * (-1 if angle == 1 else 1) + angle
         field.memo[key] = theta
-    found = field.memo[key]
-    assert isinstance(found, Element)
+    found: Element = field.memo[key]
     return found
 
 
@@ -181,11 +180,6 @@ def sine(field: Field, x: Element, quarter_turns: int) -> Element:
         drift = Element({m: q for m, q in turns if any(atom.role is Role.POWER for atom, _ in m)})
         angle, small = angle + turns - drift, small + drift
     return total(atoms.sine(angle, quarter_turns + j) * small_sine(field, small, 1 - j) for j in (0, 1))
-
-
-def alternating(field: Field, k: Element) -> Element:
-    """(−1)^k for a k that takes whole values."""
-    return sine(field, k * atoms.PI, 1)
 
 
 def is_whole(field: Field, x: Element) -> bool | None:
