@@ -145,7 +145,7 @@ def _by_mean_value(prover: Prover, h: Formula, k: Indices) -> Formula | None:
     factors = h.args if h.op == "mul" else ()
     for i, g in enumerate(factors):
         if k.name in g.names and not is_constant(g) and box.trend(g, k.name, 1):
-            first, last = (substitute(g, {k.name: end}) for end in (k.low, k.high))
+            first, last = (k.at(g, end) for end in (k.low, k.high))
             f = mul(*factors[:i], *factors[i + 1 :])
             if prover.signs(first)[0] > 0 and prover.sizes(last / first - 1) == {(-1, -1)} and box.sign(f, 1):
                 return between(first, last, (h, k)) * Formula("sum", (f, k.low, k.high), k.name)
@@ -221,7 +221,7 @@ def _antidifferences(expander: Expander, h: Formula) -> tuple[list[Formula], boo
 
 
 def _is_positive_throughout(prover: Prover, h: Formula, k: Indices) -> bool:
-    eventually = prover.signs(substitute(h, {k.name: N}))[0] > 0
+    eventually = prover.signs(k.at(h, N))[0] > 0
     return eventually and box_of(prover, replace(k, high=N)).sign(h) == 1
 
 
@@ -230,11 +230,7 @@ def _by_largest_term(prover: Prover, h: Formula, k: Indices) -> Formula:
     if box.sign(h, 0) == 0:
         return ZERO
     for end, inward in ((k.low, 1), (k.high, -1)) if k.fewest > 1 else ():
-        if (
-            prover.signs(substitute(h, {k.name: end}))
-            == (0, 0)
-            != prover.signs(substitute(h, {k.name: end + inward}))
-        ):
+        if prover.signs(k.at(h, end)) == (0, 0) != prover.signs(k.at(h, end + inward)):
             return Formula("sum", (h, k.low + (inward > 0), k.high - (inward < 0)), k.name)
     side = box.sign(h)
     if not side:
@@ -243,22 +239,17 @@ def _by_largest_term(prover: Prover, h: Formula, k: Indices) -> Formula:
     with suppress(NotSmooth):
         # Terms whose logarithm is concave fall away from the last at least as fast as they start to.
         if k.fewest > 1 and box.real.trend(logarithmic_derivative(h, k.name), k.name, 1) in (0, -1):
-            last, before = (substitute(h, {k.name: k.high - j}) for j in (0, 1))
+            last, before = (k.at(h, k.high - j) for j in (0, 1))
             ratio = exp(log(before) - log(last))
             if prover.sizes(1 - ratio) == {(0, 0)} and prover.sign(1 - ratio) == 1:
                 return side * last * between(1 + ratio, 1 / (1 - ratio), (h, k))
     count = k.count
     if box.trend(h, k.name, 1):
         # The better half of monotone terms are each at least the middle one.
-        middle, *ends = (
-            substitute(h, {k.name: x}) for x in (call("floor", (k.low + k.high) / 2), k.low, k.high)
-        )
+        middle, *ends = (k.at(h, x) for x in (call("floor", (k.low + k.high) / 2), k.low, k.high))
         if all(prover.signs(end) == (0, 0) for end in ends):
             return ZERO
         if prover.sizes(middle / call("max", *ends)) == {(0, 0)}:
             return side * count * between(middle / 2, call("max", *ends), (h, k))
-    return (
-        side
-        * maximum(prover, h, Range(k.name, k.low, k.high, whole=True)).value
-        * exp(between(ZERO, log(count), (h, k)))
-    )
+    largest = maximum(prover, h, Range(k.name, k.low, k.high, whole=True)).value
+    return side * largest * exp(between(ZERO, log(count), (h, k)))

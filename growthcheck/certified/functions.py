@@ -195,12 +195,8 @@ def sauer(d: Value, n: Value) -> Value:
 
 def atan(x: Value) -> Value:
     ends = range_of(x)
-    if ends.within(SMALL):
-        return (
-            mul(x, Interval(1 - abs(ends).hi ** 2, arb(1)))
-            if isinstance(x, Series)
-            else ends.increasing(arb.atan)
-        )
+    if isinstance(x, Series) and ends.within(SMALL):
+        return mul(x, Interval(1 - abs(ends).hi ** 2, arb(1)))
     if isinstance(x, Series) and (ends.lo > 1 / SMALL or ends.hi < -1 / SMALL):
         return sub(around(ends.sign * arb.pi() / 2), atan(div(ONE, x)))
     return ends.increasing(lambda a: a.atan() if a.is_finite() else (1 if a > 0 else -1) * arb.pi() / 2)
@@ -255,12 +251,9 @@ def log_star(x: Value, *, is_binary: bool) -> Value:
         return add(least, mul(UNIT, inner(inner(x))))
     if ends.lo > towers[-1] and (ends.hi.is_finite() or isinstance(x, Exponential)):
         return add(ONE, log_star(inner(x), is_binary=is_binary))
-    top = (
-        range_of(log_star(around(ends.hi), is_binary=is_binary)).hi
-        if ends.hi.is_finite() and not ends.is_narrow(8)
-        else INF
-    )
-    return Interval(least.lo, top)
+    if ends.hi.is_finite() and not ends.is_narrow(8):
+        return Interval(least.lo, range_of(log_star(around(ends.hi), is_binary=is_binary)).hi)
+    return Interval(least.lo, INF)
 
 
 ENCLOSURES: dict[str, Callable[..., Value]] = {

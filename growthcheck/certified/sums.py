@@ -1,7 +1,7 @@
 """Sums of any length, over the integers from ⌈first⌉ to ⌊last⌋.
 
 Short sums are added up. Some have closed forms, and so do rows of Pascal's triangle.
- Any other long sum is bracketed, which is sharp only if the terms near one end dominate it.
+Any other long sum is bracketed, which is sharp only if the terms near one end dominate it.
 """
 
 from __future__ import annotations
@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
 from itertools import accumulate
+from typing import TypeGuard
 
 from flint import arb, ctx
 
@@ -49,7 +50,7 @@ def summation(box: Evaluator, f: Formula) -> Value:
     term, index, count = f.args[0], f.value, add(sub(last, first), ONE)
     if signum(count).hi <= NOUGHT:
         return ZERO
-    if isinstance(count, Interval) and count.is_point and count.hi <= SHORT:
+    if _is_point(count) and count.hi <= SHORT:
         return _term_by_term(box, term, index, first, count)
     if _is_point(first) and not _is_point(count) and range_of(count).hi <= FEW_LENGTHS:
         # A term that has no value may lie beyond every length that occurs.
@@ -82,7 +83,7 @@ def _along_row(box: Evaluator, term: Formula, k: Indices) -> Value | None:
     return sub(up_to_high, before_low)
 
 
-def _is_point(x: Value) -> bool:
+def _is_point(x: Value) -> TypeGuard[Interval]:
     return isinstance(x, Interval) and x.is_point
 
 
@@ -96,10 +97,10 @@ def _without_closed_form(box: Evaluator, term: Formula, index: str, first: Value
             return mul(box.where(index, end, whole=True)(term), hull(ONE, count))
         if (total := _from_largest(box, term, index, end, direction, range_of(count))) is not None:
             return total
-    if isinstance(count, Interval) and count.is_point and count.hi <= MOST_TERMS:
+    if _is_point(count) and count.hi <= MOST_TERMS:
         return _term_by_term(box, term, index, first, count)
     if _is_point(first) and _is_point(last):
-        blocks = _blocks(range_of(first), range_of(last))
+        blocks = _blocks(first, last)
         return reduce(add, (_block(box, term, index, a, b) for a, b in blocks))
     return _block(box, term, index, first, last)
 

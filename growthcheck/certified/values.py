@@ -234,16 +234,11 @@ def real_power(x: Value, y: Value) -> Value:
 def maximum(x: Value, y: Value) -> Value:
     if isinstance(x, Interval) and isinstance(y, Interval):
         return x.max(y)
-    if isinstance(x, Exponential) or isinstance(y, Exponential):
-        sign, other = signum(x).sign, signum(y).sign
-        if sign == other > 0:
-            a, b = log(x), log(y)
-            larger = maximum(a, b)
-            return x if larger is a else y if larger is b else exp(larger)
-        if sign == other < 0:
-            a, b = neg(log(neg(x))), neg(log(neg(y)))
-            larger = maximum(a, b)
-            return x if larger is a else y if larger is b else neg(exp(neg(larger)))
+    is_astronomical = isinstance(x, Exponential) or isinstance(y, Exponential)
+    if is_astronomical and (sign := signum(x).sign) == signum(y).sign:
+        a, b = (signed(sign, log(signed(sign, z))) for z in (x, y))
+        larger = maximum(a, b)
+        return x if larger is a else y if larger is b else signed(sign, exp(signed(sign, larger)))
     lead = sub(y, x)
     if signum(lead).hi <= NOUGHT:
         return x

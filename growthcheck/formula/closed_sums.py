@@ -112,7 +112,7 @@ def closed_form(known: Signs, h: Formula, k: Indices) -> Formula | None:
     if h.op in ("sin", "cos") and (slope := _slope(h.args[0], x)):
         return _wave_sum(known, h, slope, k)
     if h.op == "log" and _slope(h.args[0], x) == ONE:
-        after, first = (substitute(h.args[0], {x: end}) for end in (k.high + 1, k.low))
+        after, first = (k.at(h.args[0], end) for end in (k.high + 1, k.low))
         return call("loggamma", after) - call("loggamma", first)
     first, ratio, degree, tops = ONE, ONE, ZERO, []
     for factor in h.args if h.op == "mul" else (h,):
@@ -136,10 +136,8 @@ def closed_form(known: Signs, h: Formula, k: Indices) -> Formula | None:
     if ratio == -ONE:
         # An alternating sum is twice that of the even terms, less that of all.
         halves = Indices(x, *whole_ends(k.low / 2, k.high / 2, known.whole), fewest=k.fewest // 2)
-        even, every = (
-            _power_sum(known, degree, ZERO, halves, 2 * 2**degree),
-            _power_sum(known, degree, ZERO, k),
-        )
+        even = _power_sum(known, degree, ZERO, halves, 2 * 2**degree)
+        every = _power_sum(known, degree, ZERO, k)
         return even and every and first * ratio**k.low * (even - every)
     return None
 
@@ -189,9 +187,7 @@ def _wave_sum(known: Signs, h: Formula, slope: Formula, k: Indices) -> Formula |
         return None
     if not least:
         return k.at(h, ZERO) * k.count
-    after, before = (
-        call(h.op, substitute(h.args[0], {k.name: x}) - PI / 2) for x in (k.high + HALF, k.low - HALF)
-    )
+    after, before = (call(h.op, k.at(h.args[0], x) - PI / 2) for x in (k.high + HALF, k.low - HALF))
     return (after - before) / (2 * call("sin", slope / 2))
 
 
@@ -225,7 +221,7 @@ def _rational_sum(known: Signs, h: Formula, k: Indices) -> Formula | None:
         and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE)
     ):
         steps = k if slope == ONE else replace(k, low=-k.high, high=-k.low)
-        return _power_sum(known, h.args[1], substitute(h.args[0], {k.name: ZERO}), steps)
+        return _power_sum(known, h.args[1], k.at(h.args[0], ZERO), steps)
     quotient = _quotient(h, k.name)
     if quotient is None or not quotient[1]:
         return None
