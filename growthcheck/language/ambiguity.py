@@ -24,8 +24,8 @@ def ambiguous(start: int, written: str, *readings: str) -> Misread:
     return Misread(start, f"'{brief(written)}' is ambiguous: write {' or '.join(map(brief, readings))}")
 
 
-def _reach(host: Piece, operand: Piece, following: Piece, sign: str) -> Misread:
-    """The doubt whether the operand that ends `host` takes in what follows."""
+def reach(host: Piece, operand: Piece, following: Piece, sign: str) -> Misread:
+    """The doubt whether the operand that ends `host` takes in what follows: 2^2n, 1/2n, 1/n log n."""
     source = host.source
     longer = f"{source[host.start : operand.start].rstrip()}({source[operand.start : following.end]})"
     shorter = f"({source[host.start : operand.end]}){sign}{following.text}"
@@ -51,23 +51,15 @@ def _unsigned(operand: Piece) -> Piece:
     return operand
 
 
-def after_slash(first: Piece, divisor: Piece, following: Piece) -> Misread:
-    """1/2n and 1/n log n."""
-    return _reach(first, divisor, following, "*")
-
-
 def check_juxtaposition(left: Piece, right: Piece) -> None:
     """2^2n, log 2n, 2 3 and f(2n)."""
     is_glued = left.end == right.start
     for host, operand in _endings(left):
         if host.type == "^" and is_glued and not _ends_exponent(host, operand, right):
-            raise _reach(host, operand, right, "*")
-        if (
-            host.type == "bare"
-            and right.type not in _APPLICATIONS
-            and _may_go_on(host.head, operand, is_glued)
-        ):
-            raise _reach(host, operand, right, "*")
+            raise reach(host, operand, right, "*")
+        is_bare = host.type == "bare" and right.type not in _APPLICATIONS
+        if is_bare and _may_go_on(host.head, operand, is_glued):
+            raise reach(host, operand, right, "*")
     _check_numbers(left, right)
 
 
@@ -152,10 +144,10 @@ def check_division(left: Piece, slash: Piece, divisor: Piece) -> None:
         if host.type == "negated" or not (literal := _unsigned(operand)).is_number:
             continue
         if host.type == "^" and is_glued and _may_be_fraction(host, operand, divisor):
-            raise _reach(host, operand, divisor, "/")
+            raise reach(host, operand, divisor, "/")
         is_doubtful = literal.value.value == 1 or (is_glued and divisor.type not in _APPLICATIONS)
         if host.type == "bare" and host.head.value.name != "√" and is_doubtful:
-            raise _reach(host, operand, divisor, "/")
+            raise reach(host, operand, divisor, "/")
 
 
 def _may_be_fraction(power: Piece, exponent: Piece, bottom: Piece) -> bool:

@@ -13,7 +13,7 @@ from growthcheck.formula.tree import Formula
 from growthcheck.language import ambiguity, limits
 from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import FENCES, LOG, Operator, iterated_logarithm, logarithm_to, radical
+from growthcheck.language.vocabulary import FENCES, FUNCTIONS, LOG, Operator, logarithm_to, radical
 
 Children = list[Any]
 # The index of a sum, and its first and last values.
@@ -122,7 +122,7 @@ def juxtapose(children: Children) -> Term:
     written, right = term.written, children[1]
     if len(written) > 1:
         if written[-2].type == "OVER":
-            raise ambiguity.after_slash(written[-3], written[-1], right)
+            raise ambiguity.reach(written[-3], written[-1], right, "*")
         ambiguity.check_times_sign(written[-2], written[-1], right)
     ambiguity.check_unknown_function(written[-1], right)
     ambiguity.check_juxtaposition(written[-1], right)
@@ -303,9 +303,9 @@ def _iterated(children: Children, base: Formula) -> Piece:
     head = children[0]
     if head.value.exponent is not None:
         raise Misread(head.start, "write a power of the iterated logarithm as (log* n)^2")
-    if not (function := iterated_logarithm(base)):
+    if base not in (tree.E, tree.TWO):
         raise Misread(head.start, "the iterated logarithm has the base e or 2: write log* n or lg* n")
-    return _span("head", function, children)
+    return _span("head", FUNCTIONS["logstar" if base == tree.E else "lgstar"], children)
 
 
 def with_degree(children: Children) -> Piece:

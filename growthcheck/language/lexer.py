@@ -288,9 +288,8 @@ class _Lexer:
             return self.sign("∑", start, end)
         if word == "δ" and after == "n":
             raise Misread(start, "'δn' is ambiguous: write δ_n or δ*n")
-        if len(word) == 1 or word in LETTERS or word in CONSTANTS or word in self.lexicon.known:
-            return self.name(name, start, end)
-        if self.lexicon.is_open and word not in ADVICE:
+        is_own = word in self.lexicon.known or (self.lexicon.is_open and word not in ADVICE)
+        if len(word) == 1 or word in LETTERS or word in CONSTANTS or is_own:
             return self.name(name, start, end)
         is_called = bool(_BRACKET.match(self.source, end))
         is_plain = word.isalpha() and end - start == len(word)
@@ -322,9 +321,8 @@ class _Lexer:
         """The word with the digits and underscores after it, where they belong to it."""
         rest = _matched(_REST_OF_NAME, self.source, end, limit=100)
         figures = _matched(_FIGURES, self.source, end)
-        if word + rest in self.lexicon.known and (figures or (len(word) > 1 and word not in LETTERS)):
-            return word + rest, end + len(rest)
-        if word + rest in FUNCTIONS:
+        is_letter = len(word) == 1 or word in LETTERS
+        if word + rest in FUNCTIONS or (word + rest in self.lexicon.known and (figures or not is_letter)):
             return word + rest, end + len(rest)
         if figures and word + figures in FUNCTIONS:
             if rest[len(figures) :][:1].isalpha():
@@ -332,7 +330,6 @@ class _Lexer:
                 readings = f"{word}{figures}({operand}) or {word}({figures}*{operand})"
                 raise Misread(start, f"'{word}{rest}' is ambiguous: write {readings}")
             return word + figures, end + len(figures)
-        is_letter = len(word) == 1 or word in LETTERS
         is_reserved = word in FUNCTIONS and not (self.lexicon.is_open and word in ALSO_NAMES)
         if is_reserved or word in SIGNS or (is_letter and not figures):
             return word, end

@@ -38,11 +38,6 @@ def logarithm_to(base: Formula) -> Operator:
     return Operator("log", partial(logarithm, base=base), may_be_bare=True, base=base)
 
 
-def iterated_logarithm(base: Formula) -> Operator | None:
-    op = {tree.E: "logstar", tree.TWO: "lgstar"}.get(base)
-    return Operator(op, partial(call, op), may_be_bare=True) if op else None
-
-
 def root(x: Formula, degree: Formula) -> Formula:
     return x ** (1 / degree)
 
