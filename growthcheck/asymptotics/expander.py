@@ -13,7 +13,7 @@ from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.germs import elementary, envelope, periodic, special, transcendental
 from growthcheck.asymptotics.germs.field import Field, N, Subsequence, iterate
 from growthcheck.asymptotics.germs.leading import lead
-from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, total
+from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, signum, total
 from growthcheck.asymptotics.unknowns import Choice, ChoiceFromBelow
 from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, spend
 from growthcheck.formula import tree
@@ -79,6 +79,8 @@ class Expander:
         return found
 
     def _found_signs(self, f: Formula) -> tuple[int, int]:
+        if f.op == "number":
+            return (signum(f.value.numerator),) * 2
         if is_positive(f, tree.N.names) or (f.op == "binomial" and _is_stirling(self, f)):
             return 1, 1
         if (
@@ -92,6 +94,8 @@ class Expander:
     def has_log(self, f: Formula) -> bool:
         """Whether f is never negative, nor always zero; found without expanding a product."""
         match f.op:
+            case "number":
+                return bool(f.value.numerator > 0)
             case "mul" | "min" | "max":
                 return all(map(self.has_log, f.args))
             case "pow" | "factorial" | "gamma":
@@ -186,6 +190,8 @@ def _log(e: Expander, f: Formula) -> Element:
     """Products, powers and factorials are never formed under a logarithm."""
     (x,) = f.args
     match x.op, x.args:
+        case "number", _ if x.value.numerator > 0:
+            return atoms.log_rational(fmpq(*x.value.as_integer_ratio()))
         case "exp", (u,):
             return e.germ(u)
         case "mul", factors if e.has_log(x):

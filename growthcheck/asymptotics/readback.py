@@ -69,7 +69,7 @@ def spell(f: Element) -> Formula:
         return rational(q)
     if len(f.terms) == 1:
         ((monomial, q),) = f.terms.items()
-        return _product(monomial, q)
+        return _in_logarithms(monomial, q) or _product(monomial, q)
     logs, rest = _prime_logs(f)
     terms = [_product(monomial, q) for monomial, q in ordered(rest)] + _merged(logs)
     return tree.add(
@@ -119,6 +119,18 @@ def _merged(logs: dict[int, Rational]) -> list[Formula]:
     if merged is None:
         return [rational(q) * tree.log(tree.number(p)) for p, q in sorted(logs.items())]
     return [rational(merged[0]) * tree.log(merged[1])]
+
+
+def _in_logarithms(monomial: Monomial, q: Rational) -> Formula | None:
+    """`_product` for the commonest term, if this is one: rational powers of n, log n, log log n, …"""
+    exponents = {}
+    for atom, k in monomial:
+        scale = atom.scale
+        if scale is None or atom is not scale.atom or scale.log is not None or scale.rank > 0:
+            return None
+        exponents[int(scale.rank)] = rational(k)
+    powers = [tree.power(iterate(rank), exponents[rank]) for rank in sorted(exponents, reverse=True)]
+    return powers[0] if q == 1 and len(powers) == 1 else tree.mul(rational(q), *powers)
 
 
 def _product(monomial: Monomial, q: Rational) -> Formula:

@@ -276,7 +276,8 @@ class _Lexer:
 
     def word(self, word: str, start: int, end: int, *, is_whole: bool = False) -> int:
         after = self.source[end : end + 1]
-        self.refuse_foreign(word, start, end)
+        if after.isdigit() or (len(word) > 1 and word not in FUNCTIONS):
+            self.refuse_foreign(word, start, end)
         if not is_whole and not self.owed and (after == "_" or after.isdigit()):
             word, end = self.longer(word, start, end)
         if len(word) > 1 and word in SIGNS:

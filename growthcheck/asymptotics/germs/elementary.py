@@ -15,6 +15,7 @@ from growthcheck.asymptotics.ring import (
     Element,
     Monomial,
     Rational,
+    Role,
     Scale,
     balanced,
     product,
@@ -48,10 +49,16 @@ def log(field: Field, f: Element) -> Element:
     """log(c·μ·u) = log c + log μ + log u."""
     if f.scale is None:
         return ranges.log(field.oracle, f)
+    if _is_plain(f):
+        return total(_logs_of_scales(field, *f.terms))
     first = _firm_lead(field, f)
-    logs = [log_of(scale) * k for scale, k in field.exponents(first.monomial).items()]
+    logs = _logs_of_scales(field, first.monomial)
     constant = ranges.log(field.oracle, first.coefficient)
     return total([constant, *logs, unit_log(field, _unit_of(field, f, first))])
+
+
+def _logs_of_scales(field: Field, monomial: Monomial) -> list[Element]:
+    return [log_of(scale) * k for scale, k in field.exponents(monomial).items()]
 
 
 def power(field: Field, f: Element, k: Rational) -> Element:
@@ -72,6 +79,8 @@ def multiply(field: Field, factors: list[Element]) -> Element:
 def _factored_power(field: Field, f: Element, k: Rational) -> Element:
     if f.scale is None:
         return ranges.power(field.oracle, f, k)
+    if _is_plain(f):
+        return raised(next(iter(f.terms)), k)
     first = _firm_lead(field, f)
     constant = ranges.power(field.oracle, first.coefficient, k)
     return constant and constant * raised(first.monomial, k) * unit_power(field, _unit_of(field, f, first), k)
@@ -130,7 +139,11 @@ def _on_scale(field: Field, f: Element, first: Term, scale: Scale) -> Element:
 
 
 def _is_plain(f: Element) -> bool:
-    return len(f.terms) == 1 and all(q == 1 and anatomy(monomial)[1] == monomial for monomial, q in f)
+    """Whether f is a product of powers of scales, and so its own leading term."""
+    if len(f.terms) != 1:
+        return False
+    ((monomial, q),) = f.terms.items()
+    return q == 1 and all(atom.role is Role.POWER for atom, _ in monomial)
 
 
 def _is_plain_sum(f: Element) -> bool:
