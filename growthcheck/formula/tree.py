@@ -98,7 +98,7 @@ class Formula:
         return add(lift(other), self)
 
     def __neg__(self) -> Formula:
-        return mul(MINUS_ONE, self)
+        return number(-self.value) if self.op == "number" else mul(MINUS_ONE, self)
 
     def __sub__(self, other: Operand) -> Formula:
         return add(self, -lift(other))
@@ -196,6 +196,8 @@ def add(*terms: Formula) -> Formula:
 
 def mul(*factors: Formula) -> Formula:
     """A flat product, with its rational factor first. `0·x` stays, since x may be undefined."""
+    if len(factors) == 2 and factors[1].op not in ("mul", "number") and factors[0].op != "mul":
+        return factors[1] if factors[0].op == "number" and factors[0].value == 1 else Formula("mul", factors)
     numbers, others = _operands("mul", factors)
     while (
         len(numbers) > 1
@@ -217,9 +219,9 @@ def is_whole(f: Formula) -> bool:
 
 
 def power(base: Formula, exponent: Formula) -> Formula:
-    if exponent == ONE:
+    if exponent.op == "number" and exponent.value == 1:
         return base
-    if base == E:
+    if base.op == "exp" and base == E:
         return exp(exponent)
     if base.op == "number" and is_whole(exponent) and (base.value or exponent.value >= 0):
         k = exponent.value.numerator
