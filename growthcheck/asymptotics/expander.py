@@ -13,7 +13,7 @@ from growthcheck.asymptotics.constants.oracle import Oracle
 from growthcheck.asymptotics.germs import elementary, envelope, periodic, special, transcendental
 from growthcheck.asymptotics.germs.field import Field, N, Subsequence, iterate
 from growthcheck.asymptotics.germs.leading import lead
-from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, total
+from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, signum, total
 from growthcheck.asymptotics.unknowns import Choice, ChoiceFromBelow
 from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, spend
 from growthcheck.formula import tree
@@ -36,6 +36,7 @@ class Expander:
         self.real = real
         self.whole = tree.N.names if along.modulus else frozenset()
         self._germs: dict[Formula, Element] = {tree.N: N}
+        self._signs: dict[Formula, tuple[int, int]] = {}
 
     def germ(self, f: Formula) -> Element:
         """f as an exact element of the ring.
@@ -72,6 +73,14 @@ class Expander:
 
     def signs(self, f: Formula) -> tuple[int, int]:
         """The least and the greatest sign that f may take for large n."""
+        found = self._signs.get(f)
+        if found is None:
+            found = self._signs[f] = self._found_signs(f)
+        return found
+
+    def _found_signs(self, f: Formula) -> tuple[int, int]:
+        if f.op == "number":
+            return (signum(f.value.numerator),) * 2
         if is_positive(f, tree.N.names) or (f.op == "binomial" and _is_stirling(self, f)):
             return 1, 1
         if (
@@ -85,6 +94,8 @@ class Expander:
     def has_log(self, f: Formula) -> bool:
         """Whether f is never negative, nor always zero; found without expanding a product."""
         match f.op:
+            case "number":
+                return bool(f.value.numerator > 0)
             case "mul" | "min" | "max":
                 return all(map(self.has_log, f.args))
             case "pow" | "factorial" | "gamma":
@@ -172,13 +183,15 @@ def _alternating(e: Expander, k: Formula) -> Element:
         x = k.args[0] if k.op == "floor" else -k.args[0]
         half = e.germ(x / 2 - tree.call("floor", x / 2))
         return periodic.floor_of(e.field, half * 2) * -2 + 1
-    return periodic.alternating(e.field, e.germ(k))
+    return periodic.sine(e.field, e.germ(k) * atoms.PI, 1)
 
 
 def _log(e: Expander, f: Formula) -> Element:
     """Products, powers and factorials are never formed under a logarithm."""
     (x,) = f.args
     match x.op, x.args:
+        case "number", _ if x.value.numerator > 0:
+            return atoms.log_rational(fmpq(*x.value.as_integer_ratio()))
         case "exp", (u,):
             return e.germ(u)
         case "mul", factors if e.has_log(x):
@@ -324,11 +337,8 @@ def _sauer(e: Expander, f: Formula) -> Element:
     return envelope.rising_from_zero(e.field, ("sauer", n.key), at, d)
 
 
-def _monotone(rule: Callable[..., Element], *constants: Element) -> Callable[[Expander, Formula], Element]:
-    """The rule for a monotone function, which can be squeezed where its argument is only bounded."""
-    return lambda e, f: envelope.monotone(
-        e.field, f.op, lambda x: rule(e.field, x, *constants), e.germ(f.args[0])
-    )
+def _of_germs(e: Expander, f: Formula) -> Element:
+    return transcendental.RULES[f.op](e.field, *map(e.germ, f.args))
 
 
 _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
@@ -356,11 +366,7 @@ _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
     "polygamma": _polygamma,
     "zeta": _zeta,
     "sauer": _sauer,
-    "atan": _monotone(transcendental.atan),
-    "erfc": _monotone(transcendental.erfc),
-    "LambertW": _monotone(transcendental.lambert_w),
-    "logstar": _monotone(transcendental.log_star, ONE),
-    "lgstar": _monotone(transcendental.log_star, atoms.log_rational(2)),
+    **dict.fromkeys(transcendental.RULES, _of_germs),
     # The rest are the engine's own; no user can write them.
     "series": lambda e, f: atoms.constant("formula", value=f.args[0], positive=f.value) ** 1,
     "between": lambda e, f: envelope.between(e.field, f, *map(e.germ, f.args)),

@@ -92,6 +92,7 @@ _FIGURES = re.compile(r"[0-9]*")
 _VARIABLES = ("n", "m")
 _LOGICAL = frozenset({"WEDGE", "RELATION", "PROPERTY"})
 _ENDS_OPERAND = ("ATOM", "CLOSE", "BANG")
+_FOLLOWS_OPERAND = ("RELATION", "TIMES", "OVER", "COMMA", "CLOSE", "JOIN", "WEDGE")
 
 
 def tokens(text: str, lexicon: Lexicon) -> list[Piece]:
@@ -275,7 +276,8 @@ class _Lexer:
 
     def word(self, word: str, start: int, end: int, *, is_whole: bool = False) -> int:
         after = self.source[end : end + 1]
-        self.refuse_foreign(word, start, end)
+        if after.isdigit() or (len(word) > 1 and word not in FUNCTIONS):
+            self.refuse_foreign(word, start, end)
         if not is_whole and not self.owed and (after == "_" or after.isdigit()):
             word, end = self.longer(word, start, end)
         if len(word) > 1 and word in SIGNS:
@@ -287,9 +289,8 @@ class _Lexer:
             return self.sign("∑", start, end)
         if word == "δ" and after == "n":
             raise Misread(start, "'δn' is ambiguous: write δ_n or δ*n")
-        if len(word) == 1 or word in LETTERS or word in CONSTANTS or word in self.lexicon.known:
-            return self.name(name, start, end)
-        if self.lexicon.is_open and word not in ADVICE:
+        is_own = word in self.lexicon.known or (self.lexicon.is_open and word not in ADVICE)
+        if len(word) == 1 or word in LETTERS or word in CONSTANTS or is_own:
             return self.name(name, start, end)
         is_called = bool(_BRACKET.match(self.source, end))
         is_plain = word.isalpha() and end - start == len(word)
@@ -321,18 +322,17 @@ class _Lexer:
         """The word with the digits and underscores after it, where they belong to it."""
         rest = _matched(_REST_OF_NAME, self.source, end, limit=100)
         figures = _matched(_FIGURES, self.source, end)
-        if word + rest in self.lexicon.known and (figures or (len(word) > 1 and word not in LETTERS)):
+        is_letter = len(word) == 1 or word in LETTERS
+        if word + rest in FUNCTIONS or (word + rest in self.lexicon.known and (figures or not is_letter)):
             return word + rest, end + len(rest)
-        if word + rest in FUNCTIONS:
-            return word + rest, end + len(rest)
-        if word + figures in FUNCTIONS:
-            if figures and rest[len(figures) :][:1].isalpha():
+        if figures and word + figures in FUNCTIONS:
+            if rest[len(figures) :][:1].isalpha():
                 operand = rest[len(figures) :]
                 readings = f"{word}{figures}({operand}) or {word}({figures}*{operand})"
                 raise Misread(start, f"'{word}{rest}' is ambiguous: write {readings}")
             return word + figures, end + len(figures)
-        is_letter = len(word) == 1 or word in LETTERS
-        if word in FUNCTIONS or word in SIGNS or (is_letter and not figures):
+        is_reserved = word in FUNCTIONS and not (self.lexicon.is_open and word in ALSO_NAMES)
+        if is_reserved or word in SIGNS or (is_letter and not figures):
             return word, end
         if self.lexicon.is_open:
             return word + rest, end + len(rest)
@@ -343,7 +343,9 @@ class _Lexer:
     def is_function(self, name: str, start: int, end: int) -> bool:
         """Whether the name of a function stands for it here. Γ is Euler's function, and γ is not."""
         if name in ALSO_NAMES:
-            is_declared = self.lexicon.is_open and not _BRACKET.match(self.source, end)
+            if self.source.endswith((f"\\{name}", f".{name}"), start, end):
+                return True
+            is_declared = self.lexicon.is_open and not self.may_have_argument(name, end)
             return not is_declared and name not in self.lexicon.known
         if name not in ALSO_PARAMETERS:
             return True
@@ -354,6 +356,16 @@ class _Lexer:
                 start, f"'{name}(' is ambiguous: write {name}*(…), or give your {name} another name"
             )
         return True
+
+    def may_have_argument(self, name: str, end: int) -> bool:
+        """Whether what follows a word may be its argument: so in a < tan b, and not in tan < 1."""
+        following = _TOKEN.match(self.source, end)
+        if not FUNCTIONS[name].may_be_bare or not following or not following["token"]:
+            return bool(_BRACKET.match(self.source, end))
+        type, _ = SIGNS.get(following["sign"] or following["token"], ("ATOM", None))
+        is_property = following["property"] or following["real"] is not None
+        is_term = following["token"] == "+" or self.source.startswith("- ", following.start("token"))
+        return not (type in _FOLLOWS_OPERAND or is_property or is_term)
 
     def name(self, name: str, start: int, end: int) -> int:
         """A name with its subscript, its primes, and the (n), (m) or (n, m) that makes it a sequence."""
