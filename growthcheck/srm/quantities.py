@@ -17,6 +17,7 @@ from growthcheck.asymptotics import (
     samples,
 )
 from growthcheck.errors import InputError
+from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, ONE, ZERO, Formula, N, call
 from growthcheck.srm.inputs import Inputs
@@ -41,14 +42,16 @@ class Quantities:
             return comparator
         return self.model.place.point if self.model.place and self.model.place.is_certain else None
 
-    @property
+    @cached_property
     def of_the_bound(self) -> dict[str, Formula]:
         """Those that follow from one another, in that order."""
         counted = {"numerator": self.numerator, "ratio": self.numerator / N} if self.numerator else {}
         return counted | ({"penalty": self.penalty, "remainder": 2 * self.penalty} if self.penalty else {})
 
     def named(self, name: str) -> Formula:
-        if found := (self.of_the_bound | {"delta": self.delta, "confidence": 1 - self.delta}).get(name):
+        if name in ("delta", "confidence"):
+            return self.delta if name == "delta" else 1 - self.delta
+        if found := self.of_the_bound.get(name):
             return found
         why = (
             "K is replaced; speak of the penalty or the remainder" if self.penalty else "delta is given alone"

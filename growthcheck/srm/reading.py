@@ -100,7 +100,8 @@ def _given(slot: Slot, value: object, scope: Scope, name: str) -> Given:
         return Given(slot.keyword, "=", scope.read(value, name))
     text = _without_noun(slot, value)
     left, relation, start = split(text, name) or ("", "=", 0)
-    _check_sides(slot, name, left, relation, text[start:])
+    if start:
+        _check_sides(slot, name, left, relation, text[start:])
     if slot is DELTA and relation == "=" and _FIXED.fullmatch(skeleton(text[start:])):
         return Given(slot.keyword, "=", Formula("fixed"))
     formula = read_text(text, name, scope.lexicon, start)
