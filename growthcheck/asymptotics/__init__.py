@@ -6,10 +6,11 @@ This is the only door: no other part of the package imports a module from inside
 from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.cases import Where, by_cases, sole_prover
 from growthcheck.asymptotics.expander import Expander, is_quotable
-from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth
+from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth, order_only
 from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
+from growthcheck.asymptotics.optimiser.orders import least_order, vanishing_order
 from growthcheck.asymptotics.optimiser.problem import (
     Optimum,
     Place,

@@ -50,6 +50,9 @@ class Leaf(Generic[A]):
     answer: A | InputError
 
 
+Group = tuple[A, list[Leaf[A]]]
+
+
 def _prover(oracle: Oracle, domain: Domain) -> Prover:
     return Prover(oracle, domain.real, SummingExpander, Subsequence(1 if domain.variable.is_whole else 0))
 
@@ -91,12 +94,11 @@ def _leaves(domain: Domain, compute: Callable[[Prover], A], context: Cell) -> It
             continue
 
 
-def _witnessed(leaves: list[Leaf[A]], give_up: Callable[[Sentence], A]) -> list[tuple[A, list[Leaf[A]]]]:
+def _witnessed(groups: list[Group[A]], give_up: Callable[[Sentence], A]) -> list[Group[A]]:
     """The leaves by answer. To list a case is to say that it occurs, so it needs a point, or is unknown."""
-    groups = _grouped(leaves)
     if len(groups) == 1:
         return groups
-    found: list[tuple[A, list[Leaf[A]]]] = []
+    found: list[Group[A]] = []
     doubtful: list[Leaf[A]] = []
     for answer, group in groups:
         if any(is_inhabited(next(leaf.prover.under(leaf.prover.oracle).expanders())) for leaf in group):
@@ -122,10 +124,12 @@ def by_cases(
     compute: Callable[[Prover], A],
     give_up: Callable[[Sentence], A],
     summarise: Callable[[A, Where[A]], A] = lambda answer, _: answer,
+    coarse: Callable[[A], A] | None = None,
 ) -> A:
     """The answer for all parameters, in disjoint cases that are merged where they agree.
 
     `give_up` makes the answer `unknown` from a reason. `summarise` may add to the merged answer.
+    `coarse` takes from an answer what is not worth a case of its own.
 
     >>> from growthcheck.asymptotics import growth, unknown_growth
     >>> from growthcheck.formula.tree import N, symbol
@@ -144,7 +148,7 @@ def by_cases(
             assert not isinstance(valid[0].answer, InputError)
             return valid[0].answer
         with allowance(STEPS_PER_CALL):
-            groups = _witnessed(valid, give_up)
+            groups = _witnessed(_coarsely_grouped(valid, coarse) if coarse else _grouped(valid), give_up)
         with allowance(2 * STEPS_PER_QUESTION):
             cells = described([leaf.prover.oracle.path for leaf in leaves], context)
 
@@ -170,19 +174,25 @@ def _refusal(leaves: list[Leaf[A]]) -> InputError:
     return InputError(str(next((x.answer for x in leaves if x.answer is not _CONTRADICTION), _CONTRADICTION)))
 
 
-def _grouped(leaves: list[Leaf[A]]) -> list[tuple[A, list[Leaf[A]]]]:
+def _grouped(leaves: list[Leaf[A]], view: Callable[[A], A] = lambda answer: answer) -> list[Group[A]]:
     """The leaves by answer. One on a boundary joins an answer that turns into its own there."""
     groups: dict[A, list[Leaf[A]]] = {}
     for leaf in sorted(leaves, key=lambda leaf: len(leaf.prover.oracle.values)):
         own = leaf.answer
         assert not isinstance(own, InputError)
-        leaf.prover.oracle.closed = True
+        own, leaf.prover.oracle.closed = view(own), True
         if own not in groups and leaf.prover.oracle.values:
             own = next((answer for answer in groups if _same(leaf.prover, answer, own)), own)
         groups.setdefault(own, []).append(leaf)
         if len(groups) > MOST_CASES:
             raise Undecided(f"the answer has more than {MOST_CASES} cases; {_ASK_FOR_ASSUME}")
     return list(groups.items())
+
+
+def _coarsely_grouped(leaves: list[Leaf[A]], coarse: Callable[[A], A]) -> list[Group[A]]:
+    """The leaves by what `coarse` leaves of their answers. A group that agrees on more keeps that."""
+    groups = [(answer, group, _grouped(group)) for answer, group in _grouped(leaves, coarse)]
+    return [(answer, group) if finer[1:] else finer[0] for answer, group, finer in groups]
 
 
 def _compared(answer: Any) -> list[Field[Any]]:

@@ -322,6 +322,14 @@ def obstacle(stop: Undecided | None, *formulas: Formula) -> Sentence:
     return say(*listed, " could only be bounded, and not closely enough")
 
 
+def order_only(found: Growth) -> Growth:
+    """A growth without its constants."""
+    limit = found.tends_to if found.tends_to in (ZERO, INFINITY, MINUS_INFINITY) else "unknown"
+    if found.relation not in ("~", "Theta", "O"):
+        return found
+    return Growth(relation=found.relation.replace("~", "Theta"), scale=found.scale, tends_to=limit)
+
+
 def _is_loose(found: Growth) -> bool:
     """Whether a bound says no more than that the sequence tends to zero."""
     return found.relation == "o" and found.scale == number(1)

@@ -24,7 +24,7 @@ from growthcheck.asymptotics.germs.periodic import is_dense
 from growthcheck.asymptotics.inhabited import is_inhabited
 from growthcheck.asymptotics.predicates import sizes
 from growthcheck.asymptotics.readback import spell, spell_constant
-from growthcheck.asymptotics.unknowns import corners, is_constant, is_hidden, varies
+from growthcheck.asymptotics.unknowns import ImpliedConstant, corners, is_constant, is_hidden, varies
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance, spend
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import Formula, nodes
@@ -300,7 +300,10 @@ class Prover:
 
 def _is_witness(premises: list[Premise], expander: Expander) -> bool:
     is_valid = all(test(expander, *formulas) for test, formulas in premises)
-    return is_valid and (not expander.field.oracle.path or is_inhabited(expander))
+    path = expander.field.oracle.path
+    if any(isinstance(name, ImpliedConstant) for fact in path for name in fact.form.parameters):
+        return False
+    return is_valid and (not path or is_inhabited(expander))
 
 
 def _where_witnessed(

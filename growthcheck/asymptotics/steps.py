@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from growthcheck.answers.formulas import Growth
+from growthcheck.answers.formulas import Growth, chain
 from growthcheck.asymptotics.cases import sole_prover
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.growth import growth
@@ -43,23 +43,6 @@ def expanded(
         if terms:
             return add(*terms, call("signed_o", terms[-1])), rules
     return None
-
-
-def chain(name: Formula, found: Growth) -> tuple[Formula | str, ...]:
-    """The name, its growth and its limit, as far as those are known."""
-    links: tuple[Formula | str, ...] = (name,)
-    if found.relation == "~" and found.scale == ONE:
-        return name, "→", found.tends_to
-    if found.relation in ("~", "zero", "log~") and found.term:
-        links = (
-            log(name) if found.relation == "log~" else name,
-            "=" if found.relation == "zero" else "~",
-            found.term,
-        )
-    elif found.scale:
-        links = (name, "=", call(found.relation, found.scale))
-    settled = isinstance(found.tends_to, Formula) and found.relation != "log~" and found.tends_to != links[-1]
-    return (*links, "→", found.tends_to) if settled else links
 
 
 def growth_steps(f: Formula, domain: Domain, found: Growth) -> tuple[Step, ...]:

@@ -47,6 +47,10 @@ class HiddenConstant(Unknown):
     """Any positive number."""
 
 
+class ImpliedConstant(HiddenConstant):
+    """One that a lemma hides. It is one particular number, so no choice of it is a witness."""
+
+
 class Between(Made):
     """One particular sequence, of which only two ends are known. Its value is what it stands for."""
 
@@ -58,6 +62,12 @@ class WhereZero(Made):
 def between(low: Formula, high: Formula, identity: Hashable) -> Formula:
     """One particular sequence, known only to lie between two others."""
     return low if low == high else Between("between", (low, high), identity)
+
+
+def implied_constants(identity: Hashable) -> tuple[Formula, Formula]:
+    """Two positive numbers c < C that are not known."""
+    c, gap = (symbol(ImpliedConstant(letter, f"{identity!r}")) for letter in ("c", "c′"))
+    return c, c + gap
 
 
 def where_zero(test: Formula, then: Formula, otherwise: Formula) -> Formula:
@@ -79,7 +89,7 @@ def choices(*formulas: Formula) -> list[str]:
 
 def varies(f: Formula) -> bool:
     """Whether an explicit formula stands for more than one sequence."""
-    return any(isinstance(name, Choice | HiddenConstant) for name in f.names)
+    return any(type(name) is HiddenConstant or isinstance(name, Choice) for name in f.names)
 
 
 def is_constant(f: Formula) -> bool:

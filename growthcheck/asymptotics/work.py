@@ -69,6 +69,17 @@ def derived() -> Iterator[None]:
         raise Undecided("a closed form does not apply, because of ", error.why) from None
 
 
+@contextmanager
+def attempt() -> Iterator[None]:
+    """For a method that may fail, and leave the work that remains to the next."""
+    try:
+        yield
+    except Exhausted:
+        raise
+    except Undecided:
+        return
+
+
 _LEFT: ContextVar[list[int] | None] = ContextVar("steps left", default=None)
 
 

@@ -25,6 +25,8 @@ from growthcheck.srm.penalties.record import hoeffding
 from growthcheck.srm.validity.audit import models
 from growthcheck.srm.validity.large_n import RADII
 
+ALL_MODELS = Range(MODEL.value, ONE, FAST, whole=True)
+
 
 @dataclass(frozen=True)
 class Quantities:

@@ -78,10 +78,15 @@ def _scales(prover: Prover, landmarks: Iterable[Formula]) -> list[Formula]:
 
 
 def locate(
-    prover: Prover, side: Side, landmarks: Iterable[Formula], slack: Formula, *, order_only: bool = False
+    prover: Prover,
+    side: Side,
+    landmarks: Iterable[Formula],
+    slack: Formula,
+    *,
+    point: Formula = ONE,
+    order_only: bool = False,
 ) -> Crossing | None:
-    """A point that the side brackets, looked for among the scales of n and of the landmarks."""
-    point = ONE
+    """A point that the side brackets: the one given, times powers of the scales of n and of the landmarks."""
     for scale in _scales(prover, landmarks):
         if brackets(prover, side, point, slack):
             break

@@ -1,8 +1,8 @@
 """The one optimiser: where a formula in n and x is least, for x between two germs.
 
-A monotone objective is least at an end. Otherwise the zero of its slope is guessed and then verified:
-by the slope, if that changes sign only once, or by the values, if the objective is a falling part plus a
-rising one. What is known only roughly comes back as a `between`, so the engine never overstates it.
+A monotone objective is least at an end. Otherwise the order of the optimum is found without constants, and
+these are added if that needs no case split: in closed form, or at the zero of the slope, which is guessed
+and then verified. What is known only roughly comes back as a `between`, so the engine never overstates it.
 """
 
 from __future__ import annotations
@@ -10,27 +10,31 @@ from __future__ import annotations
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
 
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.germs.envelope import ends
-from growthcheck.asymptotics.optimiser.crossing import Crossing, Side, brackets, locate
+from growthcheck.asymptotics.optimiser.crossing import Side, locate
 from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.optimiser.orders import Orders
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem, Range, samples
 from growthcheck.asymptotics.predicates import sizes
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import FAST, between, choices, where_zero
-from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance
-from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
-from growthcheck.formula.functions import opened, unfolded
+from growthcheck.asymptotics.work import (
+    STEPS_PER_QUESTION,
+    Exhausted,
+    Undecided,
+    Undefined,
+    allowance,
+    attempt,
+)
+from growthcheck.formula.functions import unfolded
 from growthcheck.formula.shape import common
 from growthcheck.formula.tree import (
     HALF,
     ONE,
-    TWO,
     ZERO,
     Formula,
-    N,
     add,
     call,
     exp,
@@ -45,6 +49,7 @@ from growthcheck.formula.tree import (
 
 LONGEST_LIST = 64
 CORRECTIONS = 3
+STEPS_FOR_CONSTANTS = STEPS_PER_QUESTION // 4
 
 
 def minimum(prover: Prover, f: Formula, over: Range, inner: Range | None = None) -> Optimum:
@@ -72,23 +77,55 @@ def _solve(p: Problem) -> Optimum:
         return p.among([number(k) for k in range(int(low.value), int(high.value) + 1)])
     if trend is None and choices(core, high) and (found := _over_choices(p)):
         return found
-    if (trend := p.box.trend(core, x) if trend is None else trend) is not None:
-        end = low if trend * sense >= 0 else high
-        # A bound may be attained at one point of the range and not at the next.
-        return Optimum(p.at(end), Place(end, at_bounds=bool(choices(core))))
-    methods: list[Callable[[], Optimum | None]] = [
-        lambda: _by_slope(p, p.additive(core) * sense),
-        lambda: _by_values(p),
-        lambda: _by_parts(p, core, sense),
-        lambda: _by_bounding_waves(p),
-    ]
-    for method in () if choices(core) else methods:
+    if trend is not None:
+        return _at_end(p, core, trend * sense)
+    rough = None
+    with attempt():
+        orders = Orders(p)
+        rough = orders.rough()
+        if orders.value.is_tight and orders.value.low:
+            return _sharpened(orders) or rough
+    if found := _by_calculus(p) or _by_bounds(p) or rough:
+        return found
+    kind = "least" if p.sense > 0 else "greatest"
+    raise Undecided(f"the {kind} value over ", symbol(x), " could not be found")
+
+
+def _at_end(p: Problem, core: Formula, trend: int) -> Optimum:
+    end = p.over.low if trend >= 0 else p.over.high
+    # A bound may be attained at one point of the range and not at the next.
+    return Optimum(p.at(end), Place(end, at_bounds=bool(choices(core))))
+
+
+def _sharpened(orders: Orders) -> Optimum | None:
+    """The optimum with its constants, if they can be had without a case split."""
+    with suppress(Undecided), allowance(STEPS_FOR_CONSTANTS), orders.p.prover.tentative() as prover:
+        if orders.has_symbolic_powers:
+            return None
+        p = replace(orders.p, prover=prover)
+        found = orders.sharp(p) or _by_calculus(p, orders.point or ONE)
+        return found if found and _is_tight(prover, found.value) else None
+    return None
+
+
+def _by_calculus(p: Problem, guess: Formula = ONE) -> Optimum | None:
+    core, sense = p.core()
+    if (trend := p.box.trend(core, p.over.name)) is not None:
+        return _at_end(p, core, trend * sense)
+    return _first(p, [lambda: _by_slope(p, p.additive(core) * sense, guess)])
+
+
+def _by_bounds(p: Problem) -> Optimum | None:
+    return _first(p, [lambda: _by_parts(p, *p.core()), lambda: _by_bounding_waves(p)])
+
+
+def _first(p: Problem, methods: list[Callable[[], Optimum | None]]) -> Optimum | None:
+    for method in () if choices(p.core()[0]) else methods:
         # A method may divide by, or take the logarithm of, something that is zero at an end.
         with suppress(Undefined):
             if (found := method()) and _has_value(p.prover, found.value):
                 return found
-    kind = "least" if p.sense > 0 else "greatest"
-    raise Undecided(f"the {kind} value over ", symbol(x), " could not be found")
+    return None
 
 
 def _has_value(prover: Prover, f: Formula) -> bool:
@@ -138,7 +175,7 @@ def _over_choices(p: Problem) -> Optimum | None:
     return Optimum(value, place and replace(place, at_bounds=True))
 
 
-def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> Optimum | None:
+def _by_slope(p: Problem, objective: Formula, guess: Formula) -> Optimum | None:
     """When a function that is least at the optimum has a slope that changes sign at most once."""
     x, low, high, whole = p.over
     slope = None if p.inner else p.box.slope(objective, x)
@@ -154,11 +191,17 @@ def _by_slope(p: Problem, objective: Formula, guess: Crossing | None = None) -> 
     if whole and is_whole(low) and is_whole(high):
         return _by_bisection(p, slope)
     side = p.side_of(slope)
-    if not (guess and brackets(p.prover, side, guess.point, 1 + 1 / p.slack if guess.sharp else p.slack)):
-        guess = locate(p.prover, side, p.landmarks(), p.slack)
-    if guess is None:
+    crossing = locate(p.prover, side, p.landmarks(), p.slack, point=guess)
+    if crossing is None:
         return None
-    return _around(p, side, guess.point) if guess.sharp else _near(p, guess.point)
+    if crossing.sharp:
+        return _around(p, side, crossing.point)
+    spread = p.between(
+        p.clamped(crossing.point / p.slack, "floor"), p.clamped(crossing.point * p.slack, "ceil")
+    )
+    return Optimum(
+        p.best(p.at(spread), p.at(p.clamped(crossing.point, "ceil"))), Place(crossing.point, Precision.ROUGH)
+    )
 
 
 def _by_bisection(p: Problem, slope: Formula) -> Optimum | None:
@@ -227,61 +270,6 @@ def _is_tight(prover: Prover, f: Formula) -> bool:
         return low is high or bool(low and high and sizes(expander, f, high.monomial) == (0, 0))
 
     return all(prover.survey(in_world))
-
-
-def _by_order(prover: Prover, values: list[Formula], side: int) -> Formula:
-    """One of the values that are of least (side −1) or greatest order. Constants are not compared."""
-
-    def better(a: Formula, b: Formula) -> Formula:
-        return b if prover.sizes(b / a) == {(side, side)} else a
-
-    return reduce(better, values)
-
-
-def _near(p: Problem, point: Formula) -> Optimum:
-    """The optimum, given that it lies within a bounded factor of the point."""
-    _, low, high, _ = p.over
-    spread = p.at(p.between(p.clamped(point / p.slack, "floor"), p.clamped(point * p.slack, "ceil")))
-    with suppress(Undecided), allowance(STEPS_PER_QUESTION // 20), p.prover.tentative() as prover:
-        if _is_tight(prover, spread):
-            return Optimum(spread, Place(point, Precision.ROUGH))
-    tries = [p.clamped(point * k, "ceil") for k in (ONE, TWO, HALF)]
-    sides = [(p.floor_on(low, t), p.floor_on(t, high)) for t in tries] if p.parts else []
-    if not sides or any(p.prover.signs(bound)[0] <= 0 for pair in sides for bound in pair):
-        return Optimum(p.best(spread, *map(p.at, tries)), Place(point, Precision.ROUGH))
-    # Half the harmonic mean is below both bounds, and needs no comparison that a parameter could decide.
-    floor = _by_order(p.prover, [1 / (1 / a + 1 / b) for a, b in sides], 1)
-    return Optimum(
-        p.between(floor, _by_order(p.prover, list(map(p.at, tries)), -1)), Place(point, Precision.ROUGH)
-    )
-
-
-def _by_values(p: Problem) -> Optimum | None:
-    """When f is worse than at a guessed point everywhere but near it."""
-    x, low, high, _ = p.over
-    try:
-        slope = derivative(smoothed(opened(p.f), x), x)
-    except NotSmooth:
-        return None
-    guess = locate(p.prover, p.side_of(slope), p.landmarks(), p.slack) if p.parts else None
-    if guess is None:
-        return None
-    reached = [p.at(p.clamped(guess.point * k, "ceil")) for k in (1, 2)]
-
-    def is_worse(a: Formula, b: Formula) -> bool:
-        return p.prover.signs(a - b) == (0, 0) or any(
-            p.prover.signs(p.floor_on(a, b) - v)[0] > 0 for v in reached
-        )
-
-    for radius in (p.slack, N ** (1 / p.slack)):
-        left, right = p.clamped(guess.point / radius, "floor"), p.clamped(guess.point * radius, "ceil")
-        if is_worse(low, left) and is_worse(right, high):
-            with suppress(Undecided), allowance(STEPS_PER_QUESTION // 4), p.prover.tentative() as prover:
-                local = replace(p, prover=prover, over=p.over._replace(low=left, high=right))
-                if found := _by_slope(local, p.f, guess):
-                    return found
-            return _near(p, guess.point) if radius is p.slack else None
-    return None
 
 
 def _by_parts(p: Problem, core: Formula, sense: int) -> Optimum | None:

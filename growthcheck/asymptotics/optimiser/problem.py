@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 from enum import Enum
 from math import prod
@@ -11,11 +11,12 @@ from typing import NamedTuple
 from growthcheck.asymptotics.optimiser.crossing import Side, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.unknowns import between
+from growthcheck.asymptotics.unknowns import FAST, between
+from growthcheck.formula.conditions import Span
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.shape import whole_ends
-from growthcheck.formula.tree import ONE, Formula, N, add, call, log, nodes, substitute
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, N, add, call, log, nodes, substitute
 
 _PRODUCTS = ("mul", "pow", "binomial", "factorial", "gamma")
 
@@ -27,6 +28,12 @@ class Range(NamedTuple):
     low: Formula
     high: Formula
     whole: bool
+
+    @property
+    def span(self) -> Span:
+        """The range with 0 and ∞ for the ends that stand for them."""
+        high = INFINITY if self.high in (FAST, call("floor", FAST)) else self.high
+        return Span(self.name, ZERO if self.low == 1 / FAST else self.low, high, self.whole)
 
 
 def whole_range(name: str, low: Formula, high: Formula, whole: frozenset[str] = N.names) -> Range:
@@ -105,8 +112,12 @@ class Problem:
     def best(self, *values: Formula) -> Formula:
         return call("min" if self.sense > 0 else "max", *values) if values[1:] else values[0]
 
+    @property
+    def identity(self) -> Hashable:
+        return self.f, self.over, self.inner, self.sense
+
     def between(self, low: Formula, high: Formula) -> Formula:
-        return between(low, high, (self.f, self.over, self.inner, self.sense))
+        return between(low, high, self.identity)
 
     def bracket(self, bound: Formula, points: list[Formula]) -> Optimum:
         """An optimum that is no better than a proved bound, and no worse than at these points."""

@@ -22,18 +22,19 @@ from growthcheck.asymptotics import (
     growth,
     is_definite,
     minimum,
+    order_only,
     predicates,
     unknown_growth,
 )
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given, Sentence, say
-from growthcheck.formula.tree import MODEL, ZERO, Formula, N
+from growthcheck.formula.tree import MODEL, ZERO, Formula
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import radii
 from growthcheck.srm.questions.derivation import balance_derivation
-from growthcheck.srm.questions.frontier import find_frontier, order_only
+from growthcheck.srm.questions.frontier import find_frontier
 from growthcheck.srm.questions.more_models import is_limited_by_M
 from growthcheck.srm.questions.notes import penalty_used, with_remarks
 from growthcheck.srm.slots import APPROXIMATION, COMPARATOR
@@ -53,12 +54,18 @@ def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
     given = (*(g for g in inputs.given if g.name != COMPARATOR.keyword), _as_given(approx))
     inputs = replace(inputs, comparator=None)
     compute, give_up = partial(_balance, inputs, approx), partial(_unknown, inputs, approx)
-    return by_cases(domain, compute, give_up, with_remarks).completed(given, balance_derivation)
+    return by_cases(domain, compute, give_up, with_remarks, _without_constants).completed(
+        given, balance_derivation
+    )
 
 
 def _as_given(approx: Formula) -> Given:
     name = APPROXIMATION.keyword
     return Given(name, "<=", approx.args[0]) if approx.op == "at_most" else Given(name, "=", approx)
+
+
+def _without_constants(found: Balance) -> Balance:
+    return replace(found, comparator=order_only(found.comparator), excess_risk=order_only(found.excess_risk))
 
 
 def _unknown(inputs: Inputs, approx: Formula, reason: Sentence) -> Balance:
@@ -73,6 +80,7 @@ def _balance(inputs: Inputs, approx: Formula, prover: Prover) -> Balance:
     _check_error(prover, error, valid)
     frontier = find_frontier(prover, attained(b), valid)
     remarks += (say(frontier.remark),) if frontier.remark else ()
+    remarks += (_AT_THE_BOUNDS,) if choices(error, b) else ()
     try:
         with allowance(STEPS_PER_CALL):
             best = minimum(prover, error + 2 * b, over, radii(valid))
@@ -82,12 +90,9 @@ def _balance(inputs: Inputs, approx: Formula, prover: Prover) -> Balance:
         return replace(
             unknown, frontier=frontier.order, frontier_ends_at_M=frontier.ends_at_M, remarks=remarks
         )
-    pivot = frontier.order and frontier.order.scale
-    limited = is_limited_by_M(prover, attained(best.value), attained(error), pivot or N, valid)
+    limited = is_limited_by_M(prover, attained(best.value), attained(error), valid)
     if limited:
         remarks = (say("M limits the rate: more models would give a better one."), *remarks)
-    if choices(error, b):
-        remarks += (_AT_THE_BOUNDS,)
     return Balance(
         source=inputs,
         approx=approx,
@@ -119,6 +124,6 @@ def _comparator(prover: Prover, best: Optimum) -> Growth:
     if best.place is None:
         return unknown_growth(say("the least value was enclosed, but not the model that takes it"))
     if not is_definite(best.place.point):
-        return unknown_growth(say("it depends on which sequence an o-term or a lower bound stands for"))
+        return unknown_growth(say("it could only be bounded"))
     found = growth(prover, attained(best.place.point))
     return order_only(found) if best.place.precision is Precision.ROUGH else found

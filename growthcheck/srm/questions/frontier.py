@@ -18,14 +18,16 @@ from growthcheck.asymptotics import (
     growth,
     is_definite,
     locate,
+    order_only,
     predicates,
     slack_beside,
+    vanishing_order,
     varies,
 )
-from growthcheck.formula.tree import HALF, INFINITY, MODEL, ONE, Formula, N, call, nodes
+from growthcheck.formula.tree import HALF, MODEL, ONE, Formula, N, call, nodes
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
-from growthcheck.srm.quantities import radii
+from growthcheck.srm.quantities import ALL_MODELS, radii
 from growthcheck.srm.validity.audit import models
 
 
@@ -37,19 +39,14 @@ class Frontier(NamedTuple):
     ends_at_M: bool = False
 
 
-def order_only(found: Growth) -> Growth:
-    if found.relation not in ("~", "Theta"):
-        return found
-    return Growth(
-        relation="Theta", scale=found.scale, tends_to=INFINITY if found.tends_to == INFINITY else "unknown"
-    )
-
-
 def find_frontier(prover: Prover, b: Formula, valid: Inputs) -> Frontier:
-    """The frontier of the penalty b: guessed by bisection, and then proved."""
+    """The frontier of the penalty b: by its order of magnitude, or else guessed by bisection and proved."""
     if not b.holds(MODEL):
         return Frontier(None, "There is no frontier: the penalty is the same for every model.")
     with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
+        radius = radii(valid)
+        if point := vanishing_order(prover, b, ALL_MODELS.span, radius and radius.span):
+            return Frontier(order_only(growth(prover, point)))
         search = _Search(prover, b, valid)
         if search.lasts(ONE) and search.rises_up_to(search.last):
             return Frontier(None, "There is no frontier: the remainder vanishes for no model.")

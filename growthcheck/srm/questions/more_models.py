@@ -15,21 +15,19 @@ from growthcheck.asymptotics import (
     allowance,
     attained,
     box_over,
-    minimum,
+    least_order,
     predicates,
     slack_beside,
 )
 from growthcheck.formula.tree import MODEL, ONE, Formula, call, log
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import ETA
-from growthcheck.srm.quantities import at_model, radii
+from growthcheck.srm.quantities import ALL_MODELS, at_model, radii
 from growthcheck.srm.validity.audit import models
 from growthcheck.srm.validity.weights import fit_any_count
 
 
-def is_limited_by_M(
-    prover: Prover, least: Formula, error: Formula, pivot: Formula, valid: Inputs
-) -> bool | None:
+def is_limited_by_M(prover: Prover, least: Formula, error: Formula, valid: Inputs) -> bool | None:
     """Whether error + 2t falls to a smaller order than `least` beyond M; None if that is not decided.
 
     A further model m is at its best in a collection that ends with it, since a longer one costs more.
@@ -45,25 +43,28 @@ def is_limited_by_M(
         b, radius = attained(replace(valid, M=MODEL).penalty), radii(valid)
         box, at = box_over(prover, further, radius), partial(at_model, prover, valid=valid)
 
-        def is_better(value: Formula) -> bool:
-            return prover.decide(predicates.is_little_o, value, least) is Verdict.YES
+        def is_better(value: Formula | None) -> bool:
+            return value is not None and prover.decide(predicates.is_little_o, value, least) is Verdict.YES
 
         def is_no_better(value: Formula) -> bool:
             return prover.decide(predicates.is_big_o, least, value) is Verdict.YES
 
-        if box.sign(error, 1) in (0, 1) and box.trend(b, MODEL.value) == 1:
-            if is_no_better(at(b, further.low)):
-                return False
-            # Up to a model, the error is at least its own; from there on, the penalty is.
-            middle = call("max", further.low, call("ceil", pivot))
-            if box.trend(error, MODEL.value) == -1 and all(is_no_better(at(f, middle)) for f in (error, b)):
-                return False
-        if not _is_valid_on(box, valid):
-            return None
-        if is_better(at(error + 2 * b, call("ceil", further.low * slack_beside(b)))):
-            return True
-        relaxed = minimum(prover, error + 2 * b, further, radius).value
-        return True if is_better(relaxed) else False if is_no_better(relaxed) else None
+        def order_over(span: Range, penalty: Formula) -> tuple[Formula, Formula | None]:
+            return least_order(prover, error + 2 * penalty, [r.span for r in (radius, span) if r])
+
+        # The search is cheapest if no more than M models pay for it.
+        if is_no_better(order_over(ALL_MODELS, attained(valid.penalty))[0]):
+            return False
+        low, high = order_over(further, b)
+        if is_no_better(low) or (
+            box.sign(error, 1) in (0, 1)
+            and box.trend(b, MODEL.value) == 1
+            and is_no_better(at(b, further.low))
+        ):
+            return False
+        beyond = call("ceil", further.low * slack_beside(b))
+        if _is_valid_on(box, valid) and box.sign(error) in (0, 1):
+            return is_better(high) or is_better(at(error + 2 * b, beyond)) or None
     return None
 
 

@@ -1,0 +1,183 @@
+"""Powers, logarithms and minima of magnitudes, and substitution in them."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from flint import fmpq
+
+from growthcheck.asymptotics.magnitudes.ordering import Ordering
+from growthcheck.asymptotics.magnitudes.terms import (
+    UNIT,
+    Atom,
+    Exp,
+    Exponent,
+    Log,
+    Magnitude,
+    Opaque,
+    Sum,
+    Term,
+    atoms_in,
+    log_atom,
+    lowest_terms,
+    product,
+    sum_atom,
+    total,
+)
+from growthcheck.asymptotics.ring import Element, gcd
+from growthcheck.asymptotics.unknowns import choices
+from growthcheck.asymptotics.work import Open, Undecided
+
+
+class Unbounded(Undecided):
+    def __init__(self) -> None:
+        super().__init__("a quantity has no upper bound")
+
+
+def power(order: Ordering, terms: Magnitude, k: Exponent) -> Magnitude:
+    if len(terms) == 1:
+        return _expanded(order, terms[0] ** k)
+    side = order.sign(k)
+    if side >= 0:
+        return total(_expanded(order, t**k) for t in terms) if side else (UNIT,)
+    if not terms:
+        raise Unbounded
+    terms = order.pruned(terms)
+    return (sum_atom(terms) ** k,) if terms[1:] else _expanded(order, terms[0] ** k)
+
+
+def _expanded(order: Ordering, t: Term) -> Magnitude:
+    """A term with the sums that have come to have positive exponents multiplied out."""
+    sums = t.only(lambda atom: isinstance(atom, Sum) and order.sign(t.exponent(atom)) > 0)
+    if sums == UNIT:
+        return (t,)
+    return product([(t / sums,), *(power(order, atom.parts, k) for atom, k in sums)])
+
+
+def least_of(order: Ordering, *options: Magnitude) -> Magnitude:
+    """The minimum of several magnitudes."""
+    kept = list(dict.fromkeys(options))
+    for option in list(kept):
+        if any(other is not option and order.is_below(other, option) for other in kept):
+            kept.remove(option)
+    return power(order, total(power(order, option, -1) for option in kept), -1) if kept[1:] else kept[0]
+
+
+def logarithm(order: Ordering, terms: Magnitude) -> Magnitude:
+    """max(1, log u) for a u of this magnitude."""
+    return order.pruned(total(_log_of_term(order, t) for t in terms), plainly=True) or (UNIT,)
+
+
+def _log_of_term(order: Ordering, u: Term) -> Magnitude:
+    """The logarithm of a product of factors ≳ 1 is the sum of theirs. Factors in n alone count as one."""
+    u = Term({atom: lowest_terms(k) for atom, k in u})
+    fixed = u.only(lambda atom: order.is_spelled_out(atom**1) and not isinstance(atom, Opaque))
+    size, free = order.size(fixed), u / fixed
+    if size == 0:
+        u, fixed = free, UNIT
+    if free == UNIT and size in (0, -1):
+        return (UNIT,)
+    if size in (0, 1) and all(_is_large(order, atom**k) for atom, k in free):
+        rising = [*free, *((atom, k) for atom, k in fixed if order.sign(k) > 0)]
+        parts = total(_log_of_atom(order, atom, order.sign(k)) for atom, k in rising)
+        if _is_led(order, fixed):
+            return parts
+    if order.is_plainly_below(u, UNIT):
+        return (UNIT,)
+    return (log_atom(_primitive(order, u)) ** 1,)
+
+
+def _is_led(order: Ordering, t: Term) -> bool:
+    """Whether, in a large term in n alone, the small factors are below every power of a large one."""
+    rising = total(_log_of_atom(order, atom, 1) for atom, k in t if order.sign(k) > 0)
+    falling = total(_log_of_atom(order, atom, 1) for atom, k in t if order.sign(k) < 0)
+    return order.is_below(falling, rising, strict=True)
+
+
+def _is_large(order: Ordering, factor: Term) -> bool:
+    ((atom, k),) = factor
+    with suppress(Open), order.prover.oracle.closing():
+        return order.is_below((UNIT,), (atom ** order.sign(k),))
+    return False
+
+
+def _log_of_atom(order: Ordering, atom: Atom, side: int) -> Magnitude:
+    if isinstance(atom, Exp):
+        return (UNIT, *atom.size) if side > 0 else (UNIT,)
+    if isinstance(atom, Sum) and side > 0:
+        return logarithm(order, atom.terms)
+    return (log_atom(atom**side) ** 1,)
+
+
+def _primitive(order: Ordering, u: Term) -> Term:
+    """A positive power of u with exponents as plain as can be, since all have logarithms of one order."""
+    exponents = list(u.powers.values())
+    if symbolic := [k for k in exponents if isinstance(k, Element)]:
+        with suppress(Open), order.prover.oracle.closing():
+            unit = order.reciprocal(symbolic[0]) * order.sign(symbolic[0])
+            scaled = Term({atom: lowest_terms(k * unit) for atom, k in u})
+            return u if any(isinstance(k, Element) for _, k in scaled) else _primitive(order, scaled)
+        return u
+    return u ** (1 / fmpq(gcd(exponents)))  # type: ignore[arg-type]
+
+
+def substituted(order: Ordering, terms: Magnitude, values: Mapping[Atom, Magnitude]) -> Magnitude:
+    """The magnitude with others in place of some atoms, inside logarithms and sums too."""
+
+    def image(atom: Atom) -> Magnitude:
+        if atom in values:
+            return values[atom]
+        if values.keys().isdisjoint(atoms_in(atom.parts)):
+            return (atom**1,)
+        inner = substituted(order, atom.parts, values)
+        return logarithm(order, inner) if isinstance(atom, Log) else inner
+
+    return order.pruned(
+        total(product(power(order, image(atom), k) for atom, k in t) for t in terms), plainly=True
+    )
+
+
+def is_vague(atom: Atom) -> bool:
+    """Whether an atom stands for something that an answer cannot name."""
+    return (
+        not atom.is_plain
+        if isinstance(atom, Opaque)
+        else isinstance(atom, Exp) and bool(choices(atom.formula))
+    )
+
+
+def bound(
+    order: Ordering, terms: Magnitude, side: int, chosen: Callable[[Atom], bool] = is_vague
+) -> Magnitude:
+    """An upper (side 1) or lower (−1) bound that is free of the chosen atoms. Raises `Unbounded`."""
+
+    def of_power(atom: Atom, k: Exponent) -> Magnitude:
+        if not any(map(chosen, atoms_in([atom**1]))):
+            return (atom**k,)
+        inward = side * order.sign(k)
+        if isinstance(atom, Opaque):
+            inner = atom.high if inward > 0 else atom.low
+        else:
+            inner = atom.parts or (None if inward > 0 else (UNIT,))
+        if inner is None:
+            raise Unbounded
+        inner = bound(order, inner, inward, chosen)
+        return power(order, logarithm(order, inner) if isinstance(atom, Log) else inner, k)
+
+    def of_term(t: Term) -> Magnitude:
+        try:
+            return product([of_power(atom, k) for atom, k in t])
+        except Unbounded:
+            if side > 0:
+                raise
+            return ()
+
+    return total(map(of_term, terms))
+
+
+def sharpened(order: Ordering, terms: Magnitude, chosen: Callable[[Atom], bool]) -> Magnitude:
+    """The magnitude without the chosen atoms, if its upper bound is of its own order."""
+    if any(map(chosen, atoms_in(terms))):
+        with suppress(Unbounded):
+            if order.is_below(above := bound(order, terms, 1, chosen), terms):
+                return above
+    return terms

@@ -1,0 +1,90 @@
+"""Inequalities that hold for all allowed values of the letters, once n is large. Constants count here."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+from growthcheck.answers.base import Verdict
+from growthcheck.asymptotics import predicates
+from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
+from growthcheck.asymptotics.expander import Expander
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.unknowns import is_definite
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, spend
+from growthcheck.formula.conditions import Comparison
+from growthcheck.formula.precision import cached_property
+from growthcheck.formula.shape import is_positive
+from growthcheck.formula.tree import Formula, N, Unknown, number, symbol
+
+_SOME_N = symbol(Unknown("n", "large"))
+_LARGE = number(10**9)
+_WEAK, _STRICT = frozenset((0, 1)), frozenset((1,))
+
+
+class Inequalities:
+    """Decided by the sign oracle, for which the letters and n are parameters that it may not split on."""
+
+    def __init__(self, prover: Prover, letters: frozenset[str], bounds: Iterable[Comparison]) -> None:
+        self.prover, self.letters = prover, letters
+        self.facts = [fact for c in bounds for fact in ordered_sides(c)]
+        self._known: dict[tuple[Formula, Formula, bool], bool] = {}
+
+    @cached_property
+    def _oracle(self) -> Oracle:
+        oracle = Oracle(self.letters.union(_SOME_N.names).__contains__, self.prover.oracle, exact=False)
+        oracle.closed = True
+        for small, large, strict in [(_LARGE, N, False), *self.facts]:
+            with suppress(Undecided), oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
+                gap = self.prover.enter(oracle).germ(_fixed(large - small))
+                if not (gap.scale or gap.wobbles):
+                    oracle.restrict(gap, _STRICT if strict else _WEAK)
+        return oracle
+
+    @cached_property
+    def _expander(self) -> Expander:
+        return self.prover.enter(self._oracle)
+
+    def is_consistent(self) -> bool:
+        """False if the bounds contradict one another."""
+        try:
+            return bool(self._oracle)
+        except Impossible:
+            return False
+
+    def is_at_most(self, a: Formula, b: Formula, *, strict: bool = False) -> bool:
+        """Whether a ≤ b, or a < b if strict, is proved."""
+        if (a, b, strict) not in self._known:
+            self._known[a, b, strict] = self._prove(a, b, strict)
+        return self._known[a, b, strict]
+
+    def _prove(self, a: Formula, b: Formula, strict: bool) -> bool:
+        if a.op == b.op == "number":
+            return bool(a.value < b.value if strict else a.value <= b.value)
+        if (a, b, True) in self.facts or (not strict and (a == b or (a, b, False) in self.facts)):
+            return True
+        if a.op == "number" and a.value <= 0 and is_positive(b, self.letters | N.names):
+            return True
+        if self.letters.isdisjoint(a.names | b.names):
+            with self.prover.tentative() as prover:
+                return (
+                    prover.decide(predicates.is_less if strict else predicates.is_at_most, a, b)
+                    is Verdict.YES
+                )
+        spend(20)
+        with suppress(Undecided), self._oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
+            return self._expander.signs(_fixed(b - a))[0] >= int(strict)
+        return False
+
+
+def _fixed(f: Formula) -> Formula:
+    if not is_definite(f) or f.is_free:
+        raise Undecided("a sequence without a formula cannot be compared with a letter")
+    return f.at(N, _SOME_N)
+
+
+def ordered_sides(c: Comparison) -> list[tuple[Formula, Formula, bool]]:
+    """A comparison as inequalities (smaller, larger, whether strict)."""
+    strict = c.relation in ("<", ">")
+    upward, downward = (c.left, c.right, strict), (c.right, c.left, strict)
+    return {"<": [upward], "<=": [upward], "=": [upward, downward], "!=": []}.get(c.relation, [downward])

@@ -1,0 +1,497 @@
+"""From a formula to its magnitude: one two-sided lemma for each function, with absolute constants.
+
+A lemma is used only if its side condition is proved. What no lemma fits is an opaque atom, with whatever
+bounds it has.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from fractions import Fraction
+from typing import NamedTuple
+
+from growthcheck.asymptotics.expander import is_quotable
+from growthcheck.asymptotics.growth import growth
+from growthcheck.asymptotics.magnitudes.algebra import bound, is_vague, least_of, logarithm, power, sharpened
+from growthcheck.asymptotics.magnitudes.inequalities import Inequalities, ordered_sides
+from growthcheck.asymptotics.magnitudes.ordering import Hypothesis, Ordering
+from growthcheck.asymptotics.magnitudes.terms import (
+    UNIT,
+    Exp,
+    Exponent,
+    Letter,
+    Magnitude,
+    Opaque,
+    atoms_in,
+    may_vanish,
+    product,
+    total,
+)
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.unknowns import FAST, SLOW, Choice, choices, explicit, is_constant
+from growthcheck.asymptotics.work import Exhausted, Undecided, spend
+from growthcheck.formula import shape
+from growthcheck.formula.conditions import Comparison, GrowthCondition
+from growthcheck.formula.functions import definition
+from growthcheck.formula.prose import Step, say
+from growthcheck.formula.tree import (
+    HALF,
+    ONE,
+    TWO,
+    ZERO,
+    E,
+    Formula,
+    N,
+    add,
+    call,
+    difference,
+    exp,
+    log,
+    mul,
+    number,
+)
+
+ABOVE_ONE = number(1 + Fraction(1, 10**6))
+"""A logarithm is of the order max(1, log u) once u is at least some constant above 1."""
+
+
+class Signed(NamedTuple):
+    """The magnitude of |f|, and the weak sign of f; None if that is not known."""
+
+    sign: int | None
+    terms: Magnitude
+
+
+class Estimator:
+    """Magnitudes that are uniform in the `letters`, within their `bounds` and `orders`.
+
+    `used` collects the lemmas, as steps of a derivation.
+    """
+
+    def __init__(
+        self,
+        prover: Prover,
+        letters: frozenset[str],
+        bounds: Sequence[Comparison] = (),
+        orders: Sequence[GrowthCondition] = (),
+    ) -> None:
+        self.prover, self.letters, self.bounds, self.orders = prover, letters, tuple(bounds), tuple(orders)
+        self.pointwise = Inequalities(prover, letters, bounds)
+        self.order = Ordering(prover, letters)
+        self.used: dict[Step, None] = {}
+        self._signed: dict[Formula, Signed] = {}
+        stated = [(small, large, None) for c in bounds for small, large, _ in ordered_sides(c)]
+        stated += [(c.left, c.right, c.relation == "o") for c in orders]
+        # Short facts, such as p ≥ 2, are the side conditions of the longer ones.
+        for small, large, strict in sorted(stated, key=lambda fact: fact[0].size + fact[1].size):
+            with suppress(Undecided), prover.oracle.closing():
+                self.order = self.order.assuming(self._hypothesis(explicit(small), explicit(large), strict))
+        self.used, self._signed = {}, {}
+
+    def within(self, *bounds: Comparison, letters: Sequence[str] = ()) -> Estimator:
+        """An estimator with more letters and bounds, which adds to the same list of lemmas."""
+        inner = Estimator(self.prover, self.letters.union(letters), (*self.bounds, *bounds), self.orders)
+        inner.used = self.used
+        return inner
+
+    def _hypothesis(self, small: Formula, large: Formula, strict: bool | None) -> Hypothesis:
+        """What an O-statement, or with None an inequality, says of orders."""
+        if strict is not None:
+            return Hypothesis(self.signed(small).terms, self.signed(large).terms, strict)
+        summands = [*_summands(large), *(-g for g in _summands(small))]
+        below, above = list[Magnitude](), list[Magnitude]()
+        for g in summands:
+            sign, terms = self.signed(g)
+            if sign is None and (-g).op == "log":
+                below.append(logarithm(self.order, self.magnitude((-g).args[0])))
+                above += [(UNIT,), logarithm(self.order, self.magnitude(1 / (-g).args[0]))]
+            else:
+                (below if sign == -1 else above).append(terms)
+        return Hypothesis(total(below), total(above))
+
+    def magnitude(self, f: Formula) -> Magnitude:
+        """The magnitude of an explicit formula that is never negative. Raises `Undecided` for any other.
+
+        >>> from growthcheck.asymptotics import sole_prover
+        >>> from growthcheck.formula.tree import symbol
+        >>> Estimator(sole_prover(), frozenset("p")).magnitude((3 * symbol("p") + 5) * N)
+        (mul(n, p), n)
+        """
+        sign, terms = self.signed(f)
+        if terms and sign != 1:
+            raise Undecided(
+                *((f, " was") if is_quotable(f) else ("a term was",)), " not shown to be positive"
+            )
+        return terms
+
+    def signed(self, f: Formula) -> Signed:
+        if f not in self._signed:
+            spend(10)
+            self._signed[f] = self._by_rule(f)
+        return self._signed[f]
+
+    def _by_rule(self, f: Formula) -> Signed:
+        if f.op == "number":
+            return Signed(-1 if f.value < 0 else 1, (UNIT,) if f.value else ())
+        if f == N or (f.op == "symbol" and f.value in self.letters):
+            return Signed(1, (Letter(f) ** 1,))
+        if self.is_fixed(f) and shape.is_positive(f, f.names - self.prover.real):
+            return Signed(1, (UNIT,))
+        if f.names.isdisjoint(self.letters) and not self._is_scale(f):
+            return self._by_expansion(f)
+        match f.op, f.args:
+            case "mul", factors:
+                signs, parts = zip(*map(self.signed, factors), strict=True)
+                return Signed(shape.product(signs), self.order.pruned(product(parts), plainly=True))
+            case "add", summands:
+                return self._sum(f, summands)
+            case "pow", (base, k):
+                return self._power(base, k)
+            case "abs", (u,):
+                return Signed(1, self.signed(u).terms)
+            case "log", (u,):
+                return self._log(f, u)
+        return Signed(1, self._of_positive_function(f))
+
+    def _of_positive_function(self, f: Formula) -> Magnitude:
+        match f.op, f.args:
+            case "exp", (g,):
+                return self._exp(g)
+            case "max", args:
+                return self.order.pruned(
+                    total(self.magnitude(g) for g in args if not self.is_at_most(g, ZERO))
+                )
+            case "min", args:
+                with self.prover.oracle.closing():
+                    return least_of(replace(self.order), *[self.magnitude(g) for g in args])
+            case "ceil", (u,) if self.is_at_most(ZERO, u, strict=True):
+                return self._lemma("Rounding up, for a positive argument", f, u + 1)
+            case "floor", (u,) if self.is_at_least_one(u):
+                return self._lemma("Rounding down, for an argument of at least 1", f, u)
+            case "floor" | "ceil", (u,):
+                return (Opaque(f, (), (UNIT, *self.magnitude(u)), self.magnitude(u), (UNIT,)) ** 1,)
+            case "sauer", (d, n):
+                return self._sauer(f, d, n)
+            case "factorial" | "binomial", _ if self.is_at_least_one(f):
+                return (Exp(f, self._log_of_count(f)) ** 1,)
+            case "sum", _ if found := _partial_row(f):
+                return self._partial_row(f, *found)
+        if (inner := definition(f)) is None:
+            raise Undecided(*((f,) if is_quotable(f) else ("a term",)), " has no order that is uniform")
+        return self.magnitude(inner)
+
+    def _lemma(self, name: str, f: Formula, like: Formula) -> Magnitude:
+        self._note(name, f, call("Theta", like))
+        return self.magnitude(like)
+
+    def _note(self, name: str, f: Formula, estimate: Formula) -> None:
+        if is_quotable(f):
+            self.used[Step(say(name), (f, "=", estimate))] = None
+
+    def is_fixed(self, f: Formula) -> bool:
+        return f.names.isdisjoint(self.letters) and is_constant(f)
+
+    def exponent(self, k: Formula) -> Exponent:
+        return k.value.numerator if k.op == "number" and k.value.denominator == 1 else self._germ(k)
+
+    def _germ(self, k: Formula) -> Exponent:
+        with self.prover.oracle.closing():
+            return next(self.prover.expanders()).germ(k)
+
+    # Formulas in n alone.
+
+    def _is_scale(self, f: Formula) -> bool:
+        """Whether the lemmas read a formula in n as well as its expansion would, and sooner."""
+        if f.op == "log":
+            return f.args[0] == N or (f.args[0].op == "log" and self._is_scale(f.args[0]))
+        return f.op == "mul" or (f.op == "pow" and self.is_fixed(f.args[1]))
+
+    def _by_expansion(self, f: Formula) -> Signed:
+        if f in (FAST, SLOW):
+            return Signed(1, (Opaque(f, (UNIT,), None) ** 1,))
+        found, sign = growth(self.prover, f), self.prover.sign(f)
+        if found.relation == "zero":
+            return Signed(1, ())
+        scale = self._of_scale(found.scale) if found.scale and found.relation != "log~" else None
+        if scale and found.relation in ("~", "Theta"):
+            return Signed(sign, scale)
+        low = scale if scale and found.relation in ("Omega", "omega") else ()
+        return Signed(sign, (Opaque(call("abs", f), low, None if low else scale) ** 1,))
+
+    def _of_scale(self, f: Formula) -> Magnitude:
+        match f.op, f.args:
+            case "mul", factors:
+                return product(map(self._of_scale, factors))
+            case "pow", (base, k) if self.is_fixed(k):
+                return power(self.order, self._of_scale(base), self.exponent(k))
+            case "pow", (base, k):
+                return self._exp(k * log(base))
+            case "exp", (g,):
+                return self._exp(g)
+        if f == N or self.is_fixed(f) or self._is_scale(f):
+            return self.signed(f).terms
+        return (Opaque(f, (UNIT,), None, is_plain=True) ** 1,)
+
+    # Sums.
+
+    def _sum(self, f: Formula, summands: Sequence[Formula]) -> Signed:
+        """Terms of one sign add up. Others may be left out if they take away only a share."""
+        fixed = [g for g in summands if g.names.isdisjoint(self.letters)]
+        summands = [g for g in summands if g not in fixed] + [add(*fixed)] * bool(fixed)
+        parts = [(g, *self.signed(g)) for g in summands]
+        for side in (1, -1):
+            main = total(terms for _, sign, terms in parts if sign == side)
+            against = total(terms for _, sign, terms in parts if sign != side)
+            if not against:
+                return Signed(side, sharpened(self.order, self.order.pruned(main, plainly=True), _is_opaque))
+            share = add(*(g for g, sign, _ in parts if sign == side)) * side / 1000
+            if self.order.is_below(against, main, strict=True) or (
+                self.order.is_below(against, main) and self.pointwise.is_at_most(share, f * side)
+            ):
+                return Signed(side, main)
+        return self._difference(f, [Signed(sign, terms) for _, sign, terms in parts])
+
+    def _difference(self, f: Formula, parts: list[Signed]) -> Signed:
+        side = 1 if self.pointwise.is_at_most(ZERO, f) else -1 if self.pointwise.is_at_most(f, ZERO) else None
+        size = call("abs", f) if side is None else f * side
+        low = (UNIT,) if side and self.pointwise.is_at_most(ABOVE_ONE - 1, size) else ()
+        high = total(terms for sign, terms in parts if side is None or sign != -side)
+        whole = total(terms for sign, terms in parts if sign == (side or 1))
+        rest = total(terms for sign, terms in parts if sign != (side or 1))
+        return Signed(side, (Opaque(size, low, high, whole, rest, is_quotable(f)) ** 1,))
+
+    # Powers and exponentials.
+
+    def _power(self, base: Formula, k: Formula) -> Signed:
+        if not self.is_fixed(k):
+            if not self.is_at_most(ZERO, base, strict=True):
+                raise Undecided("the base of a power was not shown to be positive")
+            return Signed(1, self._exp(k * log(base)))
+        sign, terms = self.signed(base)
+        if k.op == "number" and k.value.denominator == 1:
+            sign = sign if k.value % 2 else 1
+        else:
+            sign, terms = 1, self.magnitude(base)
+        return Signed(sign, power(self.order, terms, self.exponent(k)))
+
+    def _exp(self, g: Formula) -> Magnitude:
+        """exp of a sum is a product, and constant factors of g become exponents."""
+        if g.op == "add":
+            return product(map(self._exp, g.args))
+        factors = list(_factors(g))
+        constant = mul(*filter(self.is_fixed, factors))
+        moving = [h for h in factors if not self.is_fixed(h)]
+        if not moving:
+            return (UNIT,)
+        if sums := [h for h in moving if h.op == "add" and not choices(h)]:
+            moving.remove(sums[0])
+            return product(self._exp(mul(constant, summand, *moving)) for summand in sums[0].args)
+        return power(self.order, self._exp_of_product(moving), self.exponent(constant))
+
+    def _exp_of_product(self, factors: list[Formula]) -> Magnitude:
+        g = mul(*sorted(factors, key=repr))
+        if g.op == "log":
+            return self.magnitude(g.args[0])
+        sign, size = self.signed(g)
+        with self.prover.oracle.closing():
+            if replace(self.order).is_below(size, (UNIT,)):
+                return (UNIT,)
+        if sign is None:
+            return (Opaque(exp(g), (), None, is_plain=is_quotable(g)) ** 1,)
+        if thetas := [h for h in factors if h.op == "symbol" and isinstance(h.value, Choice)]:
+            most = power(self.order, self._exp(mul(*(h for h in factors if h not in thetas))), sign)
+            return (Opaque(exp(g * sign), (UNIT,), most) ** sign,)
+        return (Exp(exp(g * sign), size) ** sign,)
+
+    # Logarithms.
+
+    def _log(self, f: Formula, u: Formula) -> Signed:
+        if u.op in ("factorial", "binomial") and self.is_at_least_one(u):
+            return Signed(1, self._log_of_count(u))
+        if u.op == "exp" or (u.op == "pow" and self.is_at_most(ZERO, u.args[0], strict=True)):
+            return self.signed(u.args[0] if u.op == "exp" else u.args[1] * log(u.args[0]))
+        for side, v in ((1, u), (-1, 1 / u)):
+            if self.is_at_least_one(v):
+                return Signed(side, self._log_from_one(f * side, v))
+        sides = total(logarithm(self.order, self.magnitude(v)) for v in (u, 1 / u))
+        return Signed(None, (Opaque(call("abs", f), (), sides, sides, (UNIT,), is_quotable(f)) ** 1,))
+
+    def _log_from_one(self, f: Formula, u: Formula) -> Magnitude:
+        """The logarithm f of a u ≥ 1, which near 1 is like u − 1."""
+        large = logarithm(self.order, self.magnitude(u))
+        if self.is_above_one(u):
+            return large
+        if u.op == "add" and u.args[-1] == ONE:
+            return least_of(self.order, self.magnitude(add(*u.args[:-1])), large)
+        return (Opaque(f, (), large, large, (UNIT,), is_quotable(f)) ** 1,)
+
+    def _log_of_count(self, f: Formula) -> Magnitude:
+        if f.op == "factorial":
+            (p,) = f.args
+            if self.is_at_most(TWO, p):
+                return self._lemma("Stirling's formula, from 2 on", log(f), p * log(p))
+            most = self.magnitude(p * log(p + 1))
+            return (Opaque(log(f), (), most, most, (UNIT,)) ** 1,)
+        p, k = f.args
+        rest = difference(p, k)
+        for j in (k, rest):
+            if self.is_at_least_one(j) and self.is_at_most(j, p * HALF):
+                return self._lemma("Binomials, for 1 ≤ k ≤ N/2", log(f), _entropy(p, j))
+        if self.is_at_least_one(k) and self.is_at_least_one(rest):
+            like = call("min", _entropy(p, k), _entropy(p, rest))
+            return self._lemma("Binomials, for 1 ≤ k ≤ N − 1", log(f), like)
+        self._note("Binomials, for 0 ≤ k ≤ N", log(f), call("O", _entropy(p, k)))
+        return (Opaque(log(f), (), self._sauer(f, k, p)) ** 1,)
+
+    def _partial_row(self, f: Formula, p: Formula, d: Formula) -> Magnitude:
+        if not (self.is_at_least_one(d) and self.is_at_least_one(p)):
+            raise Undecided("a sum of binomials was not shown to reach past its first term")
+        size = self._sauer(f, d, p)
+        self._note("Sums of binomials, for d ≥ 1", log(f), call("Theta", _entropy(p, call("min", d, p))))
+        return (Exp(f, size) ** 1,)
+
+    def _sauer(self, f: Formula, d: Formula, n: Formula) -> Magnitude:
+        """d·log(e·n/d) up to d = n, and n from there on. It rises with d."""
+        size, most = self.magnitude(d), self.magnitude(n)
+
+        def at(size: Magnitude) -> Magnitude:
+            if not size:
+                return ()
+            entropy = product([size, logarithm(self.order, product([most, power(self.order, size, -1)]))])
+            with self.prover.oracle.closing():
+                order = replace(self.order)
+                return entropy if order.is_below(size, most) else least_of(order, entropy, most)
+
+        if f.op == "sauer":
+            self._note("Sauer's lemma", f, call("Theta", _entropy(n, call("min", d, n))))
+        if not any(may_vanish(atom) or is_vague(atom) for atom in atoms_in(size)):
+            return at(size)
+        high = most
+        with suppress(Undecided):
+            high = at(bound(self.order, size, 1, _is_opaque))
+        return (Opaque(call("sauer", d, n), at(bound(self.order, size, -1, _is_opaque)), high) ** 1,)
+
+    # Side conditions.
+
+    def is_at_most(self, a: Formula, b: Formula, *, strict: bool = False) -> bool:
+        """Whether a ≤ b for all large n: by the bounds, or since a is of smaller order."""
+        if self.pointwise.is_at_most(a, b, strict=strict):
+            return True
+        if self.letters.isdisjoint(a.names | b.names) or not (self.orders or a == ZERO):
+            return False
+        try:
+            with self.prover.oracle.closing():
+                small, large = self.signed(a).terms, self.magnitude(b)
+                is_zero = strict and any(map(may_vanish, atoms_in(large)))
+                return bool(large) and not is_zero and replace(self.order).is_below(small, large, strict=True)
+        except Exhausted:
+            raise
+        except Undecided:
+            return False
+
+    def is_at_least_one(self, u: Formula) -> bool:
+        return self._clears(u, ONE)
+
+    def is_above_one(self, u: Formula) -> bool:
+        """Whether u is at least some constant above 1."""
+        return self._clears(u, ABOVE_ONE)
+
+    def _clears(self, u: Formula, level: Formula) -> bool:
+        """Whether u ≥ 1, or is bounded away from 1 if the level is above it: by its shape, or outright."""
+        if self.is_fixed(u):
+            return self.pointwise.is_at_most(ONE, u, strict=level != ONE)
+        is_open = not u.names.isdisjoint(self.letters) or bool(choices(u))
+        return (is_open and self._clears_by_shape(u, level)) or self.is_at_most(level, u)
+
+    def _clears_by_shape(self, u: Formula, level: Formula) -> bool:
+        def is_firm(g: Formula) -> bool:
+            """Whether g ≥ 0, and is ≳ 1 if the level asks for that."""
+            with suppress(Undecided):
+                terms = self.magnitude(g)
+                return level == ONE or self.order.is_below((UNIT,), terms)
+            return False
+
+        match u.op, u.args:
+            case "exp", (g,):
+                return is_firm(g)
+            case "pow", (base, k) if len(list(_factors(u))) == 1:
+                return (is_firm(k) and self._clears(base, level)) or (
+                    is_firm(-k) and self._reaches(base, level)
+                )
+            case "mul" | "pow", _:
+                return self._product_clears(list(_factors(u)), level)
+            case "add", summands if all(self.signed(g).sign == 1 for g in summands):
+                ones = [i for i, g in enumerate(summands) if self.is_at_least_one(g)]
+                return any(is_firm(add(*summands[:i], *summands[i + 1 :])) for i in ones) or any(
+                    self._clears(summands[i], level) for i in ones
+                )
+            case "ceil", (g,):
+                return self.is_at_most(ZERO, g, strict=True) if level == ONE else self._clears(g, level)
+            case "floor" | "factorial", (g,):
+                return self.is_at_least_one(g) if level == ONE else self.is_at_most(TWO, g)
+            case "max" | "min", args:
+                return (any if u.op == "max" else all)(self._clears(g, level) for g in args)
+            case "binomial", (p, k):
+                margin = ZERO if level == ONE else ONE
+                return self.is_at_most(margin, k) and self.is_at_most(margin, difference(p, k))
+            case "sum", _ if found := _partial_row(u):
+                return all(map(self.is_at_least_one, found))
+        return False
+
+    def _reaches(self, u: Formula, level: Formula) -> bool:
+        """Whether 1/u clears the level."""
+        if u.op == "exp":
+            return self._clears(exp(-u.args[0]), level)
+        return self.is_at_most(ZERO, u, strict=True) and self.is_at_most(u, 1 / level)
+
+    def _product_clears(self, factors: list[Formula], level: Formula) -> bool:
+        """A factor that may be below 1 is lifted by another, as in e·n/d."""
+        constant = mul(*filter(self.is_fixed, factors))
+        factors = [constant, *(g for g in factors if not self.is_fixed(g))]
+        large = [g for g in factors if self.is_at_least_one(g)]
+        small = [g for g in factors if g not in large]
+        if not small:
+            return any(self._clears(g, level) for g in large)
+        for i, lift in enumerate(large):
+            if self.pointwise.is_at_most(ONE, group := mul(lift, *small)):
+                others = large[:i] + large[i + 1 :]
+                if self.pointwise.is_at_most(level, group) or any(self._clears(g, level) for g in others):
+                    return True
+        return False
+
+
+def _is_opaque(atom: object) -> bool:
+    return isinstance(atom, Opaque)
+
+
+def _summands(f: Formula) -> tuple[Formula, ...]:
+    return f.args if f.op == "add" else (f,)
+
+
+def _factors(f: Formula) -> Iterator[Formula]:
+    """The factors of a product, with whole powers of products taken apart."""
+    if f.op == "mul":
+        for g in f.args:
+            yield from _factors(g)
+    elif f.op == "pow" and f.args[1] == -ONE and f.args[0].op == "mul":
+        for g in f.args[0].args:
+            yield from _factors(1 / g)
+    elif f.op == "pow" and f.args[1] == -ONE and f.args[0].op == "pow":
+        yield from _factors(f.args[0].args[0] ** -f.args[0].args[1])
+    else:
+        yield f
+
+
+def _entropy(p: Formula, k: Formula) -> Formula:
+    return k * log(E * p / k)
+
+
+def _partial_row(f: Formula) -> tuple[Formula, Formula] | None:
+    """(p, d) if f is the sum of binomial(p, j) over j from 0 to d."""
+    summand, first, last = f.args
+    is_row = summand.op == "binomial" and summand.args[1].op == "symbol" and summand.args[1].value == f.value
+    return (
+        (summand.args[0], last) if is_row and first == ZERO and f.value not in summand.args[0].names else None
+    )

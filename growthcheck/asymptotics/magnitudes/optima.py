@@ -1,0 +1,242 @@
+"""The order of an optimum, by Srinivasan's lemma.
+
+Each term rises or falls in x, so the points where it is below some level form a half-line. Half-lines meet
+if every two do. So the least of a sum is, up to a constant, the sum of the rising terms at the lower end, the
+falling ones at the upper end, and the value at which each rising term crosses each falling one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import permutations
+from itertools import product as choices_of
+from typing import NamedTuple
+
+from growthcheck.asymptotics.magnitudes import crossings
+from growthcheck.asymptotics.magnitudes.algebra import (
+    Unbounded,
+    bound,
+    is_vague,
+    least_of,
+    power,
+    sharpened,
+    substituted,
+)
+from growthcheck.asymptotics.magnitudes.crossings import Chart, Irregular, exponentials, holds, threshold
+from growthcheck.asymptotics.magnitudes.lemmas import Estimator
+from growthcheck.asymptotics.magnitudes.terms import UNIT, Atom, Letter, Magnitude, Opaque, Term, total
+from growthcheck.asymptotics.work import Exhausted, Undecided
+from growthcheck.formula.calculus import NotSmooth, derivative
+from growthcheck.formula.conditions import Comparison, Span
+from growthcheck.formula.functions import opened
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, add, symbol
+
+Move = tuple[Span, int]
+"""A variable, and whether it makes the objective least (1) or greatest (−1)."""
+
+
+class Bracket(NamedTuple):
+    """Magnitudes below and above a quantity; `high` is None if there is none."""
+
+    low: Magnitude
+    high: Magnitude | None
+
+    @property
+    def is_tight(self) -> bool:
+        return self.low == self.high
+
+
+def letter(span: Span) -> Letter:
+    return Letter(symbol(span.name))
+
+
+def ranging(outer: Estimator, spans: Sequence[Span]) -> Estimator:
+    """The estimator in which some variables are free within their spans."""
+    bounds = [Comparison(s.low, "<=", symbol(s.name)) for s in spans if s.low != ZERO]
+    bounds += [Comparison(symbol(s.name), "<=", s.high) for s in spans if s.high != INFINITY]
+    inner = outer.within(*bounds, letters=[s.name for s in spans])
+    for span in spans:
+        if span.whole and not inner.is_at_least_one(span.low):
+            raise Undecided("the range of ", symbol(span.name), " was not shown to start at 1 or later")
+        outer.magnitude(span.low)
+    return inner
+
+
+def bracket(e: Estimator, terms: Magnitude, spans: Sequence[Span] = ()) -> Bracket:
+    """Bounds that can be named, and in which the variables are in no opaque atom."""
+
+    def is_hidden(atom: Atom) -> bool:
+        return is_vague(atom) or (isinstance(atom, Opaque) and any(holds(atom, letter(s)) for s in spans))
+
+    terms = sharpened(e.order, terms, is_hidden)
+    try:
+        return Bracket(bound(e.order, terms, -1, is_hidden), bound(e.order, terms, 1, is_hidden))
+    except Unbounded:
+        return Bracket(bound(e.order, terms, -1, is_hidden), None)
+
+
+def _at_end(e: Estimator, t: Term, span: Span, end: Formula) -> Magnitude:
+    x = letter(span)
+    if end in (ZERO, INFINITY):
+        found = crossings.limit(e.order, t, x, 1 if end == INFINITY else -1)
+        if found is None:
+            raise Irregular(x)
+        return found
+    values = {atom: e.magnitude(atom.formula.at(x.formula, end)) for atom in (x, *exponentials([t], x))}
+    return substituted(e.order, (t,), values)
+
+
+def _crossing_value(e: Estimator, rising: Term, falling: Term, span: Span) -> Magnitude:
+    """The value at which two terms cross, or 0 if that is beyond an end of the span."""
+    x = letter(span)
+    try:
+        point = crossings.root(e.order, rising / falling, x)
+        for t in sorted((rising, falling), key=lambda t: len(t.powers)):
+            if not any(holds(part, x) for part in substituted(e.order, (t,), point)):
+                return substituted(e.order, (t,), point)
+        raise Irregular(x)
+    except Irregular:
+        for end, lower, upper in ((span.low, falling, rising), (span.high, rising, falling)):
+            with suppress(Irregular):
+                if e.order.is_below(_at_end(e, lower, span, end), _at_end(e, upper, span, end)):
+                    return ()
+        raise
+
+
+def _is_steep(e: Estimator, terms: Sequence[Term], x: Letter) -> bool:
+    """Whether a step of 1 in x may change a term by an unbounded factor."""
+    charts = [Chart.of(atom, x) for atom in exponentials(terms, x)]
+    return not all(e.order.is_below((chart.c * x ** (chart.b - 1),), (UNIT,)) for chart in charts)
+
+
+def _least_of_sum(e: Estimator, terms: Sequence[Term], span: Span) -> Magnitude:
+    x = letter(span)
+    trends = {t: crossings.trend(e.order, t, x) for t in terms}
+    if None in trends.values():
+        raise Irregular(x)
+    falling, level, rising = ([t for t in terms if trends[t] == side] for side in (-1, 0, 1))
+    # A whole x is rounded away from the steep terms, so only one side may have any.
+    both_fast = span.whole and exponentials(rising, x) and exponentials(falling, x)
+    if both_fast and _is_steep(e, rising, x) and _is_steep(e, falling, x):
+        raise Irregular(x)
+    return e.order.pruned(
+        total(
+            [
+                *(_crossing_value(e, up, down, span) for up in rising for down in falling),
+                tuple(t.only(lambda atom: not holds(atom, x)) for t in level),
+                *(_at_end(e, t, span, span.low) for t in rising),
+                *(_at_end(e, t, span, span.high) for t in falling),
+            ]
+        )
+    )
+
+
+def least(e: Estimator, terms: Magnitude, span: Span) -> Magnitude:
+    """The order of the infimum over one variable. A minimum is tried as each of its branches."""
+    options = choices_of(*(list(crossings.branches(e.order, t, letter(span))) for t in terms))
+    found = [_least_of_sum(e, e.order.pruned(option, plainly=True), span) for option in options]
+    return least_of(e.order, *map(e.order.settled, found)) if found[1:] else found[0]
+
+
+def _optimum(e: Estimator, terms: Magnitude, moves: Sequence[Move]) -> Magnitude:
+    """The innermost variable comes first. Those of one sense may be taken in any order."""
+    if not moves or not terms:
+        return terms
+    stop: Undecided | None = None
+    for order in permutations(moves) if len({sense for _, sense in moves}) == 1 else [moves]:
+        try:
+            value = terms
+            for span, sense in order:
+                value = power(e.order, least(e, power(e.order, value, sense), span), sense) if value else ()
+            return value
+        except Irregular as error:
+            stop = error
+    assert stop is not None
+    raise stop
+
+
+def optimum(e: Estimator, f: Formula, moves: Sequence[Move]) -> Bracket:
+    """The order of the optimum of f ≥ 0, for an estimator in which the variables are `ranging`.
+
+    >>> from growthcheck.asymptotics import sole_prover
+    >>> from growthcheck.formula.tree import N
+    >>> e = ranging(Estimator(sole_prover(), frozenset()), [Span("h")])
+    >>> optimum(e, symbol("h") ** 4 + 1 / (N * symbol("h")), [(Span("h"), 1)]).high
+    (pow(n, -4/5),)
+    """
+    spans = [span for span, _ in moves]
+    ends = bracket(e, e.magnitude(f), spans)
+
+    def of(terms: Magnitude | None, side: int) -> Magnitude | None:
+        if terms is None:
+            return None
+        found = bracket(e, _optimum(e, terms, moves))[side > 0]
+        return found and e.order.settled(found)
+
+    if ends.is_tight:
+        found = bracket(e, _optimum(e, ends.low, moves))
+        low, high = e.order.settled(found.low), found.high and e.order.settled(found.high)
+    else:
+        low, high = (), None
+        with suppress(Irregular, Unbounded):
+            low = of(ends.low, -1) or ()
+        with suppress(Unbounded):
+            high = of(ends.high, 1)
+    return Bracket(high, high) if high is not None and e.order.is_below(high, low) else Bracket(low, high)
+
+
+def place(e: Estimator, f: Formula, moves: Sequence[Move], span: Span) -> Magnitude | None:
+    """The order of one variable at the optimum, if that is determined."""
+    others = [move for move in moves if move[0] != span]
+    sense = dict(moves)[span]
+    # Summands that no variable moves have no say in the place, though they may swamp the value.
+    f = add(*(g for g in summands(f) if any(s.name in g.names for s, _ in moves)))
+    try:
+        ends = bracket(e, e.magnitude(f), [s for s, _ in moves])
+        found = (
+            _near_optimum(e, power(e.order, _optimum(e, ends.low, others), sense), span)
+            if ends.is_tight
+            else None
+        )
+        return found or (None if others else _by_slope(e, f * sense, span))
+    except Exhausted:
+        raise
+    except (Undecided, NotSmooth):
+        return None
+
+
+def summands(f: Formula) -> list[Formula]:
+    """The terms of a sum, with numerical factors multiplied in."""
+    if f.op == "mul" and len(f.args) == 2 and f.args[0].op == "number":
+        return [f.args[0] * g for g in summands(f.args[1])]
+    return [h for g in f.args for h in summands(g)] if f.op == "add" else [f]
+
+
+def _near_optimum(e: Estimator, terms: Magnitude, span: Span) -> Magnitude | None:
+    """The order of x, if only one keeps all terms within a constant of their least sum."""
+    x, value = letter(span), e.order.settled(least(e, terms, span))
+    above = [e.magnitude(span.high)] if span.high != INFINITY else []
+    below = [e.magnitude(span.low)]
+    for t in (t for t in terms if holds(t, x) and value):
+        with suppress(Irregular):
+            above += filter(None, [threshold(e.order, (t,), value, x)])
+        with suppress(Irregular):
+            below += filter(None, [threshold(e.order, value, (t,), x)])
+    low = e.order.pruned(total(below))
+    return _named(e, low) if any(e.order.is_below(high, low) for high in above) else None
+
+
+def _by_slope(e: Estimator, f: Formula, span: Span) -> Magnitude | None:
+    """Where the rising summands come to outweigh the falling ones in the derivative."""
+    slopes = [e.signed(derivative(opened(g), span.name)) for g in summands(f)]
+    up, down = (total(terms for sign, terms in slopes if sign == side) for side in (1, -1))
+    if not all(sign for sign, _ in slopes) or not (z := threshold(e.order, up, down, letter(span))):
+        return None
+    z = z if span.high == INFINITY else least_of(e.order, z, e.magnitude(span.high))
+    return _named(e, z + e.magnitude(span.low))
+
+
+def _named(e: Estimator, terms: Magnitude) -> Magnitude | None:
+    found = bracket(e, terms)
+    return e.order.settled(found.low) if found.is_tight else None
