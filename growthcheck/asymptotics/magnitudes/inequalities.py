@@ -2,15 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
-from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.unknowns import is_definite
+from growthcheck.asymptotics.unknowns import is_definite, is_hidden
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, spend
 from growthcheck.formula.conditions import Comparison
 from growthcheck.formula.precision import cached_property
@@ -23,7 +22,7 @@ _WEAK, _STRICT = frozenset((0, 1)), frozenset((1,))
 
 
 class Inequalities:
-    """Decided by the sign oracle, for which the letters and n are parameters that it may not split on."""
+    """Decided by the sign oracle, for which the letters and n are parameters. The user's are never split."""
 
     def __init__(self, prover: Prover, letters: frozenset[str], bounds: Iterable[Comparison]) -> None:
         self.prover, self.letters = prover, letters
@@ -32,7 +31,8 @@ class Inequalities:
 
     @cached_property
     def _oracle(self) -> Oracle:
-        oracle = Oracle(self.letters.union(_SOME_N.names).__contains__, self.prover.oracle, exact=False)
+        names = self.letters | _SOME_N.names
+        oracle = Oracle(lambda name: name in names or is_hidden(name), self.prover.oracle, exact=False)
         oracle.closed = True
         for small, large, strict in [(_LARGE, N, False), *self.facts]:
             with suppress(Undecided), oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
@@ -40,10 +40,6 @@ class Inequalities:
                 if not (gap.scale or gap.wobbles):
                     oracle.restrict(gap, _STRICT if strict else _WEAK)
         return oracle
-
-    @cached_property
-    def _expander(self) -> Expander:
-        return self.prover.enter(self._oracle)
 
     def is_consistent(self) -> bool:
         """False if the bounds contradict one another."""
@@ -73,8 +69,14 @@ class Inequalities:
                 )
         spend(20)
         with suppress(Undecided), self._oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
-            return self._expander.signs(_fixed(b - a))[0] >= int(strict)
+            return all(sign >= strict for sign in self._least_signs(_fixed(b - a)))
         return False
+
+    def _least_signs(self, f: Formula) -> Iterator[int]:
+        """The least sign of f in each region of the letters."""
+        for oracle in Oracle(self._oracle.owns, self._oracle, exact=False).queue:
+            with suppress(Impossible):
+                yield self.prover.enter(oracle).signs(f)[0]
 
 
 def _fixed(f: Formula) -> Formula:

@@ -19,7 +19,7 @@ from growthcheck.asymptotics.optimiser.orders import Orders
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem, Range, samples
 from growthcheck.asymptotics.predicates import sizes
 from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.unknowns import FAST, between, choices, where_zero
+from growthcheck.asymptotics.unknowns import FAST, attained, between, choices, where_zero
 from growthcheck.asymptotics.work import (
     STEPS_PER_QUESTION,
     Exhausted,
@@ -85,6 +85,8 @@ def _solve(p: Problem) -> Optimum:
         rough = orders.rough()
         if orders.value.is_tight and orders.value.low:
             return _sharpened(orders) or rough
+        if orders.value.high and choices(core):
+            return rough._replace(place=_place_at_bounds(p))
     if found := _by_calculus(p) or _by_bounds(p) or rough:
         return found
     kind = "least" if p.sense > 0 else "greatest"
@@ -95,6 +97,12 @@ def _at_end(p: Problem, core: Formula, trend: int) -> Optimum:
     end = p.over.low if trend >= 0 else p.over.high
     # A bound may be attained at one point of the range and not at the next.
     return Optimum(p.at(end), Place(end, at_bounds=bool(choices(core))))
+
+
+def _place_at_bounds(p: Problem) -> Place | None:
+    top = replace(p, f=attained(p.f), over=p.over._replace(high=attained(p.over.high)))
+    point = Orders(top).point
+    return point and Place(point, Precision.ROUGH, at_bounds=True)
 
 
 def _sharpened(orders: Orders) -> Optimum | None:
