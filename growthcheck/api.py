@@ -29,7 +29,7 @@ from growthcheck.srm.answers.report import Report
 from growthcheck.srm.answers.sample_size import SampleSize
 from growthcheck.srm.answers.solution import ScheduleSolution
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.questions import analysis, best_model, evaluation, least_size
+from growthcheck.srm.questions import analysis, best_at, best_model, evaluation, least_size
 from growthcheck.srm.reading import read_approximation_error, read_inputs
 
 if TYPE_CHECKING:
@@ -95,10 +95,14 @@ class Schedule:
         self._inputs.refuse_free("sample_size", f"{_GIVE_VALUES}, or solve 'remainder <= eps' for n")
         return in_own_letters(self._inputs.domain, lambda: least_size.sample_size(self._inputs, eps))
 
-    def balance(self, approx: Input) -> Balance:
-        """The comparator that minimises approx(m) + 2t, and the excess risk that it gives."""
+    def balance(self, approx: Input, n: Input | None = None) -> Balance:
+        """The comparator that minimises approx(m) + 2t, and its excess risk; with `n`, in numbers as well."""
         error, domain = read_approximation_error(self._inputs, approx)
-        return in_own_letters(domain, lambda: best_model.balance(self._inputs, error, domain))
+        if n is not None:
+            self._inputs.refuse_free("balance at one n", _GIVE_VALUES)
+        at = None if n is None else best_at.best_at(self._inputs, error, n)
+        found = in_own_letters(domain, lambda: best_model.balance(self._inputs, error, domain))
+        return replace(found, at=at)
 
     def check(self, claim: str) -> Check:
         """Whether a claim such as "remainder = O(n^(-1/3))" holds."""

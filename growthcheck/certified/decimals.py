@@ -5,9 +5,10 @@ from fractions import Fraction
 
 from flint import arb
 
-from growthcheck.certified.intervals import Interval, around, rational
+from growthcheck.certified.intervals import ZERO, Interval, around, rational
 from growthcheck.certified.values import Exponential, Value, log, neg, range_of, signum
 from growthcheck.certified.work import Unable
+from growthcheck.formula.precision import working_precision
 
 DIGITS = 7
 # An enclosure this narrow leaves at most the last digit one too high.
@@ -49,6 +50,12 @@ def decimal(x: Value, *, up: bool) -> str:
     if end is None:
         raise Unable
     return rounded(end, up=up, shift=int(shift.fmpz()))
+
+
+def log10(n: arb, *, up: bool) -> str:
+    """The size of a number from 1 on, however large."""
+    with working_precision(2 * SURE_BITS):
+        return decimal(around(n.log() / arb.const_log10()).max(ZERO), up=up)
 
 
 def is_sure(x: Value) -> bool:

@@ -15,7 +15,7 @@ from typing import NamedTuple, TypeAlias
 from flint import arb
 
 from growthcheck.certified.box import Box
-from growthcheck.certified.decimals import DIGITS
+from growthcheck.certified.decimals import DIGITS, rounded
 from growthcheck.certified.intervals import INF, rational
 from growthcheck.certified.values import range_of
 from growthcheck.certified.work import Unable, Work
@@ -27,7 +27,7 @@ from growthcheck.formula.tree import INFINITY, ZERO, Formula, call, number
 EXACT_BITS = 4096
 TOWER_BITS = 1024
 # The decimals reach from 10^−DECADES to 10^DECADES.
-DECADES = 1200
+DECADES = 10**6
 _LEAST_MANTISSA: int = 10 ** (DIGITS - 1)
 _DECADE = 9 * _LEAST_MANTISSA
 _ONE = DECADES * _DECADE + 1
@@ -56,6 +56,9 @@ class Scale:
 
     def point(self, i: int) -> Point:
         return arb(i)
+
+    def stretch(self, i: int, j: int) -> Stretch:
+        return Stretch(self.point(i), self.point(j))
 
     def is_plain(self, i: int) -> bool:
         """Whether a rung is the number that is shown for it."""
@@ -99,7 +102,7 @@ class Decimals(Scale):
     is_dense = True
 
     def point(self, i: int) -> Formula:
-        return dict(self.ends).get(i) or number(decimal_at(i))
+        return dict(self.ends).get(i) or decimal_at(i)
 
     def is_plain(self, i: int) -> bool:
         return i not in dict(self.ends)
@@ -188,12 +191,28 @@ def halfway(a: int, b: int) -> int:
     return max(math.isqrt(a * b), a + 1) if b > 4 * a else (a + b) // 2
 
 
-def decimal_at(i: int) -> Fraction:
-    """The decimal of a rung."""
-    if i == 0:
-        return Fraction(0)
+def _digits(i: int) -> tuple[Fraction, int]:
+    """The mantissa and the exponent of a rung's decimal."""
     decade, offset = divmod(i - _ONE, _DECADE)
-    return Fraction(_LEAST_MANTISSA + offset, _LEAST_MANTISSA) * Fraction(10) ** decade
+    return (1 + Fraction(offset, _LEAST_MANTISSA), decade) if i else (Fraction(0), 0)
+
+
+def decimal_at(i: int) -> Formula:
+    """The decimal of a rung, which stays a power of ten times a mantissa if it is long."""
+    mantissa, decade = _digits(i)
+    return mantissa * number(10) ** decade
+
+
+def decimal_text(i: int) -> str:
+    """The decimal of a rung as it is shown.
+
+    >>> decimal_text(_ONE - 1), decimal_text(_ONE + 5000 * _DECADE)
+    ('0.9999999', '1.000000e+5000')
+    """
+    mantissa, decade = _digits(i)
+    if abs(decade) <= DIGITS:
+        return rounded(mantissa * Fraction(10) ** decade, up=True)
+    return rounded(mantissa, up=True, shift=decade)
 
 
 def ladder(span: Span, work: Work) -> Ladder | None:
@@ -255,15 +274,17 @@ def _rungs_around(box: Box, f: Formula) -> tuple[int, int]:
     least, most = (rational(ends.lo), rational(ends.hi)) if exact is None else (exact, exact)
     if least is None or most is None or (rung := _rung_below(least)) != _rung_below(most):
         raise Unable
-    if decimal_at(rung) == least != most:
+    mantissa, decade = _digits(rung)
+    is_on_rung = mantissa * Fraction(10) ** decade == least
+    if is_on_rung and least != most:
         raise Unable
-    return rung, rung + (decimal_at(rung) != least)
+    return rung, rung + (not is_on_rung)
 
 
 def _rung_below(x: Fraction) -> int:
     if x == 0:
         return 0
-    if not Fraction(10) ** -DECADES <= x < 10**DECADES:
+    if x < 0:
         raise Unable
     decade = math.floor(math.log10(x.numerator) - math.log10(x.denominator)) - 1
     while x >= Fraction(10) ** (decade + 1):

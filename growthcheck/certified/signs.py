@@ -6,7 +6,7 @@ and compares those signs with the ones at which its relation holds.
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple, Protocol, TypeAlias
@@ -99,7 +99,7 @@ class Axis:
     def bits(self, x: Point) -> int:
         """Enough precision to tell x from its neighbours, or for a vast x, to take its powers."""
         if isinstance(x, Formula):
-            length = GUARD_BITS + (height_bits(x.value) if x.op == "number" else 0)
+            length = GUARD_BITS + (height_bits(x.value) if x.op == "number" else GUARD_BITS)
         else:
             mantissa, exponent = x.man_exp()
             length = int(exponent) + int(mantissa.bit_length())
@@ -159,13 +159,11 @@ def signs_in(x: Interval) -> Signs:
     return frozenset(range(-1 if x.lo < 0 else x.sign, 1 + (1 if x.hi > 0 else x.sign)))
 
 
-def united(readings: Iterable[Signs], wanted: Signs) -> Signs:
-    """The signs on all of some boxes. After one that is not wanted, the others are not looked at."""
+def united(boxes: Sequence[Box], read: Callable[[Box], Signs], wanted: Signs) -> Signs:
+    """The signs on all the boxes. After one that is not wanted, the others are not looked at."""
     found: Signs = frozenset()
-    for signs in readings:
-        if not found <= wanted:
-            return ANY
-        found |= signs
+    for box in boxes:
+        found = found | read(box) if found <= wanted else ANY
     return found
 
 
@@ -190,7 +188,7 @@ class Sides:
     def read(self, place: Place, wanted: Signs) -> Reading:
         left, right = map(place.exact, self.formulas)
         if not place.is_point:
-            return Reading(united((_signs(box, left, right, wanted) for box in place.boxes), wanted))
+            return Reading(united(place.boxes, lambda box: _signs(box, left, right, wanted), wanted))
         (box,) = place.boxes
         signs = _signs(box, left, right, wanted)
         with suppress(Unable):

@@ -11,7 +11,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from growthcheck.certified.box import Box
-from growthcheck.certified.ladders import Ladder, Stretch
+from growthcheck.certified.intervals import INF
+from growthcheck.certified.ladders import Ladder, Scale, Stretch
 from growthcheck.certified.signs import HAS_VALUE, SignClaim
 from growthcheck.certified.threshold import Claim, Sweep
 from growthcheck.certified.values import range_of
@@ -23,39 +24,18 @@ from growthcheck.formula.tree import Formula
 # A real boundary is pinned down by a failure this many rungs away, which is at most 5·10⁻⁶ of it.
 SLACK = 5
 BOTH = (True, False)
-_CONTINUOUS = frozenset(
-    [
-        "symbol",
-        "add",
-        "mul",
-        "pow",
-        "min",
-        "max",
-        "abs",
-        "exp",
-        "log",
-        "sin",
-        "cos",
-        "atan",
-        "erfc",
-        "LambertW",
-        "factorial",
-        "gamma",
-        "loggamma",
-        "polygamma",
-        "zeta",
-        "harmonic",
-        "binomial",
-        "sauer",
-    ]
-)
+_CONTINUOUS = frozenset({
+    "symbol", "add", "mul", "pow", "min", "max", "abs", "exp", "log", "sin", "cos", "atan", "erfc",
+    "LambertW", "factorial", "gamma", "loggamma", "polygamma", "zeta", "harmonic", "binomial", "sauer",
+})  # fmt: skip
 
 
 class Uncertified(Exception):
     """Nothing is proved next to a rung, or, without one, towards the top or the bottom of the ladder."""
 
     def __init__(self, rung: int | None = None, *, at_top: bool = False) -> None:
-        self.rung, self.at_top = rung, at_top
+        # No ladder has negative rungs until it is mirrored.
+        self.rung, self.at_top = rung and abs(rung), at_top
 
 
 class Extent(NamedTuple):
@@ -91,10 +71,10 @@ class Roots(NamedTuple):
 def extent(claim: Claim, ladder: Ladder, fails_for_ever: Callable[[], bool] = lambda: False) -> Extent:
     """How far from each end a claim holds.
 
-    `fails_for_ever` is asked, if no tail is proved, whether failures go on up to the top.
+    `fails_for_ever` is asked, if no tail is proved, whether failures go on to infinity.
     """
     top, bottom = Sweep(claim, ladder), Sweep(claim, ladder.mirrored())
-    if top.find_tail(BOTH) is None and not fails_for_ever():
+    if top.find_tail(BOTH) is None and not (ladder.high.beyond is INF and fails_for_ever()):
         raise Uncertified(at_top=True)
     if bottom.find_tail(BOTH) is None:
         raise Uncertified
@@ -104,13 +84,15 @@ def extent(claim: Claim, ladder: Ladder, fails_for_ever: Callable[[], bool] = la
         top.close_gap(first)
         if top.proved == first and bottom.proved is not None:
             return Extent(is_everywhere=True)
-        onward = _pinned(top, first, 1)
+        onward = _pinned(top, first)
     if bottom.proved is None:
         return Extent(None, onward)
-    first = -ladder.high.rungs[-1] if top.refuted is None else -top.refuted
+    first = -min(
+        (i for i, probe in top.probes.items() if probe.holds is False), default=ladder.high.rungs[-1]
+    )
     bottom.holds_at(first)
     bottom.close_gap(first)
-    return Extent(-_pinned(bottom, first, -1), onward)
+    return Extent(-_pinned(bottom, first), onward)
 
 
 def _seeded(sweep: Sweep, opposite: Sweep) -> int:
@@ -121,16 +103,30 @@ def _seeded(sweep: Sweep, opposite: Sweep) -> int:
     return -rung
 
 
-def _pinned(sweep: Sweep, first: int, way: int) -> int:
+def _slack(scale: Scale) -> int:
+    return SLACK if scale.is_dense else 1
+
+
+def _pinned(sweep: Sweep, first: int) -> int:
     """`proved`, once a failure is found right below it."""
     proved = sweep.proved
     assert proved is not None
-    below = range(proved - 1, max(first - 1, proved - 1 - (SLACK if sweep.scale.is_dense else 1)), -1)
+    below = range(proved - 1, max(first - 1, proved - 1 - _slack(sweep.scale)), -1)
     if not any(sweep.holds_at(i) is False for i in below):
-        raise Uncertified(way * proved)
+        raise Uncertified(proved)
     if sweep.scale.is_dense and abs(proved) <= SLACK:
         raise Uncertified(0)  # The first rungs are not close to 0 in proportion.
     return proved
+
+
+def counterexample(claim: Claim, ladder: Ladder) -> int | None:
+    """A rung at which a claim fails, or None if it holds everywhere. The bottom must be a rung."""
+    sweep, (first,) = Sweep(claim, ladder), ladder.low.rungs
+    if sweep.holds_at(first) and sweep.find_tail():
+        sweep.close_gap(first)
+    if sweep.proved != first and sweep.refuted is None:
+        raise Uncertified(sweep.proved, at_top=True)
+    return sweep.refuted
 
 
 def narrowed(outside: Claim, ladder: Ladder) -> Ladder | None:
@@ -147,9 +143,15 @@ def narrowed(outside: Claim, ladder: Ladder) -> Ladder | None:
     assert bottom.proved is not None
     if is_outside and bottom.proved == -last:
         return None
-    _pinned(bottom, -last, -1)
-    inside = next(i for i in range(1 - bottom.proved, last + 1) if bottom.holds_at(-i) is False)
-    return ladder.starting_at(inside)
+    near = range(1 - bottom.proved, min(last, _slack(ladder.scale) - bottom.proved) + 1)
+    for i in (i for i in near if bottom.holds_at(-i) is False):
+        if (
+            i == last
+            or not ladder.scale.is_dense
+            or outside.is_throughout(False, ladder.scale.stretch(i, i + 1))
+        ):
+            return ladder.starting_at(i)
+    raise Uncertified(-bottom.proved)
 
 
 def roots(unequal: SignClaim, ladder: Ladder) -> Roots:
@@ -163,7 +165,7 @@ def roots(unequal: SignClaim, ladder: Ladder) -> Roots:
         return Roots(last)
     assert first is not None
     first = Root(*(-i for i in first))
-    bracket = Stretch(*map(ladder.scale.point, (first.bound, last.bound)))
+    bracket = ladder.scale.stretch(first.bound, last.bound)
     found = Roots(last, first, first.bound == last.bound)
     if found.is_only or found.are_several:
         return found
@@ -186,11 +188,11 @@ def _last_root(unequal: SignClaim, ladder: Ladder, way: int) -> Root | None:
             return None
         raise Uncertified(at_top=way < 0)
     if ladder.scale.is_dense:
-        return _root_below(unequal, ladder, top.proved, first, way)
-    return Root(*[_pinned(top, first, way) - 1] * 3)
+        return _root_below(unequal, ladder, top.proved, first)
+    return Root(*[_pinned(top, first) - 1] * 3)
 
 
-def _root_below(unequal: SignClaim, ladder: Ladder, bound: int, first: int, way: int) -> Root:
+def _root_below(unequal: SignClaim, ladder: Ladder, bound: int, first: int) -> Root:
     """A root within a few rungs of the bound: a rung itself, or where a continuous gap changes sign."""
     point = ladder.scale.point
     outer = unequal.read(point(bound)).signs
@@ -204,11 +206,11 @@ def _root_below(unequal: SignClaim, ladder: Ladder, bound: int, first: int, way:
             assert isinstance(low, Formula) and isinstance(high, Formula)
             return Root(i if unequal.read((low + high) / 2).signs == outer else i + 1, i, bound)
         outer = signs
-    raise Uncertified(way * bound)
+    raise Uncertified(bound)
 
 
 def _is_clear_towards_zero(unequal: SignClaim, ladder: Ladder, root: int, bound: int) -> bool:
-    approach = Stretch(*map(ladder.scale.point, (bound, 0)), is_open=True)
+    approach = ladder.scale.stretch(bound, 0)._replace(is_open=True)
     return root == 0 and unequal.is_throughout(True, approach)
 
 
@@ -231,4 +233,4 @@ def _may_step(box: Box, f: Formula, x: Formula) -> bool:
         return any(end.holds(x) for end in f.args[1:]) or _may_step(box, f.args[0], x)
     if inner := definition(f):
         return _may_step(box, inner, x)
-    return bool(f.names - {x.value, "n"}) or not range_of(box(f)).is_point
+    return bool(f.names - x.names) or not range_of(box(f)).is_point

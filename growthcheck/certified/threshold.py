@@ -27,7 +27,7 @@ from growthcheck.certified.work import LIMITS
 
 
 class Probe(NamedTuple):
-    """Whether the claim holds at one point, if that was decided, and a guess at how far it is from turning."""
+    """Whether the claim holds at one point, if that was decided, and a guess at how far off a turn is."""
 
     holds: bool | None
     margin: arb | None = None
@@ -138,7 +138,7 @@ class Sweep:
     def _holds_between(self, i: int, j: int) -> bool:
         """From rung i to rung j, which are known to hold."""
         last = j if self.scale.is_dense else j - 1
-        return last == i or self.claim.is_throughout(True, Stretch(*map(self.scale.point, (i, last))))
+        return last == i or self.claim.is_throughout(True, self.scale.stretch(i, last))
 
     def _turn(self, limit: int) -> int:
         """An i that holds, with the barrier moved up to i − 1. The steps are safeguarded as Brent's are."""

@@ -126,12 +126,15 @@ def sample_size(eps: str, format: str, plot: Path | None, **inputs: Any) -> None
 
 @main.command()
 @click.argument("approx")
+@options.single("--at", metavar="N", help="Also the best whole m at this sample size, in certified numbers.")
 @options.schedule
 @options.format
 @options.steps
 @options.plot("both errors against m")
 @click.option("--plot-at", metavar="N", default="10000", show_default=True, help="The sample size to draw.")
-def balance(approx: str, format: str, steps: bool, plot: Path | None, plot_at: str, **inputs: Any) -> None:
+def balance(
+    approx: str, at: str | None, format: str, steps: bool, plot: Path | None, plot_at: str, **inputs: Any
+) -> None:
     """The best comparator, if model m has the error APPROX.
 
     That is the m which minimises APPROX + 2t. The answer gives its order, the excess risk that it leaves, and
@@ -142,7 +145,7 @@ def balance(approx: str, format: str, steps: bool, plot: Path | None, plot_at: s
       growthcheck balance 'm^-s' -M n -K '2^m' -d '1/n'
     """
     schedule = gc.Schedule(**inputs)
-    best = schedule.balance(approx)
+    best = schedule.balance(approx, n=at)
     _answer([best], format, steps, plot=plot, figure=lambda: schedule.plot_balance(approx, n=plot_at))
 
 

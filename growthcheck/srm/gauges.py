@@ -1,6 +1,7 @@
 """A statement about a schedule as a gauge for the certified search."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from flint import arb
 
@@ -11,6 +12,7 @@ from growthcheck.certified.ladders import Point, Stretch
 from growthcheck.certified.order import sign
 from growthcheck.certified.signs import (
     ANY,
+    GUARD_BITS,
     NO_VALUE,
     Gauge,
     Place,
@@ -23,13 +25,86 @@ from growthcheck.certified.signs import (
 )
 from growthcheck.certified.trend import trend
 from growthcheck.certified.values import Exponential, Value, range_of
-from growthcheck.certified.work import Unable, Undefined
-from growthcheck.formula.tree import MODEL, ONE, Formula, Unknown, call, difference, nodes, symbol
+from growthcheck.certified.work import LIMITS, Unable, Undefined, Work
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Span
+from growthcheck.formula.precision import working_precision
+from growthcheck.formula.shape import whole_ends
+from growthcheck.formula.tree import (
+    FREE_COMPARATOR,
+    MODEL,
+    ONE,
+    Formula,
+    N,
+    Unknown,
+    call,
+    difference,
+    nodes,
+    symbol,
+)
+from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
+from growthcheck.srm.validity.rules import among_the_models
 from growthcheck.srm.worst_case import Guarantee
+
+STEPS_FOR_A_TREND = 5_000
+_POSITIVE, _FROM_ONE = Exponential(1, REALS), Interval(arb(1), INF)
 
 WORST = symbol(Unknown("t", "worst"))
 """In the sides of `AtWorst`, the quantity at the worst model."""
+X = symbol(Unknown("x", "sought"))
+"""Any unknown but the sample size, since n, m and eps have meanings of their own on a box."""
+
+
+def guarantee_in(inputs: Inputs, span: Span, x: Formula) -> Guarantee:
+    """The schedule with x for the unknown of a span. The unknown m takes the place of the comparator."""
+    is_model = span.name == MODEL.value
+    letter = FREE_COMPARATOR if is_model else symbol(span.name)
+    inputs = inputs.refilled({slot: f.at(letter, x) for slot, f in inputs.filled.items()})
+    if inputs.weights and inputs.weights.holds(X) and inputs.M is None:
+        raise InputError(f"weights: they change with {span.name}, so give M, for their sum to be checked")
+    guarantee = Guarantee(replace(inputs, comparator=x) if is_model else inputs, None, x.names)
+    if is_model and span.high == inputs.M:
+        # The span sees to this rule, which rounding would keep from being proved next to a vast M.
+        guarantee.requirements.remove(among_the_models(x, span.high))
+    return guarantee
+
+
+def plainly_worst_model(inputs: Inputs, span: Span, real: frozenset[str] = frozenset()) -> Formula | None:
+    """The last or the first model, if the penalty follows an input that is monotone in m whatever the rest.
+
+    The letters are positive, but for those in `real` and an unknown whose span may hold 0.
+    """
+    M, complexity = inputs.M, inputs.complexity
+    if (
+        not (M and complexity)
+        or M.is_free
+        or complexity.is_free
+        or inputs.weights
+        or inputs.record.trend != 1
+    ):
+        return None
+    is_positive = not span.has_low or (span.low.op == "number" and span.low.value > 0)
+    whole = N.names | {span.name} if span.whole and is_positive else N.names
+    real = real if is_positive else real | {span.name}
+    with suppress(*LIMITS), working_precision(GUARD_BITS):
+        box = Box({}, frozenset(), Work(STEPS_FOR_A_TREND))
+        for name in complexity.names:
+            is_whole = name in whole | MODEL.names
+            values = _FROM_ONE if is_whole else REALS if name in real else _POSITIVE
+            box = box.where(name, values, whole=is_whole)
+        if (way := trend(box, complexity, MODEL)) is not None:
+            return whole_ends(ONE, M, whole)[way > 0]
+    return None
+
+
+def at_worst(guarantee: Guarantee, sides: Sides, quantity: Formula, relation: str) -> Gauge:
+    """The gauge of a statement in WORST. That is a plain formula if there is nothing to maximise."""
+    if guarantee.inputs.has_bounds:
+        return AtWorst(guarantee, sides, quantity, falls=relation.startswith("<"))
+    if quantity.holds(MODEL) or guarantee.inputs.has_free_radius:
+        return AtWorst(guarantee, sides, quantity)
+    return Sides(*(f.at(WORST, quantity) for f in sides.formulas))
 
 
 class WhereValid:
@@ -68,7 +143,7 @@ class WhereValid:
             self._valid_from = min(self._valid_from, start)
 
     def _is_invalid_throughout(self, place: Place) -> bool:
-        """Where M moves, a model that is at fault need not be there throughout, but the first and last are."""
+        """Where M moves, only the first and the last model are sure to be there throughout."""
         inputs, judges = self.guarantee.inputs, [self.guarantee]
         if any(f.op == "sum" for given in inputs.filled.values() for f in nodes(given)):
             return False
@@ -90,7 +165,7 @@ class AtWorst:
 
     The gap must be monotone in the quantity. Then it, or its negative, is largest where the quantity is, and
     is enclosed as one formula, in which like terms cancel. Where the inputs are bounds, this speaks for every
-    sequence only if a rise in the quantity works against the statement: `falls` is how the gap must then move.
+    sequence only if a rise in the quantity works against the statement: `falls` says if the gap must fall.
     """
 
     def __init__(
@@ -106,7 +181,7 @@ class AtWorst:
     def read(self, place: Place, wanted: Signs) -> Reading:
         if place.is_point:
             return self._at(place, place.boxes[0])
-        return Reading(united((self._on(place, box, wanted) for box in place.boxes), wanted))
+        return Reading(united(place.boxes, lambda box: self._on(place, box, wanted), wanted))
 
     def trend(self, place: Place) -> int | None:
         return None
@@ -118,7 +193,7 @@ class AtWorst:
         """1 if the gap rises with the quantity, and −1 if it falls. The sides have values either way."""
         if self._steady_way:
             return self._steady_way
-        values = Exponential(1, REALS) if self.guarantee.inputs.record.trend else Interval(NOUGHT, INF)
+        values = _POSITIVE if self.guarantee.inputs.record.trend else Interval(NOUGHT, INF)
         box, (left, right) = box.where(WORST.value, values, whole=False), self.sides.formulas
         box(left)
         box(right)
@@ -140,9 +215,7 @@ class AtWorst:
         peak = self.guarantee.worst(box, gaining - other, _is_decided).peak
         if self.guarantee.inputs.has_free_radius:
             self._radii.append((place.stretch.start, peak.box(EPS)))
-        level = (
-            range_of(box(other)) if other.names <= {"n", *place.unknown.names} and not other.is_free else None
-        )
+        level = None if other.holds(MODEL) or other.holds(EPS) or other.is_free else range_of(box(other))
         guess = peak.height.hi if level is None else margin(level + around(peak.height.hi), level)
         return Reading(_signs(way, peak.height), guess)
 
@@ -158,7 +231,7 @@ class AtWorst:
                 goal = _is_above if way in wanted else _is_settled
                 return _signs(way, self.guarantee.worst(box, excess, goal).peak.height)
             if -way in wanted:
-                # Any radius gives an upper bound, and the one that is best where the range starts a close one.
+                # Any radius gives an upper bound, and the best one where the range starts a close one.
                 radius = next((eps for x, eps in reversed(self._radii) if x == place.stretch.start), None)
                 top = self.guarantee.worst(box, excess, _is_settled, radius).peak.height.hi
                 return _signs(way, Interval(NEG_INF, top))
@@ -187,5 +260,5 @@ def _is_settled(at: Interval, top: arb) -> bool:
 
 
 def _is_above(at: Interval, top: arb) -> bool:
-    """The maximum is positive throughout, or nowhere, or a better model would gain less than is lost anyway."""
+    """The maximum is positive throughout, or nowhere, or a better model would gain less than is lost."""
     return bool(at.lo > 0 or top <= 0 or top - at.hi <= at.hi - at.lo)

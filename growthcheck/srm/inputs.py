@@ -61,6 +61,11 @@ class Inputs:
         return frozenset(map(_as_shown, (name for f in self.filled.values() for name in f.names)))
 
     @property
+    def has_bounds(self) -> bool:
+        """Whether some input is not given exactly."""
+        return any(f.is_free for f in self.filled.values())
+
+    @property
     def has_free_radius(self) -> bool:
         return self.record.variable == EPS and self.eps is None
 

@@ -1,12 +1,13 @@
 """The best comparator for an approximation error."""
 
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from growthcheck.answers.formulas import Growth, doubts, named, rate
 from growthcheck.answers.phrases import regions
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import MODEL, Formula, call, symbol
+from growthcheck.formula.tree import MODEL, Formula, N, call, symbol
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Line, Page, Table, facts, line, math, notes, page, table
 from growthcheck.srm.answers.base import ScheduleAnswer
@@ -16,6 +17,19 @@ RISK = symbol("r")
 _NAMES = {"excess_risk": "The excess risk", "comparator": "The best comparator"}
 # A leading constant of more nodes than this hides the rate; the JSON and the steps still have it.
 _READABLE = 16
+
+
+@dataclass(frozen=True, kw_only=True)
+class BestAt:
+    """At the sample size `n`, model `attained_by` leaves at most `excess_risk`.
+
+    `m` is that model if every other is proved to leave more, and else None.
+    """
+
+    n: int
+    m: int | None
+    excess_risk: str
+    attained_by: int
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -30,6 +44,7 @@ class Balance(ScheduleAnswer):
     limited_by_M: bool | None = None
     frontier_ends_at_M: bool = False
     remarks: tuple[Sentence, ...] = ()
+    at: BestAt | None = None
 
     @property
     def notes(self) -> tuple[str, ...]:
@@ -41,7 +56,7 @@ class Balance(ScheduleAnswer):
 
     def fields(self) -> dict[str, Any]:
         names = ("inputs", "comparator", "excess_risk", "frontier", "limited_by_M", "notes")
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in names} | ({"at": asdict(self.at)} if self.at else {})
 
     def summary(self) -> Line:
         return line("best ", _order(MODEL, self.comparator), ", excess risk ", _order(RISK, self.excess_risk))
@@ -51,11 +66,13 @@ class Balance(ScheduleAnswer):
         remarks = notes([*self.remarks, *doubts(named(self, _NAMES), self.remarks)])
         if self.is_split:
             return page(
-                _cases(self), facts(Fact("Excess risk", line(RISK, meaning)), _frontier(self)), remarks
+                _cases(self),
+                facts(Fact("Excess risk", line(RISK, meaning)), _frontier(self), _at(self.at)),
+                remarks,
             )
         best = Fact("Best model", _order(MODEL, self.comparator))
         risk = Fact("Excess risk", line(_order(RISK, self.excess_risk), meaning))
-        return page(facts(best, risk, _frontier(self)), remarks)
+        return page(facts(best, risk, _frontier(self), _at(self.at)), remarks)
 
 
 def _order(name: Formula, found: Growth) -> Line:
@@ -81,6 +98,19 @@ def _cases(answer: Balance) -> Table:
         ("Limited by", [math("M") if case.limited_by_M else None for case in cases]),
     ]
     return table(columns)
+
+
+def _at(found: BestAt | None) -> Fact | None:
+    if found is None:
+        return None
+    # Decimal prints integers of any length, and int does not.
+    n, m = (math(x, "=", str(Decimal(k))) for x, k in ((N, found.n), (MODEL, found.attained_by)))
+    risk = math(RISK, "≤", found.excess_risk)
+    if found.m is None:
+        return Fact(
+            "In numbers", line("at ", n, ", ", m, " gives ", risk, "; another model may do as well or better")
+        )
+    return Fact("In numbers", line("at ", n, " the best model is ", m, ", with ", risk))
 
 
 def _frontier(answer: Balance) -> Fact | None:

@@ -1,13 +1,15 @@
 """A statement in one unknown and otherwise in numbers, solved by the certified search and put into words."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 
 from growthcheck.answers.solutions import Solution
-from growthcheck.certified.decimals import rounded
-from growthcheck.certified.ladders import DECADES, EXACT_BITS, Ladder, decimal_at, ladder
+from growthcheck.certified.decimals import log10
+from growthcheck.certified.ladders import DECADES, EXACT_BITS, Ladder, decimal_at, decimal_text, ladder
 from growthcheck.certified.signs import ANY, HOLDING, NO_VALUE, Axis, Gauge, SignClaim
-from growthcheck.certified.solutions import Extent, Roots, Uncertified, extent, narrowed, roots
+from growthcheck.certified.solutions import Extent, Uncertified, extent, narrowed, roots
+from growthcheck.certified.threshold import threshold
 from growthcheck.certified.work import LIMITS, Unable
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Span
@@ -33,7 +35,10 @@ def solved(
     try:
         return _solved(blank, axis, gauge, relation, validity, fails_for_ever)
     except Uncertified as stop:
-        return replace(blank, reason=_why(stop, _span(blank), relation))
+        span = _span(blank)
+        is_far = stop.at_top and span.whole and span.high == INFINITY and relation != "="
+        vast = _vast_turn(axis, gauge, relation, span) if is_far else None
+        return replace(blank, reason=vast or _why(stop, span, relation))
     except LIMITS:
         return replace(blank, reason=say("the search reached its work limit"))
 
@@ -50,15 +55,19 @@ def _solved(
     try:
         rungs = ladder(span, axis.work)
     except Unable:
-        return replace(blank, reason=say("the ends of the range are beyond the numbers that are searched"))
+        return replace(blank, reason=say("the range is too narrow, or has an end that cannot be searched"))
     if rungs is None:
         raise InputError(f"the range of {span.name} is empty")
     if validity:
         span, rungs = _where_valid(span, rungs, SignClaim(axis, validity, NO_VALUE))
     answer = replace(blank, outcome="solved", span=span)
     if relation == "=":
-        return _with_roots(answer, roots(SignClaim(axis, gauge, ANY - HOLDING["="]), rungs))
+        return _with_roots(answer, SignClaim(axis, gauge, ANY - HOLDING["="]), rungs)
     found = extent(SignClaim(axis, gauge, HOLDING[relation]), rungs, fails_for_ever)
+    if found == Extent():
+        return replace(
+            answer, reason=_where_it_fails(SignClaim(axis, gauge, ANY - HOLDING[relation]), span, rungs)
+        )
     return _with_extent(answer, found, rungs)
 
 
@@ -83,11 +92,11 @@ def _where_valid(span: Span, rungs: Ladder, invalid: SignClaim) -> tuple[Span, L
 
 
 def _value(span: Span, rung: int) -> Formula:
-    return number(rung if span.whole else decimal_at(rung))
+    return number(rung) if span.whole else decimal_at(rung)
 
 
 def _shown(span: Span, rung: int) -> int | str:
-    return rung if span.whole else rounded(decimal_at(rung), up=True)
+    return rung if span.whole else decimal_text(rung)
 
 
 def _with_extent(answer: Solution, found: Extent, rungs: Ladder) -> Solution:
@@ -101,11 +110,37 @@ def _with_extent(answer: Solution, found: Extent, rungs: Ladder) -> Solution:
     return replace(answer, holds_up_to=up_to, holds_from=onward)
 
 
-def _with_roots(answer: Solution, found: Roots) -> Solution:
-    span, (last, first, is_only) = _span(answer), found
+def _where_it_fails(negation: SignClaim, span: Span, rungs: Ladder) -> Sentence:
+    """Of an inequality that holds neither from the start of its range nor up to the end."""
+    x = symbol(span.name)
+    with suppress(Uncertified, *LIMITS):
+        up_to, onward, is_everywhere = extent(negation, rungs)
+        if is_everywhere:
+            return say("it holds for no ", x, " in the range")
+        if up_to is not None and onward is not None and all(map(rungs.scale.is_plain, (up_to, onward))):
+            ends = f" up to {_shown(span, up_to)} and from {_shown(span, onward)} on"
+            return say("it fails for every ", x, ends, ", and holds for some in between")
+    return say("it holds neither from the start of the range nor all the way to its end")
+
+
+def _crossing(unequal: SignClaim, span: Span, rungs: Ladder) -> str:
+    """The last two whole numbers between which the sides change places."""
+    for relation in "<>" if span.whole else ():
+        with suppress(Uncertified, *LIMITS):
+            k = extent(SignClaim(unequal.axis, unequal.gauge, HOLDING[relation]), rungs).onward
+            if k is not None and unequal.read(rungs.scale.point(k - 1)).signs <= HOLDING["!="]:
+                return f"; the sides last change places between {k - 1} and {k}"
+    return ""
+
+
+def _with_roots(answer: Solution, unequal: SignClaim, rungs: Ladder) -> Solution:
+    span, found = _span(answer), roots(unequal, rungs)
+    last, first, is_only = found
     if last is None:
-        among = "no whole number in the range" if span.whole else "no number in the range"
-        return replace(answer, reason=say(f"{among} solves it"))
+        kind = "whole number" if span.whole else "number"
+        return replace(
+            answer, reason=say(f"no {kind} in the range solves it{_crossing(unequal, span, rungs)}")
+        )
     if first is None:
         reason = "this is the last solution; smaller ones were neither found nor ruled out"
     elif is_only:
@@ -117,15 +152,27 @@ def _with_roots(answer: Solution, found: Roots) -> Solution:
     return replace(answer, root=_shown(span, last.rung), reason=say(reason))
 
 
+def _vast_turn(axis: Axis, gauge: Gauge, relation: str, span: Span) -> Sentence | None:
+    """The size of the last turn, if that is proved to lie beyond the whole numbers that are written out."""
+    x, holding = symbol(span.name), HOLDING[relation]
+    for signs, before, after in ((holding, "fails", "holds"), (ANY - holding, "holds", "fails")):
+        failed, proved = threshold(SignClaim(axis, gauge, signs))
+        if proved is not None and failed > 1 << EXACT_BITS:
+            last, first = log10(failed, up=False), log10(proved, up=True)
+            return say(
+                f"the last turn is beyond 2^{EXACT_BITS}, too far to find exactly: it {before} for some ",
+                x,
+                f" ≥ 10^({last}), and {after} from 10^({first}) on",
+            )
+    return None
+
+
 def _why(stop: Uncertified, span: Span, relation: str) -> Sentence:
     x = symbol(span.name)
     if stop.rung is not None:
-        what = "a solution" if relation == "=" else "a failure"
-        causes = "the sides may touch there, or be equal by an identity, or have a pole or a step"
-        return say(
-            "near ", x, f" = {_shown(span, stop.rung)} {what} was neither found nor ruled out: {causes}"
-        )
-    what = "its solutions were not shown to end" if relation == "=" else "it was neither proved nor refuted"
+        causes = "the sides may touch there, be equal by an identity, or have a pole or a step"
+        return say("it was not settled what happens near ", x, f" = {_shown(span, stop.rung)}: {causes}")
+    what = "solutions were not ruled out" if relation == "=" else "it was neither proved nor refuted"
     if not stop.at_top or span.high != INFINITY:
         return say(
             f"{what} towards the end of the range at ", x, " = ", span.high if stop.at_top else span.low

@@ -8,8 +8,7 @@ from flint import arb
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import Undecided, allowance
 from growthcheck.certified.box import Box
-from growthcheck.certified.decimals import decimal
-from growthcheck.certified.intervals import ZERO, around
+from growthcheck.certified.decimals import log10
 from growthcheck.certified.ladders import EXACT_BITS
 from growthcheck.certified.order import sign
 from growthcheck.certified.signs import EXTRA_BITS, GUARD_BITS, HOLDING, Axis, Sides, SignClaim
@@ -81,7 +80,7 @@ def _never(answer: SampleSize, report: Report) -> SampleSize:
 
 
 def _proved(answer: SampleSize, failed: arb, proved: arb) -> SampleSize:
-    size = _log10((failed + 1).lower(), up=False), _log10(proved, up=True)
+    size = log10((failed + 1).lower(), up=False), log10(proved, up=True)
     n0 = int(proved.fmpz()) if proved <= 1 << EXACT_BITS else None
     least = bool(proved == failed + 1)
     if least:
@@ -93,15 +92,10 @@ def _proved(answer: SampleSize, failed: arb, proved: arb) -> SampleSize:
     return replace(answer, verdict=Verdict.YES, n0=n0, least=least, log10_n0=size, reason=reason)
 
 
-def _log10(n: arb, *, up: bool) -> str:
-    with working_precision(GUARD_BITS):
-        return decimal(around(n.log() / arb.const_log10()).max(ZERO), up=up)
-
-
 def _why_unknown(found: Threshold, eps: Formula, *, eventually: bool) -> Sentence:
     reason = say("no n₀ was proved within the limits on size and work")
     if eventually:
         reason = say("the remainder does end up at most ", eps, ", but ", reason)
     if found.failed > 0:
-        reason = say(reason, f"; any n₀ lies beyond 10^({_log10(found.failed, up=False)})")
+        reason = say(reason, f"; any n₀ lies beyond 10^({log10(found.failed, up=False)})")
     return reason

@@ -1,6 +1,5 @@
-"""An equation or inequality in one unknown: in certified numbers if only numbers remain, else by its growth."""
+"""An equation or inequality in one unknown: in certified numbers if only numbers remain, else its growth."""
 
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -14,21 +13,23 @@ from growthcheck.certified.work import Work
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain, Span
 from growthcheck.formula.prose import say
+from growthcheck.formula.shape import is_positive
 from growthcheck.formula.tree import (
     FREE,
     FREE_COMPARATOR,
     INFINITY,
     MODEL,
+    NATURALS,
     ONE,
     ZERO,
     Formula,
     N,
-    Unknown,
+    call,
     nodes,
     substitute,
     symbol,
 )
-from growthcheck.srm.gauges import WORST, AtWorst, WhereValid
+from growthcheck.srm.gauges import WORST, WhereValid, X, at_worst, guarantee_in, plainly_worst_model
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import FINITE
 from growthcheck.srm.quantities import Quantities, quantities
@@ -36,11 +37,7 @@ from growthcheck.srm.questions.evaluation import as_sample_size, refuse_heavy_we
 from growthcheck.srm.questions.in_numbers import STEPS, solved
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS
 from growthcheck.srm.validity.large_n import validated
-from growthcheck.srm.validity.rules import among_the_models
 from growthcheck.srm.worst_case import Guarantee
-
-X = symbol(Unknown("x", "sought"))
-"""The unknown on a box, where n, m and eps have meanings of their own."""
 
 _COUNTED = frozenset({"numerator", "ratio"})
 _OF_THE_BOUND = _COUNTED | {"penalty", "remainder"}
@@ -50,7 +47,7 @@ _ONLY_BOUNDED = "an input is only bounded, and {}; give its value"
 def solve_bare(left: Formula, relation: str, right: Formula, span: Span, domain: Domain) -> Solution:
     """The solution of a statement that names no schedule."""
     if _letters(span, left, right):
-        return _for_large_n(left, relation, right, span, domain)
+        return asymptotics.solve(left, relation, right, span, domain)
     blank = _blank(span, domain)
     if left.is_free or right.is_free:
         return replace(
@@ -76,15 +73,15 @@ def solve(
     Without a comparator the quantities are those of the worst model. With bounds among the inputs, the
     statement holds where it does so for every sequence that they allow.
     """
-    if span.name == MODEL.value:
-        inputs = _changed(replace(inputs, comparator=MODEL), {FREE_COMPARATOR.value: MODEL})
-    span, own = _valid_span(inputs, span), {*domain.parameters, *domain.free}
-    named = (left.names | right.names) & _OF_THE_BOUND - own
-    meanings = _meanings(inputs, (left.names | right.names) - own, WORST if named else None)
-    left, right = substitute(left, meanings), substitute(right, meanings)
+    is_model = span.name == MODEL.value
+    inputs = replace(inputs, comparator=FREE_COMPARATOR) if is_model else inputs
+    span, names = _valid_span(inputs, span), (left.names | right.names) - {*domain.parameters, *domain.free}
+    named, meanings = names & _OF_THE_BOUND, _meanings(inputs, names)
+    as_unknown = {FREE_COMPARATOR.value: MODEL} if is_model else {}
+    left, right = (substitute(substitute(f, meanings), as_unknown) for f in (left, right))
     quantity = _quantity(inputs, named)
-    letters = _letters(span, left, right, quantity, *inputs.filled.values()) - WORST.names
-    letters -= (inputs.variables - N.names) | (N.names if n else frozenset())
+    letters = _letters(span, left, right, quantity, *inputs.filled.values()) - {WORST.value, *as_unknown}
+    letters -= inputs.variables if n else inputs.variables - N.names
     if not letters:
         size = None if n is None else as_sample_size(n)
         return _in_numbers(inputs, Sides(left, right), relation, named, _blank(span, domain), size)
@@ -94,13 +91,9 @@ def solve(
     if any(f.op in FREE - {"fixed"} for given in inputs.filled.values() for f in nodes(given)):
         reason = _ONLY_BOUNDED.format("then the solution is found in numbers only")
         return replace(_blank(span, domain), reason=say(reason))
-    quantity = _for_large_samples(inputs, quantity, span, domain)
+    quantity = substitute(_for_large_samples(inputs, quantity, span, domain), as_unknown)
     left, right = left.at(WORST, quantity), right.at(WORST, quantity)
-    return _for_large_n(left, relation, right, span, _with_validity(inputs, span, domain))
-
-
-def _for_large_n(left: Formula, relation: str, right: Formula, span: Span, domain: Domain) -> Solution:
-    found: Solution = asymptotics.solve(left, relation, right, span, domain)
+    found = asymptotics.solve(left, relation, right, span, _with_validity(inputs, span, domain))
     return replace(found, span=span)
 
 
@@ -113,27 +106,30 @@ def _letters(span: Span, *formulas: Formula) -> frozenset[str]:
     return frozenset().union(*(f.names for f in (*formulas, span.low, span.high))) - {span.name}
 
 
-def _changed(inputs: Inputs, values: Mapping[str, Formula]) -> Inputs:
-    return inputs.refilled({slot: substitute(f, values) for slot, f in inputs.filled.items()})
-
-
 def _valid_span(inputs: Inputs, span: Span) -> Span:
     """An end that was not given is that of the valid values."""
-    if span.high == INFINITY and span.name == MODEL.value and inputs.M and not inputs.M.is_free:
-        return replace(span, high=inputs.M, has_high=True)
+    M, m = inputs.M, inputs.comparator
+    if span.name in NATURALS and not is_positive(span.low, frozenset()):
+        span = replace(span, low=ONE if span.low == ZERO else call("max", span.low, ONE))
+    if (
+        span.high == INFINITY
+        and span.name == MODEL.value
+        and M
+        and not (M.is_free or M.holds(FREE_COMPARATOR))
+    ):
+        return replace(span, high=M, has_high=True)
     if span.high == INFINITY and inputs.delta == symbol(span.name):
         return replace(span, high=DELTA.most, has_high=False)
-    m = inputs.comparator
-    if span.low == ONE and symbol(span.name) == inputs.M and m and not m.is_free and span.name not in m.names:
+    if span.low == ONE and symbol(span.name) == M and m and not m.is_free and span.name not in m.names:
         return replace(span, low=m)
     return span
 
 
-def _meanings(inputs: Inputs, names: frozenset[str], worst: Formula | None) -> dict[str, Formula]:
-    """The formula of each quantity and input among the names, with `worst` for the numerator or penalty."""
+def _meanings(inputs: Inputs, names: frozenset[str]) -> dict[str, Formula]:
+    """The formula of each quantity and input among the names, with WORST for the numerator or penalty."""
     found = Quantities(inputs.delta)
-    if worst and inputs.kind:
-        found = replace(found, numerator=inputs.numerator if names & _COUNTED else None).with_first(worst)
+    if inputs.kind:
+        found = replace(found, numerator=inputs.numerator if names & _COUNTED else None).with_first(WORST)
     meanings = {name: found.named(name) for name in sorted(names & {*_OF_THE_BOUND, "delta", "confidence"})}
     given = {MODELS.keyword: inputs.M, COMPARATOR.keyword: inputs.comparator}
     if FINITE.keyword in names and inputs.kind == FINITE.keyword and inputs.complexity:
@@ -160,12 +156,16 @@ def _in_numbers(
     x = N if span.name == N.value else X
     values = {span.name: x}
     sides = Sides(*(substitute(f, values) for f in sides.formulas))
-    guarantee = _guarantee(inputs, span, x)
+    if inputs.kind is None:
+        inputs = replace(inputs, M=ONE, kind=FINITE.keyword, complexity=ONE)
+    guarantee = guarantee_in(inputs, span, x)
+    if not any(f.holds(X) for f in (guarantee.inputs.weights, guarantee.inputs.M) if f):
+        refuse_heavy_weights(guarantee.inputs)
     if obstacle := _obstacle(guarantee, sides, relation, named, span):
         return replace(blank, reason=say(obstacle))
     if n is not None:
         blank = replace(blank, span=replace(span, low=span.low.at(N, n), high=span.high.at(N, n)))
-    gauge = _gauge(guarantee, sides, relation, named)
+    gauge = _gauge(guarantee, sides, relation, named, span)
     found = solved(
         blank,
         Axis(x, span.whole, Work(STEPS), n),
@@ -174,31 +174,10 @@ def _in_numbers(
         validity=WhereValid(guarantee, Sides(ZERO, ONE)),
         fails_for_ever=partial(_fails_for_ever, gauge, relation, x, span),
     )
-    if found.is_unknown and found.reason and _has_bounds(inputs):
+    if found.is_unknown and found.reason and inputs.has_bounds:
         hint = ". With bounds among the inputs, only upper limits on the penalty are solved"
         return replace(found, reason=say(found.reason, hint))
     return found
-
-
-def _has_bounds(inputs: Inputs) -> bool:
-    return any(f.is_free for f in inputs.filled.values())
-
-
-def _guarantee(inputs: Inputs, span: Span, x: Formula) -> Guarantee:
-    """The schedule with x for its unknown."""
-    if inputs.kind is None:
-        inputs = replace(inputs, M=ONE, kind=FINITE.keyword, complexity=ONE)
-    is_model = span.name == MODEL.value
-    inputs = replace(inputs, comparator=x) if is_model else _changed(inputs, {span.name: x})
-    if inputs.weights and inputs.weights.holds(X) and inputs.M is None:
-        raise InputError(f"weights: they change with {span.name}, so give M, for their sum to be checked")
-    guarantee = Guarantee(inputs, None, x.names)
-    if not any(f.holds(X) for f in (inputs.weights, inputs.M) if f):
-        refuse_heavy_weights(inputs)
-    if is_model and span.high == inputs.M:
-        # The span sees to this rule, which rounding would keep from being proved next to a vast M.
-        guarantee.requirements.remove(among_the_models(x, span.high))
-    return guarantee
 
 
 def _obstacle(
@@ -208,23 +187,20 @@ def _obstacle(
         raise InputError(f"the worst case is unbounded: {cause}")
     if any(f.is_free for f in (*sides.formulas, span.low, span.high)):
         return "the statement holds an O-term or an input that is only bounded, which has no one value"
-    if relation == "=" and named and _has_bounds(guarantee.inputs):
+    if relation == "=" and named and guarantee.inputs.has_bounds:
         return _ONLY_BOUNDED.format("an equation would have a solution for each sequence")
     if relation == "=" and named and guarantee.inputs.has_free_radius and not span.whole:
         return "at the best radius the penalty is not known to be continuous; solve an inequality"
     return None
 
 
-def _gauge(guarantee: Guarantee, sides: Sides, relation: str, named: frozenset[str]) -> Gauge:
-    inputs = guarantee.inputs
+def _gauge(guarantee: Guarantee, sides: Sides, relation: str, named: frozenset[str], span: Span) -> Gauge:
     if not named:
         return sides
-    quantity = guarantee.at_comparator(_quantity(inputs, named)) if named & _COUNTED else guarantee.penalty
-    if _has_bounds(inputs):
-        return AtWorst(guarantee, sides, quantity, falls=relation.startswith("<"))
-    if quantity.holds(MODEL) or inputs.has_free_radius:
-        return AtWorst(guarantee, sides, quantity)
-    return Sides(*(f.at(WORST, quantity) for f in sides.formulas))
+    counted = guarantee.inputs.numerator if named & _COUNTED else None
+    quantity = guarantee.at_comparator(counted) if counted else guarantee.penalty
+    model = plainly_worst_model(guarantee.inputs, replace(span, name=X.value))
+    return at_worst(guarantee, sides, quantity.at(MODEL, model or MODEL), relation)
 
 
 def _fails_for_ever(gauge: Gauge, relation: str, x: Formula, span: Span) -> bool:
@@ -247,10 +223,11 @@ def _for_large_samples(inputs: Inputs, quantity: Formula, span: Span, domain: Do
     """The quantity at the comparator, or at the worst model and the best radius as they are for large n."""
     if inputs.comparator is None and quantity != ONE:
         inputs.require_a_model()
-    is_over_models = inputs.comparator is None and quantity.holds(MODEL)
+    model = inputs.comparator or plainly_worst_model(inputs, span, domain.real)
+    is_over_models = model is None and quantity.holds(MODEL)
     if not is_over_models and not (inputs.has_free_radius and quantity != ONE):
         _refuse_invalid(inputs, span, domain)
-        return quantity.at(MODEL, inputs.comparator or ONE)
+        return quantity.at(MODEL, model or ONE)
     varies = span.name == MODEL.value or any(span.name in f.names - N.names for f in inputs.filled.values())
     if not domain.free and not varies:
         with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
