@@ -7,7 +7,7 @@ from growthcheck.formula.prose import Given, Step
 from growthcheck.formula.tree import INFINITY, ZERO, Formula, call, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.present import document
-from growthcheck.present.document import Fact, Facts, Line, Math, Page, Part, facts, joined, line, math
+from growthcheck.present.document import Fact, Facts, Line, Math, Page, Part, facts, joined, line, math, typed
 from growthcheck.present.glyphs import GAP
 
 SIGNS = {"=": "=", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
@@ -30,7 +30,7 @@ def echo(
 
 
 def equation(letter: str, given: Given) -> Math:
-    return math(symbol(letter), SIGNS[given.relation], given.formula)
+    return typed(symbol(letter), SIGNS[given.relation], given.formula)
 
 
 def order_statement(condition: GrowthCondition) -> Math:
@@ -46,7 +46,7 @@ def _range(span: Span) -> Line:
     chain: tuple[Formula | str, ...] = (letter, "≥" if span.has_low else ">", span.low)
     if is_bounded:
         chain = (span.low, "≤" if span.has_low else "<", letter, "≤" if span.has_high else "<", span.high)
-    return line("whole " if span.whole else None, math(*chain))
+    return line("whole " if span.whole else None, typed(*chain))
 
 
 def _free(domain: Domain) -> tuple[Fact, ...]:

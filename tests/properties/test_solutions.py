@@ -126,6 +126,23 @@ def test_sample_sizes(rng):
         assert_fits_the_scan(found, [row for row in scanned if not abs(values[row[0] - 1] - level) < 1e-9])
 
 
+@pytest.mark.parametrize("rng", draws("solutions for m and M", 10))
+def test_models_and_their_number(rng):
+    (K, log_K), n, unknown = draw(rng, LOG_K), rng.choice([200, 3000, 10**5]), rng.choice("mM")
+    models = np.arange(1.0, LAST + 1)
+    sizes = log_K(np.float64(n), models) + 0 * models
+    if not (sizes > -1e-9).all():
+        return
+    sizes, counts = (sizes, LAST) if unknown == "m" else (np.maximum.accumulate(sizes), models)
+    values = 2 * hoeffding(n, sizes, np.log(0.05 / counts))
+    relation, level = rng.choice(["<=", ">"]), f"{rng.choice(values) * 1.001:.6f}"
+    given = gc.Schedule(M=LAST if unknown == "m" else "free", K=K, delta=0.05)
+    found = given.solve(f"remainder {relation} {level}", f"{unknown} in 1..{LAST}", n=n)
+    if not found.is_unknown:
+        assert_fits_the_scan(found, [(k, TESTS[relation](x, float(level))) for k, x in enumerate(values, 1)])
+        assert bool(found.holds_from) == TESTS[relation](values[-1], float(level))
+
+
 @pytest.mark.parametrize("rng", draws("best models", 8))
 def test_best_model(rng):
     (K, log_K), (M, count), n = draw(rng, LOG_K), draw(rng, FEW_MODELS), rng.choice([10**3, 10**5, 10**7])
