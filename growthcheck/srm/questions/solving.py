@@ -11,7 +11,7 @@ from growthcheck.asymptotics import STEPS_PER_QUESTION, Undecided, allowance, pr
 from growthcheck.certified.signs import Axis, Gauge, Sides
 from growthcheck.certified.work import Work
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Comparison, Domain, Span
+from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain, Span
 from growthcheck.formula.prose import say
 from growthcheck.formula.shape import is_positive
 from growthcheck.formula.tree import (
@@ -35,6 +35,7 @@ from growthcheck.srm.penalties import FINITE
 from growthcheck.srm.quantities import Quantities, quantities
 from growthcheck.srm.questions.evaluation import as_sample_size, refuse_heavy_weights
 from growthcheck.srm.questions.in_numbers import STEPS, solved
+from growthcheck.srm.questions.verdicts import verdicts
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS
 from growthcheck.srm.validity.large_n import validated
 from growthcheck.srm.worst_case import Guarantee
@@ -88,12 +89,24 @@ def solve(
     if n is not None:
         letter = min(letters)
         raise InputError(f"at one n, {letter} needs a value as well; give it one, or leave n out")
+    return _in_letters(inputs, Comparison(left, relation, right), quantity, span, domain)
+
+
+def _in_letters(inputs: Inputs, said: Comparison, quantity: Formula, span: Span, domain: Domain) -> Solution:
+    """The growth of the solution, for valid inputs. WORST stands for the quantity."""
     if any(f.op in FREE - {"fixed"} for given in inputs.filled.values() for f in nodes(given)):
         reason = _ONLY_BOUNDED.format("then the solution is found in numbers only")
         return replace(_blank(span, domain), reason=say(reason))
-    quantity = substitute(_for_large_samples(inputs, quantity, span, domain), as_unknown)
-    left, right = left.at(WORST, quantity), right.at(WORST, quantity)
-    found = asymptotics.solve(left, relation, right, span, _with_validity(inputs, span, domain))
+    regions = _valid_region(inputs, span, domain).regions
+    if len(regions) != 1:
+        reason = say("the inputs are valid in several regions of the parameters; choose one with assume")
+        return replace(_blank(span, domain), reason=reason)
+    domain = replace(domain, assumptions=tuple(dict.fromkeys((*domain.assumptions, *regions[0]))))
+    quantity = _for_large_samples(inputs, quantity, span, domain)
+    if span.name == MODEL.value:
+        quantity = quantity.at(FREE_COMPARATOR, MODEL)
+    left, right = (f.at(WORST, quantity) for f in said.sides)
+    found = asymptotics.solve(left, said.relation, right, span, _with_validity(inputs, span, domain))
     return replace(found, span=span)
 
 
@@ -226,12 +239,11 @@ def _for_large_samples(inputs: Inputs, quantity: Formula, span: Span, domain: Do
     model = inputs.comparator or plainly_worst_model(inputs, span, domain.real)
     is_over_models = model is None and quantity.holds(MODEL)
     if not is_over_models and not (inputs.has_free_radius and quantity != ONE):
-        _refuse_invalid(inputs, span, domain)
         return quantity.at(MODEL, model or ONE)
     varies = span.name == MODEL.value or any(span.name in f.names - N.names for f in inputs.filled.values())
     if not domain.free and not varies:
         with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
-            prover = sole_prover(inputs.domain)
+            prover = sole_prover(domain)
             found = quantities(prover, validated(prover, inputs)[0])
             if found.obstacle is None:
                 return found.named("numerator" if quantity == inputs.numerator else "penalty")
@@ -240,12 +252,16 @@ def _for_large_samples(inputs: Inputs, quantity: Formula, span: Span, domain: Do
     raise InputError("the best radius is not known for every value of the letters; give eps one with let")
 
 
-def _refuse_invalid(inputs: Inputs, span: Span, domain: Domain) -> None:
+def _valid_region(inputs: Inputs, span: Span, domain: Domain) -> Condition:
+    """The parameter values at which the inputs are valid for large n. Refuses inputs that never are.
+
+    The analysis has no word on inputs that hold the unknown or a free letter.
+    """
     if span.name == MODEL.value:
-        inputs = replace(inputs, comparator=ONE)
-    if not any(f.names - inputs.variables - set(domain.parameters) for f in inputs.filled.values()):
-        with suppress(Undecided), allowance(STEPS_PER_QUESTION):
-            validated(sole_prover(inputs.domain), inputs)
+        inputs = replace(inputs, comparator=None if inputs.M else ONE)
+    if any(f.names - inputs.variables - set(domain.parameters) for f in inputs.filled.values()):
+        return ALWAYS
+    return verdicts(replace(inputs, domain=replace(domain, free=(), bounds=(), orders=()))).valid_region
 
 
 def _with_validity(inputs: Inputs, span: Span, domain: Domain) -> Domain:
