@@ -7,7 +7,14 @@ from functools import partial
 from growthcheck import asymptotics
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.solutions import Solution
-from growthcheck.asymptotics import STEPS_PER_QUESTION, Undecided, allowance, predicates, sole_prover
+from growthcheck.asymptotics import (
+    STEPS_PER_QUESTION,
+    Undecided,
+    allowance,
+    is_quotable,
+    predicates,
+    sole_prover,
+)
 from growthcheck.certified.signs import Axis, Gauge, Sides
 from growthcheck.certified.work import Work
 from growthcheck.errors import InputError
@@ -240,13 +247,14 @@ def _for_large_samples(inputs: Inputs, quantity: Formula, span: Span, domain: Do
     is_over_models = model is None and quantity.holds(MODEL)
     if not is_over_models and not (inputs.has_free_radius and quantity != ONE):
         return quantity.at(MODEL, model or ONE)
-    varies = span.name == MODEL.value or any(span.name in f.names - N.names for f in inputs.filled.values())
+    varies = span.name in NATURALS or any(span.name in f.names for f in inputs.filled.values())
     if not domain.free and not varies:
         with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
             prover = sole_prover(domain)
             found = quantities(prover, validated(prover, inputs)[0])
-            if found.obstacle is None:
-                return found.named("numerator" if quantity == inputs.numerator else "penalty")
+            worst = found.named("numerator" if quantity == inputs.numerator else "penalty")
+            if found.obstacle is None and is_quotable(worst):
+                return worst
     if is_over_models:
         raise InputError("the worst model is not known for every value of the letters; give the comparator m")
     raise InputError("the best radius is not known for every value of the letters; give eps one with let")
