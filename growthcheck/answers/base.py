@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, Any, Self
 
 from growthcheck.answers.echo import derivation, echo, equation
 from growthcheck.answers.letters import own_letter, taken_letters
-from growthcheck.formula.conditions import ALWAYS, Condition, Domain
+from growthcheck.formula.conditions import ALWAYS, Condition, Domain, GrowthCondition
 from growthcheck.formula.notation import python, within
 from growthcheck.formula.notation.tidy import gathered
 from growthcheck.formula.prose import Given, Sentence, Step
 from growthcheck.formula.tree import Formula, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE
 from growthcheck.present import latex, markdown
-from growthcheck.present.document import Facts, Line, Page, line, page
+from growthcheck.present.document import Fact, Facts, Line, Page, line, page
 from growthcheck.present.text import WIDTH, Console
 
 if TYPE_CHECKING:
@@ -59,6 +59,8 @@ def plain(value: Any) -> Any:
             return python(value)
         case Verdict() | Sentence():
             return str(value)
+        case GrowthCondition():
+            return {"left": python(value.left), "relation": value.relation, "right": python(value.right)}
         case Answer():
             return value.to_dict()
         case tuple() | list():
@@ -146,6 +148,10 @@ class Answer:
         blocks = tuple(block for answer in answers for block in answer.page())
         return blocks + derivation(answers[0].steps) if steps else blocks
 
+    def asked(self) -> tuple[Fact, ...]:
+        """What the echo says of the question, beyond its inputs."""
+        return ()
+
     @staticmethod
     def as_read(given: Given, taken: frozenset[str]) -> Line:
         """One input in the echo, under a letter that is not among the user's."""
@@ -190,7 +196,8 @@ class Answer:
 
     def _echo(self) -> Facts | None:
         taken = taken_letters(self.given, self.domain)
-        return echo((self.as_read(g, taken) for g in self.given), self.domain, self.valid_region, self.region)
+        inputs = (self.as_read(g, taken) for g in self.given)
+        return echo(inputs, self.asked(), self.domain, self.valid_region, self.region)
 
 
 def render(

@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
 from growthcheck.answers.base import Answer
+from growthcheck.answers.conditions import all_of, condition_fields, connective
 from growthcheck.answers.echo import derivation
-from growthcheck.answers.phrases import regions
+from growthcheck.answers.phrases import deciders, regions
+from growthcheck.formula.conditions import GrowthCondition
 from growthcheck.formula.prose import Sentence
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Line, Mark, Page, facts, joined, line, page, quoted, table
@@ -18,12 +20,17 @@ _MARKS = {"right": Mark("right", "good"), "wrong": Mark("wrong", "bad"), "error"
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Check(ScheduleAnswer):
-    """Whether a claim holds: `outcome` is right, loose, wrong, inconclusive, depends or unknown."""
+    """Whether a claim holds: `outcome` is right, loose, wrong, inconclusive, depends or unknown.
+
+    Where it depends on free letters, it holds under the `conditions`, which are exact or sufficient.
+    """
 
     claim: Sentence = field(compare=False)
     outcome: str
     explanation: Sentence
     likely_slip: Sentence | None = None
+    conditions: tuple[GrowthCondition, ...] = ()
+    conditions_are: str | None = None
 
     @property
     def reason(self) -> str:
@@ -38,17 +45,22 @@ class Check(ScheduleAnswer):
         return any(case.outcome == "unknown" for case in self.each_case)
 
     def fields(self) -> dict[str, Any]:
-        return {"claim": self.claim, "outcome": self.outcome, "reason": self.reason, "slip": self.slip}
+        data = {"claim": self.claim, "outcome": self.outcome, "reason": self.reason, "slip": self.slip}
+        return data | (condition_fields(self.conditions, self.conditions_are) if self.domain.free else {})
 
     def summary(self) -> Line:
-        words = " depends on parameters" if self.outcome == "depends" else f" is {self.outcome}"
+        if self.conditions:
+            return line(self.claim, " ", _holds(self))
+        words = f" depends on {deciders(self)}" if self.outcome == "depends" else f" is {self.outcome}"
         return line(self.claim, words)
 
     def page(self) -> Page:
         # Cases that agree on the outcome may differ in the reason, and then only the table has it right.
         reason = line(self.explanation) if not self.is_split or self.outcome == "depends" else ()
         slip = Fact("Likely slip", line(self.likely_slip)) if self.likely_slip else None
-        head = facts(Fact("Claim", line(self.claim)), Fact("Outcome", reason, _mark(self.outcome)), slip)
+        outcome = Fact("Outcome", reason, _mark(self.outcome))
+        condition = Fact("Condition", line("it ", _holds(self))) if self.conditions else None
+        head = facts(Fact("Claim", line(self.claim)), outcome, condition, slip)
         if not self.is_split:
             return page(head)
         outcomes = [_mark(case.outcome) for case in self.cases]
@@ -59,9 +71,14 @@ def _mark(outcome: str) -> Mark:
     return _MARKS.get(outcome, Mark(outcome, "open"))
 
 
+def _holds(check: Check) -> Line:
+    return line(f"holds {connective(check.conditions_are)} ", all_of(check.conditions))
+
+
 def _why(check: Check) -> Line:
+    condition = line("It ", _holds(check)) if check.conditions else None
     slip = line("Likely slip: ", check.likely_slip) if check.likely_slip else None
-    return joined(". ", (check.explanation, slip))
+    return joined(". ", (check.explanation, condition, slip))
 
 
 @dataclass(frozen=True)

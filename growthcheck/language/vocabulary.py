@@ -129,6 +129,8 @@ RELATIONS: dict[str, str] = _by_spelling(
         r"≍ \asymp": "≍",
         r"≲ \lesssim": "≲",
         r"≳ \gtrsim": "≳",
+        r"≪ \ll": "≪",
+        r"≫ \gg": "≫",
         r"≈ \approx": "≈",
     }
 )
