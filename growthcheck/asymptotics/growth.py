@@ -269,9 +269,12 @@ def _of_logarithm(prover: Prover, f: Formula, found: Growth) -> Growth:
 
 
 def _with_bounds_attained(prover: Prover, f: Formula, found: Growth) -> Growth:
-    top = _merged(prover, prover.survey(partial(_shape, attained(f))))
+    """With the leading term at the bounds, if a valid sequence attains them all."""
+    corner = attained(f)
+    top = _merged(prover, prover.survey(partial(_shape, corner)))
     same = top.relation == "~" and top.scale and found.scale and _is_level(prover, top.scale, found.scale)
-    return replace(found, term=top.term) if same else found
+    witnessed = (any(prover.survey(is_witness)) for (g,), is_witness in prover.instances(f) if g == corner)
+    return replace(found, term=top.term) if same and any(witnessed) else found
 
 
 def growth(prover: Prover, f: Formula) -> Growth:
@@ -317,6 +320,14 @@ def obstacle(stop: Undecided | None, *formulas: Formula) -> Sentence:
         return say("the bounds among the inputs could not be followed closely enough")
     listed = [part for g in list(rough)[:3] for part in (", ", g)][1:]
     return say(*listed, " could only be bounded, and not closely enough")
+
+
+def order_only(found: Growth) -> Growth:
+    """A growth without its constants."""
+    limit = found.tends_to if found.tends_to in (ZERO, INFINITY, MINUS_INFINITY) else "unknown"
+    if found.relation not in ("~", "Theta", "O"):
+        return found
+    return Growth(relation=found.relation.replace("~", "Theta"), scale=found.scale, tends_to=limit)
 
 
 def _is_loose(found: Growth) -> bool:

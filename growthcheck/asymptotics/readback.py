@@ -69,7 +69,7 @@ def spell(f: Element) -> Formula:
         return rational(q)
     if len(f.terms) == 1:
         ((monomial, q),) = f.terms.items()
-        return _product(monomial, q)
+        return _in_logarithms(monomial, q) or _product(monomial, q)
     logs, rest = _prime_logs(f)
     terms = [_product(monomial, q) for monomial, q in ordered(rest)] + _merged(logs)
     return tree.add(
@@ -121,6 +121,18 @@ def _merged(logs: dict[int, Rational]) -> list[Formula]:
     return [rational(merged[0]) * tree.log(merged[1])]
 
 
+def _in_logarithms(monomial: Monomial, q: Rational) -> Formula | None:
+    """`_product` for the commonest term, if this is one: rational powers of n, log n, log log n, …"""
+    exponents = {}
+    for atom, k in monomial:
+        scale = atom.scale
+        if scale is None or atom is not scale.atom or scale.log is not None or scale.rank > 0:
+            return None
+        exponents[int(scale.rank)] = rational(k)
+    powers = [tree.power(iterate(rank), exponents[rank]) for rank in sorted(exponents, reverse=True)]
+    return powers[0] if q == 1 and len(powers) == 1 else tree.mul(rational(q), *powers)
+
+
 def _product(monomial: Monomial, q: Rational) -> Formula:
     radicands: dict[Rational, list[Formula]] = {}
     exponents: dict[Scale, Element] = {}
@@ -135,7 +147,7 @@ def _product(monomial: Monomial, q: Rational) -> Formula:
             logs.append(atom.args[0] * k)
         else:
             factors.append(tree.power(_atom(atom), rational(k)))
-    if HALF in radicands and (shared := _shared_root(q, radicands[HALF])) > 1:
+    if radicands and HALF in radicands and (shared := _shared_root(q, radicands[HALF])) > 1:
         q, radicands[HALF] = q * shared, [*radicands[HALF], rational(fmpq(1, shared**2))]
     roots = [tree.power(tree.mul(*bases), rational(k)) for k, bases in radicands.items()]
     powers = [_power(s, exponents[s]) for s in sorted(exponents, key=lambda s: -s.rank)]

@@ -5,30 +5,23 @@ from math import lcm, log2, prod
 
 from flint import arb, ctx, fmpq
 
-from growthcheck.asymptotics.constants.atoms import PI, positive_log, positive_power, sole_atom
+from growthcheck.asymptotics.constants.atoms import PI, evident_sign, positive_log, positive_power, sole_atom
 from growthcheck.asymptotics.constants.normal import cleared, linearised
-from growthcheck.asymptotics.ring import Atom, Element, content, product, signum, term
+from growthcheck.asymptotics.ring import Atom, Element, content, product, term
 from growthcheck.asymptotics.work import spend
+from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.precision import working_precision
 
 PRECISIONS = (64, 512, 4096, 16384)
 
-_FUNCTIONS: dict[str, Callable[..., arb]] = {
+_VALUES: dict[str, Callable[..., arb]] = {
     "pi": arb.pi,
     "euler": arb.const_euler,
     "radical": arb,
     "base": arb,
-    "exp": arb.exp,
-    "log": arb.log,
-    "sin": arb.sin,
-    "cos": arb.cos,
-    "atan": arb.atan,
-    "erfc": arb.erfc,
-    "LambertW": arb.lambertw,
-    "floor": arb.floor,
-    "loggamma": arb.lgamma,
     "digamma": arb.digamma,
     "zeta": lambda s, x: s.zeta(x) if ctx.prec <= PRECISIONS[1] else arb.nan(),
+    **{name: getattr(arb, function.arb) for name, function in FUNCTIONS.items() if function.arb},
 }
 
 
@@ -38,7 +31,7 @@ def ball(c: Element, box: Mapping[Atom, arb] | None = None) -> arb:
 
     def of_atom(atom: Atom) -> arb:
         if atom not in known:
-            function = _FUNCTIONS.get(atom.kind)
+            function = _VALUES.get(atom.kind)
             known[atom] = function(*map(of_element, atom.args)) if function else arb.nan()
         return known[atom]
 
@@ -51,8 +44,8 @@ def ball(c: Element, box: Mapping[Atom, arb] | None = None) -> arb:
 
 def numeric_sign(c: Element) -> int | None:
     """The sign of c, or None. A constant that is merely tiny is never taken for zero."""
-    if c.rational is not None:
-        return signum(c.rational)
+    if (sign := evident_sign(c)) is not None:
+        return sign
     for bits in PRECISIONS:
         spend(bits // 16)
         with working_precision(bits):
