@@ -21,6 +21,7 @@ from growthcheck.present.document import (
     facts,
     joined,
     line,
+    math,
     page,
     table,
     typed,
