@@ -99,7 +99,7 @@ class Schedule:
         """The comparator that minimises approx(m) + 2t, and its excess risk; with `n`, in numbers as well."""
         error, domain = read_approximation_error(self._inputs, approx)
         if n is not None:
-            self._inputs.refuse_free("balance at one n", _GIVE_VALUES)
+            replace(self._inputs, domain=domain).refuse_free("balance at one n", _GIVE_VALUES)
         at = None if n is None else best_at.best_at(self._inputs, error, n)
         found = in_own_letters(domain, lambda: best_model.balance(self._inputs, error, domain))
         return replace(found, at=at)

@@ -11,17 +11,15 @@ from itertools import count
 from typing import Any
 
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Comparison, Domain, GrowthCondition, Span
+from growthcheck.formula.conditions import Comparison, Domain, Span
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.prose import Given
-from growthcheck.formula.shape import is_positive
 from growthcheck.formula.tree import (
     FREE,
     FREE_COMPARATOR,
     MINUS_ONE,
     MODEL,
     ONE,
-    ZERO,
     Formula,
     Tag,
     nodes,
@@ -33,6 +31,7 @@ from growthcheck.formula.tree import (
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.language import limits
 from growthcheck.language.assumptions import Assumptions, read_assumptions
+from growthcheck.language.domains import assuming
 from growthcheck.language.letters import each, read_free, written_name
 from growthcheck.language.lexer import has_soft_o
 from growthcheck.language.pieces import Lexicon, brief
@@ -282,32 +281,19 @@ class Scope:
         comparisons = [self._assumption(c) for c in self.assumed.comparisons]
         orders = [self._assumption(c) for c in self.assumed.orders]
         meant = {name: self._side(symbol(name)) for name in sorted(self.assumed.names)}
-        varying = self.free.union(self.spans.keys() - self.variables)
         used = {name for f in formulas for name in f.names} - self.variables - self.free
         assumed = {name for f in meant.values() for name in f.names} - self.variables - self.free
         for word in sorted(assumed - used):
             if not is_letter(word) and (word not in self.assumed.subjects or set(word) <= used | assumed):
                 raise InputError(f"assume: '{brief(word)}' occurs in no formula; a product is written with *")
-        bounds = [c for c in comparisons if not c.names.isdisjoint(varying)]
-        self._check_constant([c for c in comparisons if c not in bounds], orders)
         real = {meant[name].value for name in self.assumed.real if parts(name)[0] not in self._typed}
-        for name in sorted(real & self.free):
-            raise InputError(f"assume: {name} is a free letter, and those are positive; write {name} > 0")
-        bounds += [Comparison(c.left, ">", ZERO) for c in orders if self._is_said_positive(c)]
-        domain = Domain(
-            parameters=tuple(sorted(used | assumed)),
-            real=frozenset(real),
-            assumptions=tuple(c for c in comparisons if c not in bounds),
+        letters = Domain(
+            tuple(sorted(used | assumed)),
+            frozenset(real),
             free=tuple(sorted(self.free)),
-            bounds=tuple(dict.fromkeys(bounds)),
-            orders=tuple(condition for c in orders for condition in _upper_bounds(c)),
             variable=self.variable,
         )
-        return self.with_symbols(domain)
-
-    def _is_said_positive(self, order: Comparison) -> bool:
-        """Whether a lower bound on the order also tells the sign, as log p = Ω(n) does."""
-        return order.relation not in ("O", "o") and not is_positive(order.left, self.variables | self.free)
+        return self.with_symbols(assuming(letters, comparisons, orders, self.spans.keys() - self.variables))
 
     def with_symbols(self, domain: Domain, settled: Iterable[str] = ()) -> Domain:
         """The domain with the SymPy symbols that were read, and with what they assume.
@@ -358,22 +344,6 @@ class Scope:
                 f"assume: a condition may speak of parameters and free letters, not of {others[0]}"
             )
         return f
-
-    def _check_constant(self, comparisons: Sequence[Comparison], orders: Sequence[Comparison]) -> None:
-        """Refuse what is said of large n without a free letter that could make it true."""
-        for c in (*(c for c in comparisons if self.variable.name in c.names), *orders):
-            if c.names.isdisjoint(self.free):
-                raise InputError(
-                    f"assume: a condition may speak of parameters only, not of {self.variable.name} or of "
-                    "growth, unless it holds a free letter; name those with free (--free)"
-                )
-
-
-def _upper_bounds(order: Comparison) -> list[GrowthCondition]:
-    """An O-statement in terms of O and o alone."""
-    relation = "o" if order.relation in ("o", "omega") else "O"
-    above = [GrowthCondition(order.left, relation, order.right)] * (order.relation not in ("Omega", "omega"))
-    return above + [GrowthCondition(order.right, relation, order.left)] * (order.relation not in ("O", "o"))
 
 
 def _entries(let: object, variable: Variable) -> dict[str, tuple[str, object]]:

@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from growthcheck.answers.formulas import Growth, doubts, named, rate
+from growthcheck.answers.formulas import Growth, doubts, named, short_rate
 from growthcheck.answers.phrases import regions
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, Formula, N, call
@@ -14,8 +14,6 @@ from growthcheck.srm.answers.base import ScheduleAnswer
 from growthcheck.srm.inputs import Inputs
 
 _NAMES = {"excess_risk": "The excess risk", "comparator": "The best comparator"}
-# A leading constant of more nodes than this hides the rate; the JSON and the steps still have it.
-_READABLE = 16
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,8 +56,8 @@ class Balance(ScheduleAnswer):
         return {name: getattr(self, name) for name in names} | ({"at": asdict(self.at)} if self.at else {})
 
     def summary(self) -> Line:
-        risk = _order(self.letter("r"), self.excess_risk)
-        return line("best ", _order(MODEL, self.comparator), ", excess risk ", risk)
+        risk = short_rate(self.letter("r"), self.excess_risk)
+        return line("best ", short_rate(MODEL, self.comparator), ", excess risk ", risk)
 
     def page(self) -> Page:
         meaning = line(", the least of ", math(self.letter("A_m"), "+", 2 * self.letter("t")))
@@ -70,21 +68,9 @@ class Balance(ScheduleAnswer):
                 facts(Fact("Excess risk", line(self.letter("r"), meaning)), _frontier(self), _at(self)),
                 remarks,
             )
-        best = Fact("Best model", _order(MODEL, self.comparator))
-        risk = Fact("Excess risk", line(_order(self.letter("r"), self.excess_risk), meaning))
+        best = Fact("Best model", short_rate(MODEL, self.comparator))
+        risk = Fact("Excess risk", line(short_rate(self.letter("r"), self.excess_risk), meaning))
         return page(facts(best, risk, _frontier(self), _at(self)), remarks)
-
-
-def _order(name: Formula, found: Growth) -> Line:
-    """A rate, without its constant if that is long."""
-    if (
-        found.relation == "~"
-        and found.term
-        and found.scale
-        and found.term.size > found.scale.size + _READABLE
-    ):
-        return line(math(name, "=", call("Theta", found.scale)))
-    return rate(name, found)
 
 
 def _cases(answer: Balance) -> Table:
@@ -92,8 +78,8 @@ def _cases(answer: Balance) -> Table:
     varies = answer.frontier is not None and answer.frontier.relation == "depends"
     columns: list[document.Column] = [
         regions(cases),
-        ("Best model", [_order(MODEL, case.comparator) for case in cases]),
-        ("Excess risk", [_order(answer.letter("r"), case.excess_risk) for case in cases]),
+        ("Best model", [short_rate(MODEL, case.comparator) for case in cases]),
+        ("Excess risk", [short_rate(answer.letter("r"), case.excess_risk) for case in cases]),
         ("Frontier", [case.frontier.scale if case.frontier else None for case in cases if varies]),
         ("Limited by", [math("M") if case.limited_by_M else None for case in cases]),
     ]
