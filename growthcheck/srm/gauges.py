@@ -44,6 +44,7 @@ from growthcheck.formula.tree import (
 )
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
+from growthcheck.srm.validity.given_n import all_models
 from growthcheck.srm.validity.rules import among_the_models
 from growthcheck.srm.worst_case import Guarantee
 
@@ -147,10 +148,22 @@ class WhereValid:
         inputs, judges = self.guarantee.inputs, [self.guarantee]
         if any(f.op == "sum" for given in inputs.filled.values() for f in nodes(given)):
             return False
-        if self.guarantee.comparator is None and inputs.M and inputs.M.holds(place.unknown):
+        moves_M = inputs.M is not None and inputs.M.holds(place.unknown)
+        if moves_M and not all(_has_weights(inputs, box) for box in place.boxes):
+            return False
+        if self.guarantee.comparator is None and inputs.M and moves_M:
             models = (ONE,) if inputs.M.is_free else (ONE, call("floor", inputs.M))
             judges = [Guarantee(inputs, model, place.unknown.names) for model in models]
         return all(any(_validity(judge, box) is False for judge in judges) for box in place.boxes)
+
+
+def _has_weights(inputs: Inputs, box: Box) -> bool:
+    """Whether the weights, if any, have a value for every model that may be there."""
+    with suppress(Unable):
+        if inputs.weights:
+            all_models(box, inputs.M)(inputs.weights)
+        return True
+    return False
 
 
 def _validity(guarantee: Guarantee, box: Box) -> bool | None:

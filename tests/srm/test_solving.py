@@ -139,6 +139,12 @@ def test_an_input_without_a_value_in_the_last_models_only_does_not_shorten_the_r
     assert ends(found) == (50, None)
 
 
+def test_weights_without_a_value_in_the_last_models_only_do_not_empty_the_range():
+    given = schedule(M="free", m=1, K=1, weights="sqrt(30.5 - m)/1000")
+    found = given.solve("remainder <= 9", "M in 1..200", n=100)
+    assert found.is_unknown or (found.holds_from, python(found.span.high)) == (1, "30")
+
+
 @pytest.mark.parametrize("relation", ["<=", ">"])
 def test_the_worst_model_moves_with_the_unknown(relation):
     last = max(M for M in range(1, 300) if remainder(10**4, math.log(math.comb(M, max(M // 2, 1))), M) <= 0.1)
