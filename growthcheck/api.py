@@ -218,9 +218,8 @@ def order(
     """
     if terms is not None and (type(terms) is not int or not 1 <= terms <= MOST_TERMS):
         raise InputError(f"terms must be a whole number from 1 to {MOST_TERMS}")
-    more = {} if terms is None else {"terms": terms}
     read = read_formulas([f], let, assume, var, free)
-    return _asked(lambda fs, domain: asymptotics.order(fs[0], domain, **more), *read)
+    return _asked(lambda fs, domain: asymptotics.order(fs[0], domain, terms), *read)
 
 
 def compare(

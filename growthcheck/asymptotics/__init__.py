@@ -6,7 +6,10 @@ This is the only door: no other part of the package imports a module from inside
 from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.cases import Where, by_cases, sole_prover
 from growthcheck.asymptotics.expander import Expander, is_quotable
+from growthcheck.asymptotics.extrema import optimise, place_growth, uniform_place
 from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth, order_only
+from growthcheck.asymptotics.magnitudes.lemmas import Estimator
+from growthcheck.asymptotics.magnitudes.optima import Move, ranging
 from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
@@ -23,7 +26,20 @@ from growthcheck.asymptotics.optimiser.problem import (
 from growthcheck.asymptotics.predicates import is_at_most, is_less, is_positive
 from growthcheck.asymptotics.prover import Decision, Premise, Prover, Test
 from growthcheck.asymptotics.questions import compare, order, rank, unknown_growth
+from growthcheck.asymptotics.roots import solve
 from growthcheck.asymptotics.steps import expanded, titled
+from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
+from growthcheck.asymptotics.uniform.judgement import (
+    Claim,
+    Judgement,
+    counterexample,
+    is_proved,
+    is_summable,
+    judge,
+    with_limit,
+)
+from growthcheck.asymptotics.uniform.questions import BALANCING, LARGEST_TERM, is_equivalent, uniformly
+from growthcheck.asymptotics.uniform.witnesses import described, witnesses
 from growthcheck.asymptotics.unknowns import (
     FAST,
     attained,

@@ -53,6 +53,11 @@ class Leaf(Generic[A]):
 Group = tuple[A, list[Leaf[A]]]
 
 
+def _root(domain: Domain) -> Oracle:
+    """The oracle of all fixed letters. No oracle owns a free one, so it cannot pass for a constant."""
+    return Oracle(lambda name: name not in domain.free)
+
+
 def _prover(oracle: Oracle, domain: Domain) -> Prover:
     return Prover(oracle, domain.real, SummingExpander, Subsequence(1 if domain.variable.is_whole else 0))
 
@@ -71,7 +76,7 @@ def _is_assumed(prover: Prover, domain: Domain) -> bool:
 
 def _leaves(domain: Domain, compute: Callable[[Prover], A], context: Cell) -> Iterator[Leaf[A]]:
     """The answer in each region. What the assumptions alone say is added to the context."""
-    root = Oracle(lambda _: True)
+    root = _root(domain)
     for oracle in root.queue:
         if len(root.queue) > MOST_REGIONS:
             raise Undecided(f"the parameters fall into more than {MOST_REGIONS} regions; {_ASK_FOR_ASSUME}")
@@ -255,6 +260,6 @@ def _depends(name: str, values: tuple[Any, ...]) -> Any:
 
 def sole_prover(domain: Domain = NO_PARAMETERS) -> Prover:
     """A prover that leaves undecided whatever would depend on a parameter."""
-    oracle = Oracle(lambda _: True)
+    oracle = _root(domain)
     oracle.closed = True
     return _prover(oracle, domain)

@@ -125,6 +125,8 @@ def _symbol(e: Expander, f: Formula) -> Element:
         return (
             1 - e.field.wobble(f.value) if isinstance(f.value, ChoiceFromBelow) else e.field.wobble(f.value)
         )
+    if not any(oracle.owns(f.value) for oracle in e.field.oracle.lineage()):
+        raise Undecided("a free letter has no expansion")
     value = e.field.oracle.value(f.value)
     return atoms.parameter(f.value, real=f.value in e.real) if value is None else e.germ(value)
 

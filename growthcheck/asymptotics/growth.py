@@ -8,11 +8,12 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from growthcheck.answers.formulas import Growth
+from growthcheck.answers.base import Verdict
+from growthcheck.answers.formulas import Expansion, Growth
 from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.germs.field import Field, Subsequence, Term
-from growthcheck.asymptotics.predicates import sizes, vanishes
+from growthcheck.asymptotics.predicates import is_big_o, sizes, vanishes
 from growthcheck.asymptotics.prover import Findings, Prover
 from growthcheck.asymptotics.readback import FAR, spell, spell_constant
 from growthcheck.asymptotics.ring import Atom, Role, term
@@ -32,6 +33,7 @@ from growthcheck.formula.tree import (
     ZERO,
     Formula,
     N,
+    add,
     log,
     nodes,
     number,
@@ -305,6 +307,20 @@ def growth(prover: Prover, f: Formula) -> Growth:
     if found.reason is None and "unknown" in (found.relation, found.tends_to):
         return replace(found, reason=obstacle(stop, f))
     return found
+
+
+def expansion(prover: Prover, f: Formula, count: int) -> Expansion | None:
+    """Up to `count` terms of an explicit formula, each the leading one of what the others leave."""
+    terms, rest = list[Formula](), growth(prover, f)
+    while rest.relation == "~" and rest.term and len(terms) < count:
+        terms.append(rest.term)
+        last, rest = rest, growth(prover, f - add(*terms))
+    if rest.relation == "zero":
+        return Expansion(tuple(terms), ZERO)
+    error = rest.scale if rest.relation in ("~", "Theta", "O", "o") else None
+    if terms and (error is None or prover.decide(is_big_o, error, terms[-1]) is not Verdict.YES):
+        error = last.scale
+    return Expansion(tuple(terms), error) if error else None
 
 
 def obstacle(stop: Undecided | None, *formulas: Formula) -> Sentence:

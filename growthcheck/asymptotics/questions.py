@@ -12,9 +12,10 @@ from growthcheck.answers.formulas import Growth, Ranking, Relation
 from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.cases import by_cases
 from growthcheck.asymptotics.expander import Expander
-from growthcheck.asymptotics.growth import growth, obstacle
+from growthcheck.asymptotics.growth import expansion, growth, obstacle
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.steps import growth_steps
+from growthcheck.asymptotics.uniform import questions as uniform
 from growthcheck.asymptotics.unknowns import explicit
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
@@ -33,8 +34,20 @@ def _own_growth(f: Formula, prover: Prover) -> Growth:
     return growth(prover, f)
 
 
-def order(f: Formula, domain: Domain) -> Growth:
-    found = by_cases(domain, partial(_own_growth, explicit(f)), unknown_growth)
+def _with_expansion(f: Formula, count: int, prover: Prover) -> Growth:
+    found = _own_growth(f, prover)
+    return replace(found, expansion=expansion(prover, f, count))
+
+
+def order(f: Formula, domain: Domain, terms: int | None = None) -> Growth:
+    if not f.names.isdisjoint(domain.free):
+        if terms:
+            raise InputError(
+                "an expansion needs a formula for each letter, and some are free; leave terms out"
+            )
+        return uniform.order(explicit(f), domain)
+    compute = partial(_with_expansion, explicit(f), terms) if terms else partial(_own_growth, explicit(f))
+    found = by_cases(domain, compute, unknown_growth)
     return replace(found, derive=partial(growth_steps, f, domain, found))
 
 
@@ -74,6 +87,8 @@ def _defined(prover: Prover, formulas: Sequence[Formula]) -> None:
 def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
     typed = f, g
     f, g = map(explicit, typed)
+    if not (f.names | g.names).isdisjoint(domain.free):
+        return uniform.compare(f, g, domain)
 
     def compute(prover: Prover) -> Relation:
         _defined(prover, (f, g))

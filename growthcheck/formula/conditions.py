@@ -1,6 +1,6 @@
 """Conditions on parameters and on free letters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
@@ -98,6 +98,9 @@ class Domain:
     orders: tuple[GrowthCondition, ...] = ()
     variable: Variable = SAMPLE_SIZE
     symbols: Symbols = field(default=(), compare=False)
+
+    def bounded_by(self, more: Iterable[Comparison]) -> Self:
+        return replace(self, bounds=tuple(dict.fromkeys((*self.bounds, *more))))
 
     def translated(self, change: Callable[[Formula], Formula]) -> Self:
         """The domain after a change of letters."""

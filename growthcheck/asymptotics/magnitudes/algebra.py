@@ -1,6 +1,6 @@
 """Powers, logarithms and minima of magnitudes, and substitution in them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 
 from flint import fmpq
@@ -81,9 +81,12 @@ def _log_of_term(order: Ordering, u: Term) -> Magnitude:
         parts = total(_log_of_atom(order, atom, order.sign(k)) for atom, k in rising)
         if _is_led(order, fixed):
             return parts
-    if order.is_plainly_below(u, UNIT):
-        return (UNIT,)
-    return (log_atom(_primitive(order, u)) ** 1,)
+    with suppress(Open), order.prover.oracle.closing():
+        if order.is_below((u,), (UNIT,)):
+            return (UNIT,)
+    # All positive powers of u have logarithms of one order.
+    unit = unit_of(order, list(u.powers.values()))
+    return (log_atom(Term({atom: lowest_terms(k * unit) for atom, k in u})) ** 1,)
 
 
 def _is_led(order: Ordering, t: Term) -> bool:
@@ -108,16 +111,15 @@ def _log_of_atom(order: Ordering, atom: Atom, side: int) -> Magnitude:
     return (log_atom(atom**side) ** 1,)
 
 
-def _primitive(order: Ordering, u: Term) -> Term:
-    """A positive power of u with exponents as plain as can be, since all have logarithms of one order."""
-    exponents = list(u.powers.values())
+def unit_of(order: Ordering, exponents: Sequence[Exponent]) -> Exponent:
+    """A positive factor that makes these exponents coprime whole numbers, or 1 if there is none."""
+    factor: Exponent = 1
     if symbolic := [k for k in exponents if isinstance(k, Element)]:
         with suppress(Open), order.prover.oracle.closing():
-            unit = order.reciprocal(symbolic[0]) * order.sign(symbolic[0])
-            scaled = Term({atom: lowest_terms(k * unit) for atom, k in u})
-            return u if any(isinstance(k, Element) for _, k in scaled) else _primitive(order, scaled)
-        return u
-    return u ** (1 / fmpq(gcd(exponents)))  # type: ignore[arg-type]
+            factor = order.reciprocal(symbolic[0]) * order.sign(symbolic[0])
+    scaled = [lowest_terms(k * factor) for k in exponents]
+    rational = [k for k in scaled if not isinstance(k, Element)]
+    return factor * (1 / fmpq(gcd(rational))) if len(rational) == len(scaled) else 1
 
 
 def substituted(order: Ordering, terms: Magnitude, values: Mapping[Atom, Magnitude]) -> Magnitude:

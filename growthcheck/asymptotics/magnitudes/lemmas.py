@@ -82,6 +82,7 @@ class Estimator:
         self.order = Ordering(prover, letters)
         self.used: dict[Step, None] = {}
         self._signed: dict[Formula, Signed] = {}
+        stated: list[tuple[Formula, Formula, bool | None]]
         stated = [(small, large, None) for c in bounds for small, large, _ in ordered_sides(c)]
         stated += [(c.left, c.right, c.relation == "o") for c in orders]
         # Short facts, such as p ≥ 2, are the side conditions of the longer ones.
@@ -95,6 +96,10 @@ class Estimator:
         inner = Estimator(self.prover, self.letters.union(letters), (*self.bounds, *bounds), self.orders)
         inner.used = self.used
         return inner
+
+    def is_consistent(self) -> bool:
+        """False if the bounds and orders contradict one another."""
+        return self.pointwise.is_consistent() and self.order.is_consistent()
 
     def _hypothesis(self, small: Formula, large: Formula, strict: bool | None) -> Hypothesis:
         """What an O-statement, or with None an inequality, says of orders."""

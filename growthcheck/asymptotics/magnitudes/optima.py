@@ -76,6 +76,14 @@ def bracket(e: Estimator, terms: Magnitude, spans: Sequence[Span] = ()) -> Brack
         return Bracket(bound(e.order, terms, -1, is_hidden), None)
 
 
+def settled(e: Estimator, found: Bracket) -> Bracket:
+    """The bracket without dominated terms, and tight if its ends are of one order."""
+    high = found.high and e.order.settled(found.high)
+    if high is not None and (found.is_tight or e.order.is_below(high, found.low)):
+        return Bracket(high, high)
+    return Bracket(e.order.settled(found.low), high)
+
+
 def _at_end(e: Estimator, t: Term, span: Span, end: Formula) -> Magnitude:
     x = letter(span)
     if end in (ZERO, INFINITY):
@@ -168,22 +176,15 @@ def optimum(e: Estimator, f: Formula, moves: Sequence[Move]) -> Bracket:
     spans = [span for span, _ in moves]
     ends = bracket(e, e.magnitude(f), spans)
 
-    def of(terms: Magnitude | None, side: int) -> Magnitude | None:
-        if terms is None:
-            return None
-        found = bracket(e, _optimum(e, terms, moves))[side > 0]
-        return found and e.order.settled(found)
-
     if ends.is_tight:
-        found = bracket(e, _optimum(e, ends.low, moves))
-        low, high = e.order.settled(found.low), found.high and e.order.settled(found.high)
-    else:
-        low, high = (), None
-        with suppress(Irregular, Unbounded):
-            low = of(ends.low, -1) or ()
-        with suppress(Unbounded):
-            high = of(ends.high, 1)
-    return Bracket(high, high) if high is not None and e.order.is_below(high, low) else Bracket(low, high)
+        return settled(e, bracket(e, _optimum(e, ends.low, moves)))
+    low: Magnitude = ()
+    high = None
+    with suppress(Irregular, Unbounded):
+        low = bracket(e, _optimum(e, ends.low, moves)).low
+    with suppress(Unbounded):
+        high = ends.high and bracket(e, _optimum(e, ends.high, moves)).high
+    return settled(e, Bracket(low, high))
 
 
 def place(e: Estimator, f: Formula, moves: Sequence[Move], span: Span) -> Magnitude | None:

@@ -78,6 +78,12 @@ class Ordering:
         with self.prover.oracle.closing():
             return self.prover.oracle.sign(k)
 
+    def leans_negative(self, k: Exponent) -> bool:
+        """Whether an exponent is below 0, as far as that shows without a case split."""
+        with suppress(Open), self.prover.oracle.closing():
+            return self.sign(k) < 0
+        return False
+
     def reciprocal(self, k: Exponent) -> Exponent:
         k, side = lowest_terms(k), self.sign(k)
         if not isinstance(k, Element):

@@ -56,6 +56,7 @@ def minimum(prover: Prover, f: Formula, over: Range, inner: Range | None = None)
     """The least value of f, over `inner` as well. Raises `Undecided` if it cannot be found.
 
     >>> from growthcheck.asymptotics import sole_prover
+    >>> from growthcheck.formula.tree import N
     >>> x = symbol("x")
     >>> minimum(sole_prover(), x + N**2 / x, Range("x", ONE, N**3, whole=False)).place.point
     n
@@ -102,7 +103,7 @@ def _at_end(p: Problem, core: Formula, trend: int) -> Optimum:
 def _place_at_bounds(p: Problem) -> Place | None:
     top = replace(p, f=attained(p.f), over=p.over._replace(high=attained(p.over.high)))
     point = Orders(top).point
-    return point and Place(point, Precision.ROUGH, at_bounds=True)
+    return Place(point, Precision.ROUGH, at_bounds=True) if point else None
 
 
 def _sharpened(orders: Orders) -> Optimum | None:

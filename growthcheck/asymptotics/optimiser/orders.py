@@ -63,7 +63,7 @@ class Orders:
             value = self.p.between(
                 c * written(self.e, low), FAST if high is None else C * written(self.e, high)
             )
-        return Optimum(value, self.point and Place(self.point, Precision.ROUGH))
+        return Optimum(value, Place(self.point, Precision.ROUGH) if self.point else None)
 
     @cached_property
     def indices(self) -> dict[Formula, Exponent] | None:

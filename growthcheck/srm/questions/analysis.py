@@ -11,16 +11,20 @@ from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.questions.least_size import first_useful
 from growthcheck.srm.questions.verdicts import verdicts
 from growthcheck.srm.slots import COMPARATOR
+from growthcheck.srm.validity.free_letters import has_free_letters
 
 
 def analyze(inputs: Inputs) -> Report:
     uniform = partial(_uniform, inputs) if inputs.comparator and inputs.kind else None
-    return replace(verdicts(inputs), find_uniform=uniform, find_useful=partial(first_useful, inputs))
+    useful = None if has_free_letters(inputs) else partial(first_useful, inputs)
+    return replace(verdicts(inputs), find_uniform=uniform, find_useful=useful)
 
 
 def _uniform(inputs: Inputs) -> Report | Sentence:
     if inputs.M is None:
         return say("There is no worst model to report, since M is not given.")
+    if any(inputs.record.is_left_free(g) for g in inputs.given if g.name == inputs.kind):
+        return say("There is no worst model to report, since a free K is that of the comparator alone.")
     given = tuple(g for g in inputs.given if g.name != COMPARATOR.keyword)
     try:
         with allowance(2 * STEPS_PER_QUESTION):

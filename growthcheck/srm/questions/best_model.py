@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from growthcheck.answers.base import Verdict
-from growthcheck.answers.formulas import Growth
+from growthcheck.answers.formulas import Growth, chain
 from growthcheck.asymptotics import (
+    BALANCING,
     STEPS_PER_CALL,
     STEPS_PER_QUESTION,
+    Estimator,
     Optimum,
-    Precision,
     Prover,
     Undecided,
     allowance,
@@ -20,25 +21,36 @@ from growthcheck.asymptotics import (
     choices,
     explicit,
     growth,
-    is_definite,
     minimum,
     order_only,
+    place_growth,
     predicates,
+    ranging,
+    uniform_place,
+    uniformly,
     unknown_growth,
 )
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
-from growthcheck.formula.prose import Given, Sentence, say
+from growthcheck.formula.prose import Given, Sentence, Step, say
 from growthcheck.formula.tree import MODEL, ZERO, Formula
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import radii
 from growthcheck.srm.questions.derivation import balance_derivation
+from growthcheck.srm.questions.free_letters import Estimates
 from growthcheck.srm.questions.frontier import find_frontier
 from growthcheck.srm.questions.more_models import is_limited_by_M
 from growthcheck.srm.questions.notes import penalty_used, with_remarks
 from growthcheck.srm.slots import APPROXIMATION, COMPARATOR
 from growthcheck.srm.validity.audit import models
+from growthcheck.srm.validity.free_letters import (
+    audited,
+    has_free_letters,
+    model_span,
+    valid_domain,
+    with_all_rules,
+)
 from growthcheck.srm.validity.large_n import validated
 
 _AT_THE_BOUNDS = say("The comparator and the frontier are those of the schedule with its bounds attained.")
@@ -54,6 +66,11 @@ def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
     given = (*(g for g in inputs.given if g.name != COMPARATOR.keyword), _as_given(approx))
     inputs = replace(inputs, comparator=None)
     compute, give_up = partial(_balance, inputs, approx), partial(_unknown, inputs, approx)
+    if not approx.names.isdisjoint(domain.free) or has_free_letters(inputs):
+        inputs = replace(inputs, domain=domain)
+        compute_uniformly = partial(_balance_uniformly, inputs, approx)
+        found = uniformly(valid_domain(inputs, domain), compute_uniformly, give_up, with_remarks)
+        return found.completed(given, lambda _: found.steps)
     return by_cases(domain, compute, give_up, with_remarks, _without_constants).completed(
         given, balance_derivation
     )
@@ -105,6 +122,23 @@ def _balance(inputs: Inputs, approx: Formula, prover: Prover) -> Balance:
     )
 
 
+def _balance_uniformly(inputs: Inputs, approx: Formula, e: Estimator) -> Balance:
+    assumed = audited(e.prover, inputs).remarks
+    found, span = Estimates(with_all_rules(e, inputs), inputs), model_span(inputs)
+    ranging(found.e, [span]).magnitude(error := explicit(approx))
+    f = error + 2 * explicit(inputs.penalty)
+    risk, moves = found.at_best_radius(f, [(span, 1)])
+    best = uniform_place(risk, f, moves, span)
+    answer = Balance(
+        source=inputs,
+        approx=approx,
+        comparator=best or unknown_growth(say("no one order of m is the best for all sequences")),
+        excess_risk=risk.growth,
+        remarks=assumed + penalty_used(inputs),
+    )
+    return replace(answer, derive=lambda: (Step(BALANCING, chain(answer.letter("r"), risk.growth)),))
+
+
 def _check_error(prover: Prover, error: Formula, valid: Inputs) -> None:
     over = models(valid)
     values = [error.at(MODEL, end) for end in (over.low, over.high)]
@@ -123,7 +157,4 @@ def _check_error(prover: Prover, error: Formula, valid: Inputs) -> None:
 def _comparator(prover: Prover, best: Optimum) -> Growth:
     if best.place is None:
         return unknown_growth(say("the least value was enclosed, but not the model that takes it"))
-    if not is_definite(best.place.point):
-        return unknown_growth(say("it could only be bounded"))
-    found = growth(prover, attained(best.place.point))
-    return order_only(found) if best.place.precision is Precision.ROUGH else found
+    return place_growth(prover, best.place) or unknown_growth(say("it could only be bounded"))

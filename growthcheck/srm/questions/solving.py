@@ -55,7 +55,7 @@ _ONLY_BOUNDED = "an input is only bounded, and {}; give its value"
 def solve_bare(left: Formula, relation: str, right: Formula, span: Span, domain: Domain) -> Solution:
     """The solution of a statement that names no schedule."""
     if _letters(span, left, right):
-        return asymptotics.solve(left, relation, right, span, domain)
+        return asymptotics.solve(left, right, span, domain)
     blank = _blank(span, domain)
     if left.is_free or right.is_free:
         return replace(
@@ -102,8 +102,8 @@ def solve(
 def _in_letters(inputs: Inputs, said: Comparison, quantity: Formula, span: Span, domain: Domain) -> Solution:
     """The growth of the solution, for valid inputs. WORST stands for the quantity."""
     if any(f.op in FREE - {"fixed"} for given in inputs.filled.values() for f in nodes(given)):
-        reason = _ONLY_BOUNDED.format("then the solution is found in numbers only")
-        return replace(_blank(span, domain), reason=say(reason))
+        reason = say(_ONLY_BOUNDED.format("then the solution is found in numbers only"))
+        return replace(_blank(span, domain), reason=reason)
     regions = _valid_region(inputs, span, domain).regions
     if len(regions) != 1:
         reason = say("the inputs are valid in several regions of the parameters; choose one with assume")
@@ -113,7 +113,7 @@ def _in_letters(inputs: Inputs, said: Comparison, quantity: Formula, span: Span,
     if span.name == MODEL.value:
         quantity = quantity.at(FREE_COMPARATOR, MODEL)
     left, right = (f.at(WORST, quantity) for f in said.sides)
-    found = asymptotics.solve(left, said.relation, right, span, _with_validity(inputs, span, domain))
+    found = asymptotics.solve(left, right, span, _with_validity(inputs, span, domain))
     return replace(found, span=span)
 
 

@@ -20,6 +20,7 @@ from growthcheck.asymptotics import (
     predicates,
     sole_prover,
     steps_left,
+    uniformly,
     unknown_growth,
 )
 from growthcheck.formula.prose import Sentence, say
@@ -27,8 +28,9 @@ from growthcheck.formula.tree import ONE, Formula
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import Quantities, quantities
-from growthcheck.srm.questions import notes
+from growthcheck.srm.questions import free_letters, notes
 from growthcheck.srm.questions.derivation import derivation
+from growthcheck.srm.validity.free_letters import has_free_letters, valid_domain
 from growthcheck.srm.validity.large_n import validated
 
 STEPS_FOR_DELTA = 10_000
@@ -38,6 +40,10 @@ def verdicts(inputs: Inputs, *, all_models: bool = False) -> Report:
     """The report on the comparator; without one, or for `all_models`, on the worst model."""
     scope = "comparator" if inputs.comparator and not all_models else "uniform"
     compute, give_up = partial(_report, inputs, scope), partial(_unknown, inputs, scope)
+    if has_free_letters(inputs):
+        domain = valid_domain(inputs, inputs.domain)
+        found = uniformly(domain, partial(free_letters.report, inputs, scope), give_up, notes.with_remarks)
+        return found.completed(inputs.given, lambda _: found.steps)
     return by_cases(inputs.domain, compute, give_up, _summarised).completed(inputs.given, derivation)
 
 

@@ -1,0 +1,212 @@
+"""The last point at which the two sides of a statement cross.
+
+In n alone the point is guessed, and then verified: the gap between the sides changes sign across a narrow
+bracket, and keeps its sign from there on. With free letters it is the order of x at which one side comes to
+outweigh the other, counted from a start beyond which each term keeps its sign.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import partial
+
+from growthcheck.answers.formulas import Growth
+from growthcheck.answers.solutions import Solution
+from growthcheck.asymptotics.cases import by_cases
+from growthcheck.asymptotics.extrema import closed_range, require_points
+from growthcheck.asymptotics.growth import growth, order_only
+from growthcheck.asymptotics.magnitudes.algebra import least_of
+from growthcheck.asymptotics.magnitudes.crossings import Irregular, root, threshold
+from growthcheck.asymptotics.magnitudes.lemmas import Estimator
+from growthcheck.asymptotics.magnitudes.optima import Bracket, bracket, letter, ranging, settled, summands
+from growthcheck.asymptotics.magnitudes.terms import Magnitude, total
+from growthcheck.asymptotics.magnitudes.writing import written
+from growthcheck.asymptotics.optimiser.crossing import Crossing, locate, slack_beside
+from growthcheck.asymptotics.optimiser.problem import Range, box_over
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
+from growthcheck.asymptotics.unknowns import explicit, varies
+from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, attempt
+from growthcheck.formula.conditions import Domain, Span
+from growthcheck.formula.prose import Sentence, Step, say
+from growthcheck.formula.tree import HALF, INFINITY, ONE, TWO, ZERO, Formula, N, Unknown, log, nodes, symbol
+
+_SIZE = symbol(Unknown("n", "sought"))
+"""The unknown n. It is one more letter, and the others do not vary with it."""
+_AN_END = say("Where the two sides do not cross within the range, the nearer end of it stands in.")
+
+
+def solve(left: Formula, right: Formula, span: Span, domain: Domain) -> Solution:
+    """The growth of the last crossing.
+
+    >>> x = symbol("x")
+    >>> solve(x * log(x), N, Span("x"), Domain()).solution.term
+    mul(n, pow(log(n), -1))
+    """
+
+    def give_up(reason: Sentence) -> Solution:
+        return Solution(unknown=span.name, outcome="unknown", reason=reason)
+
+    def compute(prover: Prover) -> Solution:
+        sides = explicit(left), explicit(right)
+        try:
+            require_points(prover, span, domain)
+            if domain.free or varies(sides[0] - sides[1]):
+                return _uniformly(estimator(prover, domain), *sides, span)
+            return Solution(
+                unknown=span.name, outcome="solved", solution=_last_crossing(prover, *sides, span)
+            )
+        except Undecided as stop:
+            return give_up(stop.reason)
+
+    return replace(by_cases(domain, compute, give_up, coarse=_without_constant), domain=domain)
+
+
+def _without_constant(found: Solution) -> Solution:
+    return replace(found, solution=found.solution and order_only(found.solution))
+
+
+# In n alone.
+
+
+def _last_crossing(prover: Prover, left: Formula, right: Formula, span: Span) -> Growth:
+    x, over = symbol(span.name), closed_range(prover, replace(span, whole=False), left, right)
+    least, most = prover.signs((left - right).at(x, over.high))
+    if least != most or not least:
+        raise Undecided("neither side was shown to be the larger at the upper end of the range")
+    large, small = (left, right) if least > 0 else (right, left)
+    slack = slack_beside(left, right, over.low, over.high)
+    side = partial(_side, large - small, over)
+    landmarks = [g for g in nodes(large - small) if g.holds(N) and not g.holds(x)] + [over.low, over.high]
+    for guess in (*_guesses(prover, large - small, span), ONE):
+        with attempt():
+            with prover.tentative() as closed:
+                found = locate(closed, side, landmarks, slack, point=guess)
+            found = found or locate(prover, side, landmarks, slack, point=guess)
+            if found and _is_last(prover, found, slack, large, small, over):
+                point = growth(prover, found.point)
+                return point if found.sharp else order_only(point)
+    raise Undecided("no point was found at which the two sides cross for the last time")
+
+
+def _side(gap: Formula, over: Range, prover: Prover, point: Formula) -> int | None:
+    """1 where the gap is positive, or the point is past the range; −1 for the opposite."""
+    for end, outward in ((over.high, 1), (over.low, -1)):
+        least, most = prover.signs((point - end) * outward)
+        if most > 0:
+            return outward if least > 0 else None
+    least, most = prover.signs(gap.at(symbol(over.name), point))
+    return least if least == most else None
+
+
+def _guesses(prover: Prover, gap: Formula, span: Span) -> Iterator[Formula]:
+    """The orders of a crossing among large values of x, and among small ones."""
+    for part in (Span(span.name, TWO), Span(span.name, ZERO, HALF)):
+        with attempt():
+            e = ranging(Estimator(prover, frozenset()), [part])
+            up, down = _parted(e, gap, part)
+            if z := threshold(e.order, up.low, down.low, letter(part)):
+                yield written(e, e.order.settled(z))
+
+
+def _is_last(
+    prover: Prover, found: Crossing, slack: Formula, large: Formula, small: Formula, over: Range
+) -> bool:
+    """Whether the sides change places across the bracket, and never again."""
+    x, gap = symbol(over.name), large - small
+    factor = 1 + 1 / slack if found.sharp else slack
+    before, after = found.point / factor, found.point * factor
+    after = after if prover.sign(over.high - after) == 1 else over.high
+    if prover.sign(before - over.low) != 1:
+        before = over.low
+    if prover.signs(gap.at(x, before))[1] >= 0 or not box_over(prover, over._replace(low=before)).is_defined(
+        gap
+    ):
+        return False
+    box = box_over(prover, over._replace(low=after))
+    if box.is_positive(gap):
+        return True
+    is_quotient = box.is_positive(large) and box.is_positive(small)
+    return is_quotient and box.is_positive(log(large) - log(small))
+
+
+# With free letters.
+
+
+def _parted(e: Estimator, gap: Formula, span: Span) -> tuple[Bracket, Bracket]:
+    """The sizes of the positive and of the negative terms."""
+    parts = [e.signed(g) for g in summands(gap)]
+    if not all(sign for sign, _ in parts):
+        raise Undecided("a term was not shown to keep its sign")
+    up, down = (total(terms for sign, terms in parts if sign == side) for side in (1, -1))
+    return bracket(e, up, [span]), bracket(e, down, [span])
+
+
+def _uniformly(e: Estimator, left: Formula, right: Formula, span: Span) -> Solution:
+    name = span.name
+    if name == N.value:
+        left, right, span = left.at(N, _SIZE), right.at(N, _SIZE), replace(span, name=_SIZE.value)
+    for start in _starts(e, left - right, span):
+        for oriented in (right - left, left - right):
+            with suppress(Undecided), allowance(STEPS_PER_QUESTION):
+                if found := _from(e, oriented, span, start):
+                    terms, remark = found
+                    solution = Estimate(e, settled(e, bracket(e, terms))).growth
+                    steps = tuple(_in_n(step) for step in e.used)
+                    return Solution(
+                        unknown=name,
+                        outcome="solved",
+                        solution=solution,
+                        reason=remark,
+                        derive=partial(tuple, steps),
+                    )
+    raise Undecided("no order was found at which the two sides cross for all values of the letters")
+
+
+def _in_n(step: Step) -> Step:
+    return replace(step, chain=tuple(f if isinstance(f, str) else f.at(_SIZE, N) for f in step.chain))
+
+
+def _starts(e: Estimator, gap: Formula, span: Span) -> Iterator[Formula]:
+    """Points of the range from which on the logarithms in the gap may keep their signs."""
+    x, starts = symbol(span.name), [span.low, TWO]
+    arguments = [
+        g.args[0] if g.op == "log" else g.args[1] / g.args[0] for g in nodes(gap) if g.op in ("log", "sauer")
+    ]
+    for u in (u for u in arguments if u.holds(x)):
+        with attempt():
+            inner = ranging(e, [Span(span.name)])
+            for t in inner.magnitude(u):
+                with suppress(Irregular):
+                    if z := root(inner.order, t, letter(span)).get(letter(span)):
+                        starts += [written(e, z), 2 * written(e, z)]
+    for start in dict.fromkeys(starts):
+        if e.is_at_most(span.low, start) and (
+            span.high == INFINITY or start == span.low or e.is_at_most(start, span.high)
+        ):
+            yield start
+
+
+def _from(e: Estimator, gap: Formula, span: Span, start: Formula) -> tuple[Magnitude, Sentence | None] | None:
+    """The order of the last crossing of a gap that ends up positive, and a remark if there may be none.
+
+    The gap is positive beyond a multiple of z + start, and negative between the start and well below z.
+    """
+    x, tail = symbol(span.name), replace(span, low=start, whole=False)
+    inner = ranging(e, [tail])
+    up, down = _parted(inner, gap, tail)
+    z = threshold(inner.order, up.low, down.low, letter(span)) if up.is_tight and down.is_tight else None
+    if not z:
+        return None
+    first, is_whole_range = e.magnitude(start), start == span.low
+    crosses = e.order.is_below(first, z, strict=True) or e.is_at_most(gap.at(x, start), ZERO)
+    if not (crosses or e.order.is_below(first, e.magnitude(span.low))):
+        return None
+    if span.high != INFINITY:
+        last = e.magnitude(span.high)
+        if not (e.order.is_below(z, last, strict=True) or e.is_at_most(ZERO, gap.at(x, span.high))):
+            if not is_whole_range:
+                return None
+            crosses = False
+        z = least_of(e.order, z, last)
+    return z + first, None if crosses else _AN_END

@@ -1,0 +1,1 @@
+"""Statements that hold for every sequence that some free letters may be."""

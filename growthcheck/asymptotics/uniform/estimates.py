@@ -1,0 +1,93 @@
+"""A quantity in free letters, and its growth."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from growthcheck.answers.formulas import Growth
+from growthcheck.asymptotics.growth import growth, order_only
+from growthcheck.asymptotics.magnitudes import optima
+from growthcheck.asymptotics.magnitudes.algebra import power
+from growthcheck.asymptotics.magnitudes.lemmas import Estimator
+from growthcheck.asymptotics.magnitudes.optima import Bracket, Move, ranging
+from growthcheck.asymptotics.magnitudes.terms import UNIT, Magnitude, product
+from growthcheck.asymptotics.magnitudes.writing import written
+from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.work import Open
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Domain
+from growthcheck.formula.precision import cached_property
+from growthcheck.formula.prose import say
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula
+
+
+def estimator(prover: Prover, domain: Domain) -> Estimator:
+    """The estimator for a domain's free letters. Assumptions that plainly allow no sequence are refused."""
+    e = Estimator(prover, frozenset(domain.free), domain.bounds, domain.orders)
+    if not e.is_consistent():
+        raise InputError("the assumptions cannot all hold (a free letter is positive)")
+    return e
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The size of a quantity, its weak `sign` if that is known, and its `formula` if it has one."""
+
+    e: Estimator
+    bracket: Bracket
+    sign: int | None = 1
+    formula: Formula | None = None
+
+    @staticmethod
+    def of(e: Estimator, f: Formula, moves: Sequence[Move] = ()) -> Estimate:
+        """For an explicit formula, or its optimum over some variables, the innermost first."""
+        if moves:
+            return Estimate(e, optima.optimum(ranging(e, [span for span, _ in moves]), f, moves))
+        sign, terms = e.signed(f)
+        return Estimate(e, optima.settled(e, optima.bracket(e, terms)), sign, f)
+
+    def scaled(self, factor: Formula, k: Formula = ONE) -> Estimate:
+        """The estimate of (factor·self)^k, for a positive factor in n alone and a number k > 0."""
+        e = self.e
+
+        def image(terms: Magnitude) -> Magnitude:
+            return power(e.order, product([terms, e.magnitude(factor)]), e.exponent(k))
+
+        low, high = self.bracket
+        formula = self.formula and (factor * self.formula) ** k
+        return replace(self, bracket=Bracket(image(low), high and image(high)), formula=formula)
+
+    @cached_property
+    def ends(self) -> tuple[Formula, Formula | None]:
+        """Formulas whose orders lie below and above it, as near as can be had at little cost."""
+        low, high = self.bracket
+        if self.bracket.is_tight:
+            return (written(self.e, low),) * 2
+        if self.formula:
+            return self.formula, self.formula
+        return written(self.e, low), None if high is None else written(self.e, high)
+
+    @cached_property
+    def growth(self) -> Growth:
+        """Its order for all allowed sequences, from one side only if the other is not proved."""
+        low, high = self.bracket
+        if high == ():
+            return Growth(relation="zero", term=ZERO, tends_to=ZERO)
+        if not (terms := high or low):
+            return Growth(relation="unknown", reason=say("no bound was found that holds for all sequences"))
+        relation = "Theta" if self.bracket.is_tight else "O" if high else "Omega"
+        scale = self.ends[0] if self.bracket.is_tight else written(self.e, terms)
+        if scale.names.isdisjoint(self.e.letters):
+            scale = order_only(growth(self.e.prover, scale)).scale or scale
+        return Growth(relation=relation, scale=scale, tends_to=self._limit())
+
+    def _limit(self) -> Formula | str:
+        low, high = self.bracket
+        with suppress(Open):
+            if high and self.e.order.is_below(high, (UNIT,), strict=True):
+                return ZERO
+            if self.sign and self.e.order.is_below((UNIT,), low, strict=True):
+                return INFINITY if self.sign > 0 else -INFINITY
+        return "unknown"

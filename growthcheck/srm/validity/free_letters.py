@@ -1,0 +1,179 @@
+"""The rules of validity, where the inputs hold free letters.
+
+A rule on free letters says which sequences are meant: it joins the assumptions, unless they imply it.
+Inputs without such letters are audited as in any schedule.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from growthcheck.asymptotics import (
+    STEPS_PER_QUESTION,
+    Estimator,
+    Prover,
+    Undecided,
+    allowance,
+    estimator,
+    explicit,
+    ranging,
+    sole_prover,
+    varies,
+)
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Comparison, Condition, Domain, Span
+from growthcheck.formula.prose import say
+from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, nodes
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.penalties.record import EPS, ETA
+from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS
+from growthcheck.srm.validity.audit import models
+from growthcheck.srm.validity.large_n import RADII, Validated, validated
+from growthcheck.srm.validity.rules import Rule, among_the_models, lower_end, upper_end
+
+_SUMMABLE = (2**-MODEL, 1 / (MODEL * (MODEL + 1)))
+"""Weights that sum to at most 1, however many are used."""
+
+
+def has_free_letters(inputs: Inputs, *beside: Formula | None) -> bool:
+    return _is_lettered(inputs, *inputs.filled.values(), *beside)
+
+
+def _is_lettered(inputs: Inputs, *formulas: Formula | None) -> bool:
+    return any(f and not f.names.isdisjoint(inputs.domain.free) for f in formulas)
+
+
+def valid_domain(inputs: Inputs, domain: Domain) -> Domain:
+    """The domain with what the inputs need in order to be valid. Refuses inputs that then cannot be."""
+    with suppress(Undecided), allowance(STEPS_PER_QUESTION):
+        e = estimator(sole_prover(domain), domain)
+        for rules in (_on_counts(inputs), _on_models(inputs)):
+            lettered = (rule for rule in rules if _is_lettered(inputs, rule.smaller, rule.larger))
+            needed = [_bound(rule) for rule in lettered if not _holds(e, rule)]
+            domain = domain.bounded_by(needed)
+            if needed and not (e := e.within(*needed)).is_consistent():
+                raise InputError(
+                    str(
+                        say("the inputs are valid only if ", Condition((tuple(needed),)), ", which cannot be")
+                    )
+                )
+    return domain
+
+
+def _bound(rule: Rule) -> Comparison:
+    if rule.smaller.names:
+        return Comparison(rule.smaller, "<" if rule.strict else "<=", rule.larger)
+    return Comparison(rule.larger, ">" if rule.strict else ">=", rule.smaller)
+
+
+def _holds(e: Estimator, rule: Rule) -> bool:
+    smaller, larger = explicit(rule.smaller), explicit(rule.larger)
+    with suppress(Undecided), e.prover.oracle.closing():
+        if smaller == ONE and not rule.strict:
+            return e.is_at_least_one(larger)
+        if smaller == ZERO and not rule.strict and e.signed(larger).sign == 1:
+            return True
+        return e.is_at_most(smaller, larger, strict=rule.strict)
+    return False
+
+
+def _top(f: Formula) -> Formula:
+    """An input, or its upper bound if it is one: the bound alone decides whether any sequence is valid."""
+    return f.args[0] if f.op == "at_most" else f
+
+
+def _on_counts(inputs: Inputs) -> Iterator[Rule]:
+    M, m, delta = inputs.M, inputs.comparator, inputs.delta
+    if m:
+        yield lower_end(COMPARATOR, _top(m))
+    if M:
+        yield among_the_models(m, M) if m else lower_end(MODELS, _top(M))
+    yield from (lower_end(DELTA, _top(delta)), upper_end(DELTA, delta))
+    if M and inputs.weights and not inputs.weights.holds(MODEL):
+        yield Rule("the sum of the weights", "at most 1", M * inputs.weights, ONE)
+    if inputs.complexity and inputs.record.is_count:
+        for model in _named_models(inputs):
+            counts = (f.args for f in nodes(inputs.complexity.at(MODEL, model)) if f.op == "binomial")
+            yield from (Rule("a binomial's lower index", "at most its upper", k, N) for N, k in counts)
+
+
+def _named_models(inputs: Inputs) -> list[Formula]:
+    return [inputs.comparator] if inputs.comparator else [ONE, *filter(None, [inputs.M])]
+
+
+def _on_every_model(inputs: Inputs) -> Iterator[Rule]:
+    """Rules that may hold m, and the radius where that is optimised."""
+    if inputs.weights:
+        yield lower_end(WEIGHTS, _top(inputs.weights))
+    if inputs.eps:
+        yield lower_end(RADIUS, inputs.eps)
+    if inputs.complexity:
+        f = _top(inputs.complexity)
+        f = f.at(ETA, inputs.eta) if inputs.record.variable == ETA else f
+        yield lower_end(inputs.record, f.at(EPS, inputs.eps) if inputs.eps else f)
+
+
+def _on_models(inputs: Inputs) -> Iterator[Rule]:
+    for rule in _on_every_model(inputs):
+        if not (inputs.has_free_radius and rule.larger.holds(EPS)):
+            yield from (rule._replace(larger=rule.larger.at(MODEL, m)) for m in _named_models(inputs))
+
+
+def audited(prover: Prover, inputs: Inputs) -> Validated:
+    """The audit of those inputs whose rules hold no free letter. Of its inputs, only δ means anything."""
+    M, m = (None if _is_lettered(inputs, f) else f for f in (inputs.M, inputs.comparator))
+    model = inputs.comparator or inputs.M
+    is_open = inputs.complexity and _is_lettered(
+        inputs, inputs.complexity, inputs.eps, inputs.eta, model if inputs.complexity.holds(MODEL) else None
+    )
+    is_shared = inputs.weights and M != inputs.M and not inputs.weights.holds(MODEL)
+    rest = replace(
+        inputs,
+        M=M,
+        comparator=m,
+        delta=HALF if _is_lettered(inputs, inputs.delta) else inputs.delta,
+        weights=None if is_shared or _is_lettered(inputs, inputs.weights) else inputs.weights,
+        complexity=None if is_open else inputs.complexity,
+        eps=None if is_open else inputs.eps,
+    )
+    try:
+        return validated(prover, rest)
+    except InputError as error:
+        if rest.weights and M != inputs.M and "weights" in str(error):
+            raise InputError(f"M is free, so the weights must do for any number of models: {error}") from None
+        raise
+
+
+def with_all_rules(e: Estimator, inputs: Inputs) -> Estimator:
+    """The estimator once the rules hold in every model that matters. Raises `Undecided` if that is not shown.
+
+    Rules that bounds among the inputs may break are added, so that no witness breaks them.
+    """
+    rules = (*_on_counts(inputs), *_on_models(inputs))
+    loose = [r for r in rules if varies(explicit(r.larger - r.smaller)) and _bound(r) not in e.bounds]
+    if loose := [rule for rule in loose if not _holds(e, rule)]:
+        e = e.within(*map(_bound, loose))
+    everywhere = [model_span(inputs)]
+    for rule in _on_every_model(inputs):
+        is_uniform = inputs.comparator is None or rule.keyword == WEIGHTS.keyword
+        spans = everywhere if is_uniform and rule.larger.holds(MODEL) else []
+        rule = rule if is_uniform else rule._replace(larger=rule.larger.at(MODEL, inputs.comparator or ONE))
+        spans = spans + [RADII.span] * (inputs.has_free_radius and rule.larger.holds(EPS))
+        is_audited = rule.keyword == WEIGHTS.keyword and not _is_lettered(inputs, rule.larger)
+        if not is_audited and not _holds(ranging(e, spans) if spans else e, rule):
+            raise Undecided(f"{rule.name} was not shown to be {rule.words}", " in every model" * is_uniform)
+    if inputs.weights and inputs.weights.holds(MODEL) and _is_lettered(inputs, inputs.weights):
+        _require_summable(ranging(e, everywhere), inputs)
+    return e
+
+
+def _require_summable(e: Estimator, inputs: Inputs) -> None:
+    w = explicit(_top(inputs.weights or ONE))
+    shares = (*_SUMMABLE, *([1 / explicit(inputs.M)] if inputs.M else []))
+    if not any(e.is_at_most(w, share) for share in shares):
+        raise InputError("the sum of the weights could not be shown to be at most 1 for all the free letters")
+
+
+def model_span(inputs: Inputs) -> Span:
+    span = models(replace(inputs, M=inputs.M and explicit(inputs.M))).span
+    return replace(span, has_low=True, has_high=True)
