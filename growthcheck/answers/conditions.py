@@ -19,4 +19,5 @@ def connective(are: str | None) -> str:
 
 
 def all_of(conditions: Sequence[GrowthCondition]) -> Line:
-    return joined(" and ", map(order_statement, conditions))
+    *others, last = map(order_statement, conditions) if conditions else [None]
+    return joined(" and ", (joined(", ", others), last))

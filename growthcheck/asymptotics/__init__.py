@@ -38,7 +38,13 @@ from growthcheck.asymptotics.uniform.judgement import (
     judge,
     with_limit,
 )
-from growthcheck.asymptotics.uniform.questions import BALANCING, LARGEST_TERM, is_equivalent, uniformly
+from growthcheck.asymptotics.uniform.questions import (
+    ASSUME_MORE,
+    BALANCING,
+    LARGEST_TERM,
+    is_equivalent,
+    uniformly,
+)
 from growthcheck.asymptotics.uniform.witnesses import described, witnesses
 from growthcheck.asymptotics.unknowns import (
     FAST,
@@ -54,6 +60,7 @@ from growthcheck.asymptotics.work import (
     LONGEST_QUOTE,
     STEPS_PER_CALL,
     STEPS_PER_QUESTION,
+    Exhausted,
     Undecided,
     Undefined,
     allowance,

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth, chain
@@ -19,7 +18,7 @@ from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.readback import FAR, iterate
 from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
 from growthcheck.asymptotics.uniform.judgement import with_limit
-from growthcheck.asymptotics.uniform.questions import BALANCING
+from growthcheck.asymptotics.uniform.questions import BALANCING, lemmas
 from growthcheck.asymptotics.unknowns import FAST, attained, explicit, is_definite
 from growthcheck.asymptotics.work import Undecided
 from growthcheck.errors import InputError
@@ -27,9 +26,9 @@ from growthcheck.formula.conditions import Comparison, Domain, Span
 from growthcheck.formula.functions import opened
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.shape import whole_ends
-from growthcheck.formula.tree import INFINITY, ZERO, Formula, N, nodes, symbol
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, N, is_whole, nodes, symbol
 
-_BEYOND_ALL_FORMULAS = iterate(FAR // 2)
+_BEYOND_ALL_FORMULAS = iterate(3 * FAR // 4)
 """Faster than any formula in n, and slower than any formula in FAST."""
 
 
@@ -41,7 +40,7 @@ def optimise(f: Formula, spans: Sequence[Span], sense: int, domain: Domain) -> E
     mul(2, pow(n, -1/2))
     """
     spans = [_with_whole_ends(span) for span in spans]
-    ends = (Comparison(s.low, "<=", s.high) for s in spans if s.low != ZERO and s.high != INFINITY)
+    ends = (_not_empty(span) for span in spans if span.low != ZERO and span.high != INFINITY)
     domain = domain.bounded_by(c for c in ends if not c.names.isdisjoint(domain.free))
 
     def give_up(reason: Sentence) -> Extremum:
@@ -68,6 +67,11 @@ def _with_whole_ends(span: Span) -> Span:
         return span
     low, high = whole_ends(span.low, span.high, N.names)
     return replace(span, low=low, high=span.high if span.high == INFINITY else high)
+
+
+def _not_empty(span: Span) -> Comparison:
+    is_rounded = span.high.op == "floor" and is_whole(span.low)
+    return Comparison(span.high.args[0] if is_rounded else span.high, ">=", span.low)
 
 
 def require_points(prover: Prover, span: Span, domain: Domain) -> None:
@@ -167,8 +171,9 @@ def _by_orders(e: Estimator, f: Formula, spans: Sequence[Span], sense: int) -> E
     moves: list[Move] = [(span, -sense) for span in spans]
     value = Estimate.of(e, f, moves)
     places = tuple((span.name, uniform_place(value, f, moves, span)) for span in spans)
-    steps = (*e.used, Step(BALANCING, chain(symbol("f_*"), value.growth)))
-    return Extremum(sense=sense, value=with_limit(value), places=places, derive=partial(tuple, steps))
+    found = Extremum(sense=sense, value=with_limit(value), places=places)
+    balanced = Step(BALANCING, chain(symbol("f_max" if sense > 0 else "f_min"), value.growth))
+    return replace(found, derive=lambda: (*lemmas(e), balanced))
 
 
 def uniform_place(value: Estimate, f: Formula, moves: Sequence[Move], span: Span) -> Growth | None:

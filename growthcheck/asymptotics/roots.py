@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from growthcheck.answers.formulas import Growth
+from growthcheck.answers.formulas import Growth, chain
 from growthcheck.answers.solutions import Solution
 from growthcheck.asymptotics.cases import by_cases
 from growthcheck.asymptotics.extrema import closed_range, require_points
@@ -19,21 +19,24 @@ from growthcheck.asymptotics.magnitudes.algebra import least_of
 from growthcheck.asymptotics.magnitudes.crossings import Irregular, root, threshold
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Bracket, bracket, letter, ranging, settled, summands
-from growthcheck.asymptotics.magnitudes.terms import Magnitude, total
+from growthcheck.asymptotics.magnitudes.terms import total
 from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.optimiser.crossing import Crossing, locate, slack_beside
 from growthcheck.asymptotics.optimiser.problem import Range, box_over
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
+from growthcheck.asymptotics.uniform.questions import lemmas
 from growthcheck.asymptotics.unknowns import explicit, varies
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, attempt
 from growthcheck.formula.conditions import Domain, Span
+from growthcheck.formula.inverses import expanded_log, isolated, log_parts
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.tree import HALF, INFINITY, ONE, TWO, ZERO, Formula, N, Unknown, log, nodes, symbol
 
 _SIZE = symbol(Unknown("n", "sought"))
 """The unknown n. It is one more letter, and the others do not vary with it."""
-_AN_END = say("Where the two sides do not cross within the range, the nearer end of it stands in.")
+_APART = say("the two sides do not meet within the range, once ", N, " is large")
+_AN_END = say("If the two sides never cross, the nearer end of the range is meant.")
 
 
 def solve(left: Formula, right: Formula, span: Span, domain: Domain) -> Solution:
@@ -53,8 +56,9 @@ def solve(left: Formula, right: Formula, span: Span, domain: Domain) -> Solution
             require_points(prover, span, domain)
             if domain.free or varies(sides[0] - sides[1]):
                 return _uniformly(estimator(prover, domain), *sides, span)
+            found = _last_crossing(prover, *sides, span)
             return Solution(
-                unknown=span.name, outcome="solved", solution=_last_crossing(prover, *sides, span)
+                unknown=span.name, outcome="solved", solution=found, reason=None if found else _APART
             )
         except Undecided as stop:
             return give_up(stop.reason)
@@ -69,16 +73,19 @@ def _without_constant(found: Solution) -> Solution:
 # In n alone.
 
 
-def _last_crossing(prover: Prover, left: Formula, right: Formula, span: Span) -> Growth:
+def _last_crossing(prover: Prover, left: Formula, right: Formula, span: Span) -> Growth | None:
+    """None if the sides never meet."""
     x, over = symbol(span.name), closed_range(prover, replace(span, whole=False), left, right)
     least, most = prover.signs((left - right).at(x, over.high))
+    if least == most == 0 and span.has_high:
+        return growth(prover, span.high)
     if least != most or not least:
         raise Undecided("neither side was shown to be the larger at the upper end of the range")
     large, small = (left, right) if least > 0 else (right, left)
     slack = slack_beside(left, right, over.low, over.high)
     side = partial(_side, large - small, over)
     landmarks = [g for g in nodes(large - small) if g.holds(N) and not g.holds(x)] + [over.low, over.high]
-    for guess in (*_guesses(prover, large - small, span), ONE):
+    for guess in _guesses(prover, large - small, span):
         with attempt():
             with prover.tentative() as closed:
                 found = locate(closed, side, landmarks, slack, point=guess)
@@ -86,6 +93,8 @@ def _last_crossing(prover: Prover, left: Formula, right: Formula, span: Span) ->
             if found and _is_last(prover, found, slack, large, small, over):
                 point = growth(prover, found.point)
                 return point if found.sharp else order_only(point)
+    if _stays_ahead(prover, large, small, over):
+        return None
     raise Undecided("no point was found at which the two sides cross for the last time")
 
 
@@ -100,13 +109,16 @@ def _side(gap: Formula, over: Range, prover: Prover, point: Formula) -> int | No
 
 
 def _guesses(prover: Prover, gap: Formula, span: Span) -> Iterator[Formula]:
-    """The orders of a crossing among large values of x, and among small ones."""
+    """The order of a crossing among large values of x, or small ones; else its closed form, or no guess."""
     for part in (Span(span.name, TWO), Span(span.name, ZERO, HALF)):
         with attempt():
             e = ranging(Estimator(prover, frozenset()), [part])
             up, down = _parted(e, gap, part)
             if z := threshold(e.order, up.low, down.low, letter(part)):
                 yield written(e, e.order.settled(z))
+    if closed_form := isolated(gap, ZERO, symbol(span.name)):
+        yield closed_form
+    yield ONE
 
 
 def _is_last(
@@ -119,15 +131,18 @@ def _is_last(
     after = after if prover.sign(over.high - after) == 1 else over.high
     if prover.sign(before - over.low) != 1:
         before = over.low
-    if prover.signs(gap.at(x, before))[1] >= 0 or not box_over(prover, over._replace(low=before)).is_defined(
-        gap
-    ):
+    is_behind = prover.signs(gap.at(x, before))[1] < 0
+    is_defined = box_over(prover, over._replace(low=before)).is_defined(gap)
+    return is_behind and is_defined and _stays_ahead(prover, large, small, over._replace(low=after))
+
+
+def _stays_ahead(prover: Prover, large: Formula, small: Formula, over: Range) -> bool:
+    box = box_over(prover, over)
+    if not box.is_defined(large - small):
         return False
-    box = box_over(prover, over._replace(low=after))
-    if box.is_positive(gap):
+    if box.is_positive(large - small):
         return True
-    is_quotient = box.is_positive(large) and box.is_positive(small)
-    return is_quotient and box.is_positive(log(large) - log(small))
+    return box.is_positive(large) and box.is_positive(small) and box.is_positive(log(large) - log(small))
 
 
 # With free letters.
@@ -146,25 +161,46 @@ def _uniformly(e: Estimator, left: Formula, right: Formula, span: Span) -> Solut
     name = span.name
     if name == N.value:
         left, right, span = left.at(N, _SIZE), right.at(N, _SIZE), replace(span, name=_SIZE.value)
+    left, right = _without_exponentials(ranging(e, [replace(span, whole=False)]), left, right, span)
+    found = None
+    for found in _estimates(e, left, right, span):
+        if found[0].is_tight:
+            break
+    if found is None:
+        raise Undecided("no order was found at which the two sides cross for all values of the letters")
+    solution = Estimate(e, settled(e, found[0])).growth
+    derive = partial(_steps, e, chain(symbol(name), solution))
+    return Solution(unknown=name, outcome="solved", solution=solution, reason=found[1], derive=derive)
+
+
+def _estimates(
+    e: Estimator, left: Formula, right: Formula, span: Span
+) -> Iterator[tuple[Bracket, Sentence | None]]:
     for start in _starts(e, left - right, span):
-        for oriented in (right - left, left - right):
+        for large, small in ((right, left), (left, right)):
+            found = None
             with suppress(Undecided), allowance(STEPS_PER_QUESTION):
-                if found := _from(e, oriented, span, start):
-                    terms, remark = found
-                    solution = Estimate(e, settled(e, bracket(e, terms))).growth
-                    steps = tuple(_in_n(step) for step in e.used)
-                    return Solution(
-                        unknown=name,
-                        outcome="solved",
-                        solution=solution,
-                        reason=remark,
-                        derive=partial(tuple, steps),
-                    )
-    raise Undecided("no order was found at which the two sides cross for all values of the letters")
+                found = _from(e, large, small, span, start)
+            if found:
+                yield found
 
 
-def _in_n(step: Step) -> Step:
-    return replace(step, chain=tuple(f if isinstance(f, str) else f.at(_SIZE, N) for f in step.chain))
+def _without_exponentials(e: Estimator, left: Formula, right: Formula, span: Span) -> tuple[Formula, Formula]:
+    """The logarithms of two positive sides, if one has the unknown in an exponent."""
+    parts = log_parts(left) + log_parts(right)
+    if any(span.name in k.names for k, _ in parts) and all(
+        e.is_at_most(ZERO, b, strict=True) for _, b in parts
+    ):
+        return expanded_log(left), expanded_log(right)
+    return left, right
+
+
+def _steps(e: Estimator, solution: tuple[Formula | str, ...]) -> tuple[Step, ...]:
+    used = [
+        replace(s, chain=tuple(f if isinstance(f, str) else f.at(_SIZE, N) for f in s.chain))
+        for s in lemmas(e)
+    ]
+    return (*used, Step(say("Each term is outweighed past its own root, found by substitution"), solution))
 
 
 def _starts(e: Estimator, gap: Formula, span: Span) -> Iterator[Formula]:
@@ -187,26 +223,31 @@ def _starts(e: Estimator, gap: Formula, span: Span) -> Iterator[Formula]:
             yield start
 
 
-def _from(e: Estimator, gap: Formula, span: Span, start: Formula) -> tuple[Magnitude, Sentence | None] | None:
-    """The order of the last crossing of a gap that ends up positive, and a remark if there may be none.
+def _from(
+    e: Estimator, large: Formula, small: Formula, span: Span, start: Formula
+) -> tuple[Bracket, Sentence | None] | None:
+    """The order at which `large` overtakes `small` for good, and a remark if they may never cross.
 
-    The gap is positive beyond a multiple of z + start, and negative between the start and well below z.
+    It is ahead beyond a multiple of z + start, and behind between the start and well below z.
     """
     x, tail = symbol(span.name), replace(span, low=start, whole=False)
     inner = ranging(e, [tail])
-    up, down = _parted(inner, gap, tail)
+    up, down = _parted(inner, large - small, tail)
     z = threshold(inner.order, up.low, down.low, letter(span)) if up.is_tight and down.is_tight else None
     if not z:
         return None
     first, is_whole_range = e.magnitude(start), start == span.low
-    crosses = e.order.is_below(first, z, strict=True) or e.is_at_most(gap.at(x, start), ZERO)
+    crosses = e.order.is_below(first, z, strict=True) or e.is_at_most(large.at(x, start), small.at(x, start))
     if not (crosses or e.order.is_below(first, e.magnitude(span.low))):
-        return None
+        return (Bracket((), bracket(e, z + first).high), _AN_END) if span.high == INFINITY else None
     if span.high != INFINITY:
         last = e.magnitude(span.high)
-        if not (e.order.is_below(z, last, strict=True) or e.is_at_most(ZERO, gap.at(x, span.high))):
+        if not (
+            e.order.is_below(z, last, strict=True)
+            or e.is_at_most(small.at(x, span.high), large.at(x, span.high))
+        ):
             if not is_whole_range:
                 return None
             crosses = False
         z = least_of(e.order, z, last)
-    return z + first, None if crosses else _AN_END
+    return bracket(e, z + first), None if crosses else _AN_END

@@ -58,7 +58,9 @@ class Inputs:
     @property
     def letters(self) -> frozenset[str]:
         """The names that the inputs hold, as answers call them."""
-        return frozenset(map(_as_shown, (name for f in self.filled.values() for name in f.names)))
+        return frozenset(
+            map(_as_shown, (name for f in self.filled.values() for name in f.names - MODEL.names))
+        )
 
     @property
     def has_bounds(self) -> bool:

@@ -92,7 +92,9 @@ def stays_bounded(ratio, ladder=LADDER, count=6, claim="bounded"):
     """True unless the ratio is beyond reach. A ratio that climbs from rung to rung is refuted."""
     found = highest_rungs(lambda n: point(log(abs(ratio(n)) + CLOSE)), count, ladder)
     rungs = [(bits, max(values)) for bits, values in found]
-    climbs = all(high - low > DRIFT for (_, high), (_, low) in pairwise(rungs))
+    rises = [high - low for (_, high), (_, low) in pairwise(rungs)]
+    # Rises that halve from rung to rung add up to a bounded total.
+    climbs = all(rise > DRIFT for rise in rises) and not (rises[1:] and rises[0] < rises[1] / 2)
     if can_refute(rungs, ladder) and climbs and rungs[0][1] > 0:
         refute(claim, rungs)
     return can_refute(rungs, ladder)

@@ -8,6 +8,7 @@ from flint import fmpq
 from growthcheck.asymptotics.magnitudes.ordering import Ordering
 from growthcheck.asymptotics.magnitudes.terms import (
     UNIT,
+    VARIABLE,
     Atom,
     Exp,
     Exponent,
@@ -70,10 +71,11 @@ def logarithm(order: Ordering, terms: Magnitude) -> Magnitude:
 def _log_of_term(order: Ordering, u: Term) -> Magnitude:
     """The logarithm of a product of factors ≳ 1 is the sum of theirs. Factors in n alone count as one."""
     u = Term({atom: lowest_terms(k) for atom, k in u})
+    u = _without_slow_factors(order, u)
     fixed = u.only(lambda atom: order.is_spelled_out(atom**1) and not isinstance(atom, Opaque))
     size, free = order.size(fixed), u / fixed
-    if size == 0:
-        u, fixed = free, UNIT
+    if size == 0 or (size == -1 and _is_outrun(order, fixed, free)):
+        u, fixed, size = free, UNIT, 0
     if free == UNIT and size in (0, -1):
         return (UNIT,)
     if size in (0, 1) and all(_is_large(order, atom**k) for atom, k in free):
@@ -87,6 +89,23 @@ def _log_of_term(order: Ordering, u: Term) -> Magnitude:
     # All positive powers of u have logarithms of one order.
     unit = unit_of(order, list(u.powers.values()))
     return (log_atom(Term({atom: lowest_terms(k * unit) for atom, k in u})) ** 1,)
+
+
+def _without_slow_factors(order: Ordering, u: Term) -> Term:
+    """w for w·L^k, where L ≲ log w. Either w is bounded, and L with it, or L is below all its powers."""
+    for atom, _ in u:
+        if isinstance(atom, Log) and (w := u.without(atom)).names & order.letters:
+            with suppress(Open), order.prover.oracle.closing():
+                if order.is_below((atom**1,), _log_of_term(order, w)):
+                    return _without_slow_factors(order, w)
+    return u
+
+
+def _is_outrun(order: Ordering, small: Term, free: Term) -> bool:
+    """Whether the factor in n alone is so mild that free·small is at least a power of free."""
+    is_slow = free != UNIT and small.powers.keys() <= {VARIABLE, log_atom(VARIABLE**1)}
+    j = next((j for j in range(1, 5) if order.leans_negative(-small.exponent(VARIABLE) - j)), None)
+    return is_slow and j is not None and order.is_below((VARIABLE**j,), (free,))
 
 
 def _is_led(order: Ordering, t: Term) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import predicates
@@ -11,10 +12,11 @@ from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import is_definite, is_hidden
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, spend
+from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.conditions import Comparison
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.shape import is_positive
-from growthcheck.formula.tree import Formula, N, Unknown, number, symbol
+from growthcheck.formula.tree import ZERO, Formula, N, Unknown, is_whole, nodes, number, symbol
 
 _SOME_N = symbol(Unknown("n", "large"))
 _LARGE = number(10**9)
@@ -26,7 +28,7 @@ class Inequalities:
 
     def __init__(self, prover: Prover, letters: frozenset[str], bounds: Iterable[Comparison]) -> None:
         self.prover, self.letters = prover, letters
-        self.facts = [fact for c in bounds for fact in ordered_sides(c)]
+        self.facts = [fact for c in bounds for sides in ordered_sides(c) for fact in _implied(*sides)]
         self._known: dict[tuple[Formula, Formula, bool], bool] = {}
 
     @cached_property
@@ -34,7 +36,8 @@ class Inequalities:
         names = self.letters | _SOME_N.names
         oracle = Oracle(lambda name: name in names or is_hidden(name), self.prover.oracle, exact=False)
         oracle.closed = True
-        for small, large, strict in [(_LARGE, N, False), *self.facts]:
+        smooth = (fact for fact in self.facts if not _has_corners(*fact[:2]))
+        for small, large, strict in [(_LARGE, N, False), *smooth]:
             with suppress(Undecided), oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
                 gap = self.prover.enter(oracle).germ(_fixed(large - small))
                 if not (gap.scale or gap.wobbles):
@@ -68,15 +71,65 @@ class Inequalities:
                     is Verdict.YES
                 )
         spend(20)
+        if self._by_shape(a, b, strict) or self._at_ends(b - a, strict):
+            return True
         with suppress(Undecided), self._oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
             return all(sign >= strict for sign in self._least_signs(_fixed(b - a)))
         return False
+
+    def _by_shape(self, a: Formula, b: Formula, strict: bool) -> bool:
+        """With a rounding, a minimum, a maximum or a summand taken off one side."""
+        holds = partial(self.is_at_most, strict=strict)
+        if a.op in ("floor", "min") and any(holds(x, b) for x in a.args):
+            return True
+        if b.op in ("ceil", "max") and any(holds(a, x) for x in b.args):
+            return True
+        if a.op == "max" or (a.op == "ceil" and is_whole(b) and not strict):
+            return all(holds(x, b) for x in a.args)
+        if b.op == "min" or (b.op == "floor" and is_whole(a) and not strict):
+            return all(holds(a, x) for x in b.args)
+        if b.op == "add" and all(self._is_plainly_positive(x) for x in b.args):
+            return any(holds(a, x) for x in b.args)
+        return b.op == "floor" and holds(a + 1, b.args[0])
+
+    def _at_ends(self, gap: Formula, strict: bool) -> bool:
+        """For a gap that is monotone in its one letter: at a bound of that letter, where expansions decide."""
+        name, *others = gap.names & self.letters
+        if others or not gap.holds(N):
+            return False
+        x, positive = symbol(name), self.letters | N.names
+        with suppress(NotSmooth):
+            slope = derivative(gap, name)
+            ends = [low for low, high, _ in self.facts if high == x and is_positive(slope, positive)]
+            ends += [high for low, high, _ in self.facts if low == x and is_positive(-slope, positive)]
+            fixed = (end for end in ends if self.letters.isdisjoint(end.names))
+            return any(self.is_at_most(ZERO, gap.at(x, end), strict=strict) for end in fixed)
+        return False
+
+    def _is_plainly_positive(self, f: Formula) -> bool:
+        """Whether f ≥ 0 wherever it has a value."""
+        is_root = f.op == "pow" and f.args[1].op == "number" and not is_whole(f.args[1])
+        is_product = f.op == "mul" and all(map(self._is_plainly_positive, f.args))
+        return is_root or is_product or is_positive(f, self.letters | N.names)
 
     def _least_signs(self, f: Formula) -> Iterator[int]:
         """The least sign of f in each region of the letters."""
         for oracle in Oracle(self._oracle.owns, self._oracle, exact=False).queue:
             with suppress(Impossible):
                 yield self.prover.enter(oracle).signs(f)[0]
+
+
+def _implied(small: Formula, large: Formula, strict: bool) -> Iterator[tuple[Formula, Formula, bool]]:
+    """An inequality, and what it says of the arguments of a rounding, a minimum or a maximum."""
+    yield small, large, strict
+    for x in small.args if small.op in ("ceil", "max") else ():
+        yield from _implied(x, large, strict)
+    for x in large.args if large.op in ("floor", "min") else ():
+        yield from _implied(small, x, strict)
+
+
+def _has_corners(*formulas: Formula) -> bool:
+    return any(g.op in ("floor", "ceil", "min", "max") and g.names for f in formulas for g in nodes(f))
 
 
 def _fixed(f: Formula) -> Formula:

@@ -35,7 +35,6 @@ from growthcheck.asymptotics.work import Exhausted, Undecided, spend
 from growthcheck.formula import shape
 from growthcheck.formula.conditions import Comparison, GrowthCondition
 from growthcheck.formula.functions import definition
-from growthcheck.formula.prose import Step, say
 from growthcheck.formula.tree import (
     HALF,
     ONE,
@@ -64,10 +63,18 @@ class Signed(NamedTuple):
     terms: Magnitude
 
 
+class Lemma(NamedTuple):
+    """A rule with its side condition, and the magnitude that it gave."""
+
+    rule: str
+    estimator: Estimator
+    terms: Magnitude
+
+
 class Estimator:
     """Magnitudes that are uniform in the `letters`, within their `bounds` and `orders`.
 
-    `used` collects the lemmas, as steps of a derivation.
+    `used` collects the lemmas, under the formulas that they estimate.
     """
 
     def __init__(
@@ -80,7 +87,7 @@ class Estimator:
         self.prover, self.letters, self.bounds, self.orders = prover, letters, tuple(bounds), tuple(orders)
         self.pointwise = Inequalities(prover, letters, bounds)
         self.order = Ordering(prover, letters)
-        self.used: dict[Step, None] = {}
+        self.used: dict[Formula, Lemma] = {}
         self._signed: dict[Formula, Signed] = {}
         stated: list[tuple[Formula, Formula, bool | None]]
         stated = [(small, large, None) for c in bounds for small, large, _ in ordered_sides(c)]
@@ -178,7 +185,7 @@ class Estimator:
             case "floor" | "ceil", (u,):
                 return (Opaque(f, (), (UNIT, *self.magnitude(u)), self.magnitude(u), (UNIT,)) ** 1,)
             case "sauer", (d, n):
-                return self._sauer(f, d, n)
+                return self._noted("Sauer's lemma, for d > 0", f, self._sauer(d, n))
             case "factorial" | "binomial", _ if self.is_at_least_one(f):
                 return (Exp(f, self._log_of_count(f)) ** 1,)
             case "sum", _ if found := _partial_row(f):
@@ -187,13 +194,12 @@ class Estimator:
             raise Undecided(*((f,) if is_quotable(f) else ("a term",)), " has no order that is uniform")
         return self.magnitude(inner)
 
-    def _lemma(self, name: str, f: Formula, like: Formula) -> Magnitude:
-        self._note(name, f, call("Theta", like))
-        return self.magnitude(like)
+    def _lemma(self, rule: str, f: Formula, like: Formula) -> Magnitude:
+        return self._noted(rule, f, self.magnitude(like))
 
-    def _note(self, name: str, f: Formula, estimate: Formula) -> None:
-        if is_quotable(f):
-            self.used[Step(say(name), (f, "=", estimate))] = None
+    def _noted(self, rule: str, f: Formula, terms: Magnitude) -> Magnitude:
+        self.used.setdefault(f, Lemma(rule, self, terms))
+        return terms
 
     def is_fixed(self, f: Formula) -> bool:
         return f.names.isdisjoint(self.letters) and is_constant(f)
@@ -317,6 +323,10 @@ class Estimator:
             return Signed(1, self._log_of_count(u))
         if u.op == "exp" or (u.op == "pow" and self.is_at_most(ZERO, u.args[0], strict=True)):
             return self.signed(u.args[0] if u.op == "exp" else u.args[1] * log(u.args[0]))
+        if u.op == "add" and u.args[-1] == ONE and self.is_at_most(ABOVE_ONE - 1, u):
+            sign, small = self.signed(add(*u.args[:-1]))
+            if sign == -1:
+                return Signed(-1, self._noted("log(1 − x) is like −x, for x away from 1", f, small))
         for side, v in ((1, u), (-1, 1 / u)):
             if self.is_at_least_one(v):
                 return Signed(side, self._log_from_one(f * side, v))
@@ -327,10 +337,14 @@ class Estimator:
         """The logarithm f of a u ≥ 1, which near 1 is like u − 1."""
         large = logarithm(self.order, self.magnitude(u))
         if self.is_above_one(u):
-            return large
+            return self._noted("Logarithms, of a number that stays away from 1", f, large)
+        factors = list(_factors(u))
+        if factors[1:] and all(map(self.is_at_least_one, factors)):
+            return total(self.magnitude(log(g)) for g in factors)
         if u.op == "add" and u.args[-1] == ONE:
-            return least_of(self.order, self.magnitude(add(*u.args[:-1])), large)
-        return (Opaque(f, (), large, large, (UNIT,), is_quotable(f)) ** 1,)
+            small = self.magnitude(add(*u.args[:-1]))
+            return self._noted("log(1 + x) is like x, for x ≤ 1", f, least_of(self.order, small, large))
+        return (Opaque(log(mul(*factors)), (), large, large, (UNIT,), is_quotable(f)) ** 1,)
 
     def _log_of_count(self, f: Formula) -> Magnitude:
         if f.op == "factorial":
@@ -347,17 +361,19 @@ class Estimator:
         if self.is_at_least_one(k) and self.is_at_least_one(rest):
             like = call("min", _entropy(p, k), _entropy(p, rest))
             return self._lemma("Binomials, for 1 ≤ k ≤ N − 1", log(f), like)
-        self._note("Binomials, for 0 ≤ k ≤ N", log(f), call("O", _entropy(p, k)))
-        return (Opaque(log(f), (), self._sauer(f, k, p)) ** 1,)
+        most = self._sauer(k, p)
+        # Below k = 1 the lower bound k·log(N/k) is short by no more than a constant.
+        whole = most if self.is_at_most(k, p * HALF) else ()
+        return self._noted(
+            "Binomials, for 0 ≤ k ≤ N", log(f), (Opaque(log(f), (), most, whole, (UNIT,)) ** 1,)
+        )
 
     def _partial_row(self, f: Formula, p: Formula, d: Formula) -> Magnitude:
         if not (self.is_at_least_one(d) and self.is_at_least_one(p)):
             raise Undecided("a sum of binomials was not shown to reach past its first term")
-        size = self._sauer(f, d, p)
-        self._note("Sums of binomials, for d ≥ 1", log(f), call("Theta", _entropy(p, call("min", d, p))))
-        return (Exp(f, size) ** 1,)
+        return (Exp(f, self._noted("Sums of binomials, for d ≥ 1", log(f), self._sauer(d, p))) ** 1,)
 
-    def _sauer(self, f: Formula, d: Formula, n: Formula) -> Magnitude:
+    def _sauer(self, d: Formula, n: Formula) -> Magnitude:
         """d·log(e·n/d) up to d = n, and n from there on. It rises with d."""
         size, most = self.magnitude(d), self.magnitude(n)
 
@@ -369,8 +385,6 @@ class Estimator:
                 order = replace(self.order)
                 return entropy if order.is_below(size, most) else least_of(order, entropy, most)
 
-        if f.op == "sauer":
-            self._note("Sauer's lemma", f, call("Theta", _entropy(n, call("min", d, n))))
         if not any(may_vanish(atom) or is_vague(atom) for atom in atoms_in(size)):
             return at(size)
         high = most

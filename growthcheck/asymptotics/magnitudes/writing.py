@@ -1,6 +1,7 @@
 """From a magnitude back to a formula, as short as a paper would write it."""
 
 from collections.abc import Callable
+from functools import partial
 
 from flint import fmpq
 
@@ -26,20 +27,22 @@ LARGEST_INNER_POWER = 2
 
 def written(e: Estimator, terms: Magnitude, will_do: Callable[[Magnitude], bool] | None = None) -> Formula:
     """A formula of this order. A slightly smaller one is taken where it is plainer and `will_do`."""
-    terms = _with_plain_logs(e, terms, will_do or (lambda smaller: e.order.is_below(terms, smaller)))
+    if will_do or len(terms) < 2:
+        terms = _with_plain_logs(e, terms, will_do)
     if len(terms) < 2:
         return _term(e, terms[0]) if terms else ZERO
     shared = terms[0].only(lambda atom: all(t.only(atom.__eq__) == terms[0].only(atom.__eq__) for t in terms))
     k = _common_root([t / shared for t in terms]) if shared != UNIT else 1
-    summands = sorted(((t / shared) ** (1 / fmpq(k)) for t in terms), key=lambda t: _prominence(e, t))
-    inside = add(*(_term(e, t) for t in summands))
+    summands = _with_plain_logs(e, tuple((t / shared) ** (1 / fmpq(k)) for t in terms))
+    inside = add(*(_term(e, t) for t in sorted(summands, key=partial(prominence, e))))
     if k != 1 and _is_whole(shared ** (1 / fmpq(k))):
         return (inside * _term(e, shared ** (1 / fmpq(k)))) ** written_exponent(k)
     return inside ** written_exponent(k) * _term(e, shared)
 
 
-def _prominence(e: Estimator, t: Term) -> tuple[bool, int, str]:
-    return e.order.is_spelled_out(t), -len(t.powers), repr(t).swapcase()
+def prominence(e: Estimator, t: Term) -> tuple[bool, int, int, str]:
+    """Products of free letters come first, Latin letters before Greek ones, and terms in n alone last."""
+    return e.order.is_spelled_out(t), -len(t.powers), max(map(len, t.names), default=0), repr(t).swapcase()
 
 
 def _is_whole(t: Term) -> bool:
@@ -49,15 +52,16 @@ def _is_whole(t: Term) -> bool:
 def _common_root(terms: list[Term]) -> fmpq | int:
     exponents = [k for t in terms for _, k in t]
     rational = [k for k in exponents if not isinstance(k, Element)]
-    k = gcd(rational)
-    is_plain = len(rational) == len(exponents) and all(
-        -LARGEST_INNER_POWER * k <= j <= LARGEST_INNER_POWER * k for j in rational
-    )
+    k = gcd(rational) if rational else 1
+    is_plain = all(-LARGEST_INNER_POWER * k <= j <= LARGEST_INNER_POWER * k for j in rational)
     return k if is_plain and 0 < k < 1 else 1
 
 
-def _with_plain_logs(e: Estimator, terms: Magnitude, will_do: Callable[[Magnitude], bool]) -> Magnitude:
+def _with_plain_logs(
+    e: Estimator, terms: Magnitude, will_do: Callable[[Magnitude], bool] | None = None
+) -> Magnitude:
     """For u ≥ 1, log u in place of max(1, log u), where other terms, or a new summand 1, cover u near 1."""
+    will_do = will_do or partial(e.order.is_below, terms)
     for i, t in enumerate(terms):
         for atom, k in t:
             u = _term(e, atom.of) if isinstance(atom, Log) and e.order.sign(k) > 0 else None

@@ -15,12 +15,12 @@ from growthcheck.asymptotics.magnitudes.optima import Bracket, Move, ranging
 from growthcheck.asymptotics.magnitudes.terms import UNIT, Magnitude, product
 from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.work import Open
+from growthcheck.asymptotics.work import Open, attempt
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import say
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, symbol
 
 
 def estimator(prover: Prover, domain: Domain) -> Estimator:
@@ -44,7 +44,8 @@ class Estimate:
     def of(e: Estimator, f: Formula, moves: Sequence[Move] = ()) -> Estimate:
         """For an explicit formula, or its optimum over some variables, the innermost first."""
         if moves:
-            return Estimate(e, optima.optimum(ranging(e, [span for span, _ in moves]), f, moves))
+            found = optima.optimum(ranging(e, [span for span, _ in moves]), f, moves)
+            return Estimate(e, found if found.is_tight else _with_middle(e, f, moves, found))
         sign, terms = e.signed(f)
         return Estimate(e, optima.settled(e, optima.bracket(e, terms)), sign, f)
 
@@ -91,3 +92,15 @@ class Estimate:
             if self.sign and self.e.order.is_below((UNIT,), low, strict=True):
                 return INFINITY if self.sign > 0 else -INFINITY
         return "unknown"
+
+
+def _with_middle(e: Estimator, f: Formula, moves: Sequence[Move], found: Bracket) -> Bracket:
+    """A maximum over whole numbers is at least the value half way, where a binomial peaks."""
+    (span, sense), *others = moves
+    if not others and sense < 0 and span.whole and span.high != INFINITY:
+        middle = call("floor", (span.high.args[0] if span.high.op == "floor" else span.high) / 2)
+        with attempt():
+            if e.is_at_most(span.low, middle):
+                there = optima.bracket(e, e.magnitude(f.at(symbol(span.name), middle))).low
+                return optima.settled(e, Bracket(found.low + there, found.high))
+    return found

@@ -13,11 +13,13 @@ from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.magnitudes.algebra import Unbounded
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.terms import Magnitude
+from growthcheck.asymptotics.magnitudes.writing import prominence
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.uniform import conditions
 from growthcheck.asymptotics.uniform.conditions import Margin
 from growthcheck.asymptotics.uniform.estimates import Estimate
 from growthcheck.asymptotics.uniform.witnesses import Sequences, described, witnesses
+from growthcheck.asymptotics.unknowns import choices
 from growthcheck.formula.conditions import GrowthCondition
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import ONE, Formula, N, log, substitute
@@ -64,9 +66,14 @@ def judge(*claims: Claim) -> Judgement:
         return Judgement(Verdict.NO, fails_for=counterexample(*claims))
     if sufficient is None or (sufficient is not necessary and not conditions.can_be_met(e.order, sufficient)):
         found = _witnessed(claims, necessary or ())
-        verdict = Verdict.DEPENDS if len(found) == 2 else Verdict.UNKNOWN
-        return Judgement(verdict, holds_for=found.get(True), fails_for=found.get(False))
+        either_way = Verdict.INCONCLUSIVE if choices(*_subjects(claims)) else Verdict.DEPENDS
+        return Judgement(
+            either_way if len(found) == 2 else Verdict.UNKNOWN,
+            holds_for=found.get(True),
+            fails_for=found.get(False),
+        )
     shortest = conditions.shortest(e.order, sufficient)
+    shortest.sort(key=lambda margin: prominence(e, margin.ratios[0]))
     exact = is_tight or (necessary is not None and all(m.follows(e.order, *necessary) for m in shortest))
     found = _witnessed(claims, shortest)
     return Judgement(
@@ -124,9 +131,14 @@ def _witnessed(
         truth = False if False in found else True if all(found) else None
         return truth if truth in sought else None
 
-    subjects = [f for claim in claims for side in claim[:2] for f in side.ends if f]
-    found = witnesses(e, outcome, subjects, [r for margin in turning for r in margin.ratios], len(sought))
+    found = witnesses(
+        e, outcome, _subjects(claims), [r for margin in turning for r in margin.ratios], len(sought)
+    )
     return {truth: described(sequences, e.letters) for truth, sequences in found.items()}
+
+
+def _subjects(claims: Sequence[Claim]) -> list[Formula]:
+    return [f for claim in claims for side in claim[:2] for f in side.ends if f]
 
 
 def _at(prover: Prover, claim: Claim, sequences: Sequences) -> bool | None:

@@ -10,17 +10,20 @@ from growthcheck.answers.formulas import Growth, Relation, chain
 from growthcheck.asymptotics.cases import Where, by_cases
 from growthcheck.asymptotics.expander import is_quotable
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
+from growthcheck.asymptotics.magnitudes.optima import bracket, settled
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
 from growthcheck.asymptotics.uniform.judgement import Claim, counterexample, is_proved, with_limit
-from growthcheck.asymptotics.work import STEPS_PER_CALL, Undecided, allowance, attempt
+from growthcheck.asymptotics.work import STEPS_PER_CALL, STEPS_PER_QUESTION, Undecided, allowance, attempt
 from growthcheck.formula.conditions import Domain
+from growthcheck.formula.notation import text
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.tree import ZERO, Formula, difference
 
 A = TypeVar("A", bound=Answer)
-LARGEST_TERM = say("A sum of terms that are not negative is of the order of the largest")
-BALANCING = say("Srinivasan's lemma: each rising term meets each falling one, or an end of the range")
+ASSUME_MORE = "; assume may say more of the free letters"
+LARGEST_TERM = say("A sum of positive terms is like its largest")
+BALANCING = say("Srinivasan's lemma, for rising and falling terms")
 
 
 def uniformly(
@@ -37,11 +40,23 @@ def uniformly(
                 e = estimator(prover, domain)
                 found = compute(e)
         except Undecided as stop:
-            return give_up(say(stop.reason, "; assume may say more of the free letters"))
-        return replace(found, derive=lambda: (*e.used, *found.steps))
+            return give_up(say(stop.reason, ASSUME_MORE))
+        return replace(found, derive=lambda: (*lemmas(e), *found.steps))
 
     found = replace(by_cases(domain, in_region, give_up, summarise), domain=domain)
     return replace(found, derive=partial(_by_region, found.cases)) if found.is_split else found
+
+
+def lemmas(e: Estimator) -> tuple[Step, ...]:
+    """The lemmas that an estimator has used on its letters, as far as they changed anything."""
+    steps = []
+    for f, (rule, inner, terms) in list(e.used.items()):
+        if is_quotable(f) and not f.names.isdisjoint(inner.letters):
+            with attempt(), allowance(STEPS_PER_QUESTION), e.prover.oracle.closing():
+                found = Estimate(inner, settled(inner, bracket(inner, terms))).growth
+                if found.scale and text(found.scale) != text(f):
+                    steps.append(Step(say(rule), chain(f, replace(found, tends_to="unknown"))))
+    return tuple(steps)
 
 
 def _by_region(cases: tuple[Answer, ...]) -> tuple[Step, ...]:
@@ -61,7 +76,7 @@ def order(f: Formula, domain: Domain) -> Growth:
 
 
 def order_steps(f: Formula, found: Growth) -> tuple[Step, ...]:
-    return (Step(LARGEST_TERM, chain(f, found)),) if found.scale and is_quotable(f) else ()
+    return (Step(LARGEST_TERM, chain(f, found)),) if found.scale not in (None, f) and is_quotable(f) else ()
 
 
 def compare(f: Formula, g: Formula, domain: Domain) -> Relation:

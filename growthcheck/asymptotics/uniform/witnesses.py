@@ -70,8 +70,8 @@ def described(sequences: Sequences, letters: Iterable[str]) -> Sentence:
     """Such as "p = n, s = 2"."""
     said = [say(symbol(name), " = ", sequences[name]) for name in sorted(letters)]
     thetas = {value for name, value in sequences.items() if choices(symbol(name))}
-    said += [say("the bounds attained" if value == ONE else "the bounded inputs least") for value in thetas]
-    return say(*[part for item in said for part in (", ", item)][1:])
+    bounds = (" with the bounds attained" if value == ONE else " far from the bounds" for value in thetas)
+    return say(*[part for item in said for part in (", ", item)][1:], *bounds)
 
 
 class _Search:

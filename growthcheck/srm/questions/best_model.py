@@ -8,7 +8,6 @@ from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth, chain
 from growthcheck.asymptotics import (
     BALANCING,
-    STEPS_PER_CALL,
     STEPS_PER_QUESTION,
     Estimator,
     Optimum,
@@ -95,31 +94,31 @@ def _balance(inputs: Inputs, approx: Formula, prover: Prover) -> Balance:
     valid, remarks, (approx_as_valid,) = validated(prover, inputs, [approx])
     error, over, b = explicit(approx_as_valid), models(valid), valid.penalty
     _check_error(prover, error, valid)
-    frontier = find_frontier(prover, attained(b), valid)
-    remarks += (say(frontier.remark),) if frontier.remark else ()
     remarks += (_AT_THE_BOUNDS,) if choices(error, b) else ()
     try:
-        with allowance(STEPS_PER_CALL):
+        with allowance(2 * STEPS_PER_QUESTION):
             best = minimum(prover, error + 2 * b, over, radii(valid))
     except Undecided as stop:
-        unknown = _unknown(inputs, approx, stop.reason)
-        remarks = unknown.remarks + remarks
-        return replace(
-            unknown, frontier=frontier.order, frontier_ends_at_M=frontier.ends_at_M, remarks=remarks
+        found = _unknown(inputs, approx, stop.reason)
+    else:
+        limited = is_limited_by_M(prover, attained(best.value), attained(error), valid)
+        when = "With the bounds attained, " if choices(over.high, error, b) else ""
+        found = Balance(
+            source=inputs,
+            approx=approx,
+            comparator=_comparator(prover, best),
+            excess_risk=growth(prover, best.value),
+            limited_by_M=limited,
+            remarks=(say(when, "M limits the rate: more models would give a better one."),) * bool(limited),
         )
-    limited = is_limited_by_M(prover, attained(best.value), attained(error), valid)
-    if limited:
-        remarks = (say("M limits the rate: more models would give a better one."), *remarks)
-    return Balance(
-        source=inputs,
-        approx=approx,
-        comparator=_comparator(prover, best),
-        excess_risk=growth(prover, best.value),
-        frontier=frontier.order,
-        frontier_ends_at_M=frontier.ends_at_M,
-        limited_by_M=limited,
-        remarks=remarks + penalty_used(inputs),
+    frontier = find_frontier(prover, attained(b), valid)
+    remarks = (
+        *found.remarks,
+        *remarks,
+        *[say(frontier.remark)] * bool(frontier.remark),
+        *penalty_used(inputs),
     )
+    return replace(found, frontier=frontier.order, frontier_ends_at_M=frontier.ends_at_M, remarks=remarks)
 
 
 def _balance_uniformly(inputs: Inputs, approx: Formula, e: Estimator) -> Balance:

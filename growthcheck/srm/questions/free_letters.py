@@ -6,26 +6,44 @@ from functools import partial
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth, chain
 from growthcheck.asymptotics import (
+    ASSUME_MORE,
     BALANCING,
     LARGEST_TERM,
     Claim,
     Estimate,
     Estimator,
+    Exhausted,
     Judgement,
     Move,
+    Undecided,
+    estimator,
     explicit,
     growth,
     is_proved,
-    is_quotable,
     is_summable,
     judge,
     predicates,
+    ranging,
+    sole_prover,
+    unknown_growth,
     with_limit,
 )
 from growthcheck.formula.conditions import Span
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import Sentence, Step, say
-from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, N, call, lift
+from growthcheck.formula.tree import (
+    FREE_COMPARATOR,
+    HALF,
+    MODEL,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    Unknown,
+    call,
+    lift,
+    symbol,
+)
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
@@ -34,7 +52,7 @@ from growthcheck.srm.validity.free_letters import audited, model_span, with_all_
 from growthcheck.srm.validity.large_n import RADII
 
 _FINE_RADII = Span(EPS.value, ZERO, HALF, has_high=True)
-_TERM_BY_TERM = say("Such a sum is negligible exactly when each of its terms is")
+_TERM_BY_TERM = say("It vanishes when each term does, that is, when")
 
 
 @dataclass(frozen=True)
@@ -82,18 +100,40 @@ class Estimates:
         }
 
 
+def order_at_any_size(inputs: Inputs, quantity: Formula, unknown: Span) -> Formula | None:
+    """The order of a quantity at the worst model and best radius, uniformly in an unknown that may be n."""
+    x, letter = symbol(unknown.name), symbol(Unknown(unknown.name, "any"))
+    if x == MODEL:
+        x = FREE_COMPARATOR
+    domain = replace(inputs.domain, free=(*inputs.domain.free, letter.value))
+    inputs = replace(
+        inputs.refilled({slot: f.at(x, letter) for slot, f in inputs.filled.items()}), domain=domain
+    )
+    e = ranging(estimator(sole_prover(domain), domain), [replace(unknown, name=letter.value)])
+    found = Estimates.of(e, inputs).at_worst(quantity.at(x, letter)).growth
+    return found.scale.at(letter, x) if found.relation == "Theta" and found.scale else None
+
+
 def report(inputs: Inputs, scope: str, e: Estimator) -> Report:
     valid, assumed, _ = audited(e.prover, inputs)
-    found = Estimates.of(e, inputs if scope == "comparator" else replace(inputs, comparator=None))
-    estimates = found.of_the_bound
-    growths = {name: estimate.growth for name, estimate in estimates.items()}
-    subject = estimates.get("ratio") or estimates.get("penalty")
-    vanishes = judge(Claim.vanishing(subject)) if subject else None
+    inputs = inputs if scope == "comparator" else replace(inputs, comparator=None)
+    try:
+        found = Estimates.of(e, inputs)
+        e, estimates = found.e, found.of_the_bound
+        subject = estimates.get("ratio") or estimates.get("penalty")
+        vanishes = judge(Claim.vanishing(subject)) if subject else None
+        growths = {name: estimate.growth for name, estimate in estimates.items()}
+    except Exhausted:
+        raise
+    except Undecided as stop:
+        estimates, vanishes = {}, Judgement(Verdict.UNKNOWN)
+        names = ["numerator", "ratio"] * bool(inputs.numerator) + ["penalty", "remainder"]
+        growths = dict.fromkeys(names, unknown_growth(say(stop.reason, ASSUME_MORE)))
     if vanishes and vanishes.verdict is Verdict.DEPENDS:
         growths |= {
             name: replace(g, tends_to="depends") for name, g in growths.items() if name != "numerator"
         }
-    confident, summable, delta = _on_delta(found.e, inputs, valid.delta)
+    confident, summable, delta = _on_delta(e, inputs, valid.delta)
     answer = Report(
         source=inputs,
         scope=scope,
@@ -108,7 +148,7 @@ def report(inputs: Inputs, scope: str, e: Estimator) -> Report:
         penalty=growths.get("penalty"),
         remainder=growths.get("remainder"),
     )
-    remarks = (*_examples(vanishes), *notes.remarks(answer), *assumed)
+    remarks = (*_examples(vanishes if estimates else None), *notes.remarks(answer), *assumed)
     return replace(answer, remarks=remarks, derive=partial(_steps, answer, estimates))
 
 
@@ -140,14 +180,11 @@ def _steps(found: Report, estimates: dict[str, Estimate]) -> tuple[Step, ...]:
     name, first = next(iter(estimates.items()))
     t = found.letter("t")
     letter = found.letter("L") if name == "numerator" else t
-    meaning = (letter, "=") if first.formula and is_quotable(first.formula) else ()
-    rule = LARGEST_TERM if first.formula else BALANCING
-    steps = [
-        Step(rule, (*meaning, *chain(first.formula if meaning and first.formula else letter, first.growth)))
-    ]
+    steps = [Step(LARGEST_TERM if first.formula else BALANCING, chain(letter, first.growth))]
     if name == "numerator":
         steps.append(
             Step(say("Divide by 2n, and take the root"), chain(2 * t, estimates["remainder"].growth))
         )
-    steps += [Step(_TERM_BY_TERM, (c.left, "=", call(c.relation, c.right))) for c in found.conditions]
+    for i, c in enumerate(found.conditions):
+        steps.append(Step(say("and") if i else _TERM_BY_TERM, (c.left, "=", call(c.relation, c.right))))
     return tuple(steps)

@@ -52,7 +52,7 @@ def find_frontier(prover: Prover, b: Formula, valid: Inputs) -> Frontier:
             return Frontier(None, "There is no frontier: the remainder vanishes for no model.")
         if point := search.guess():
             order = order_only(growth(prover, point))
-            if search.rises_up_to(FAST) and search.lasts(point * search.slack):
+            if search.rises_throughout() and search.lasts(point * search.slack):
                 return Frontier(order)
             if search.parts_the_models(point):
                 remark = "The frontier holds among the models 1..M; larger ones were not followed."
@@ -80,6 +80,12 @@ class _Search:
         box = box_over(self.prover, Range(MODEL.value, ONE, high, whole=True), self.radius)
         is_cover = not self.radius or box.trend(attained(self.valid.complexity or ONE), EPS.value) in (0, -1)
         return is_cover and box.trend(self.coarse, MODEL.value) == 1
+
+    def rises_throughout(self) -> bool:
+        """Beyond M too. A binomial does not, and to find that out is not worth much work."""
+        with suppress(Undecided), allowance(STEPS_PER_QUESTION // 10):
+            return self.rises_up_to(FAST)
+        return False
 
     def guess(self) -> Formula | None:
         known = N.names.union(self.valid.domain.parameters)

@@ -31,6 +31,7 @@ from growthcheck.formula.tree import (
     ZERO,
     Formula,
     N,
+    Tag,
     call,
     nodes,
     substitute,
@@ -41,9 +42,11 @@ from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import FINITE
 from growthcheck.srm.quantities import Quantities, quantities
 from growthcheck.srm.questions.evaluation import as_sample_size, refuse_heavy_weights
+from growthcheck.srm.questions.free_letters import order_at_any_size
 from growthcheck.srm.questions.in_numbers import STEPS, solved
 from growthcheck.srm.questions.verdicts import verdicts
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS
+from growthcheck.srm.validity.free_letters import valid_domain
 from growthcheck.srm.validity.large_n import validated
 from growthcheck.srm.worst_case import Guarantee
 
@@ -255,6 +258,11 @@ def _for_large_samples(inputs: Inputs, quantity: Formula, span: Span, domain: Do
             worst = found.named("numerator" if quantity == inputs.numerator else "penalty")
             if found.obstacle is None and is_quotable(worst):
                 return worst
+    with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
+        if order := order_at_any_size(
+            replace(inputs, domain=_with_validity(inputs, span, domain)), quantity, span
+        ):
+            return Formula("Theta", (order,), Tag(span.name, 0))
     if is_over_models:
         raise InputError("the worst model is not known for every value of the letters; give the comparator m")
     raise InputError("the best radius is not known for every value of the letters; give eps one with let")
@@ -273,16 +281,6 @@ def _valid_region(inputs: Inputs, span: Span, domain: Domain) -> Condition:
 
 
 def _with_validity(inputs: Inputs, span: Span, domain: Domain) -> Domain:
-    """The domain with what the free inputs need in order to be valid."""
-    M, m = inputs.M, inputs.comparator
-    rules = [Comparison(f, ">=", ONE) for f in (M, inputs.complexity if inputs.kind == "K" else None, m) if f]
-    rules += [Comparison(inputs.delta, "<", ONE), *([Comparison(m, "<=", M)] if m and M else [])]
-    known = {*domain.free, *domain.parameters, N.value}
-    needed = (
-        c
-        for c in rules
-        if c.names <= known - ({span.name} - N.names)
-        and any(f.op == "symbol" and f.value in domain.free for f in c.sides)
-        and not (span.name == N.value and N.value in c.names)
-    )
-    return replace(domain, bounds=tuple(dict.fromkeys((*domain.bounds, *needed))))
+    """The domain with what the free letters need in order to be valid, whatever the unknown is."""
+    moving = {span.name, *(FREE_COMPARATOR.names if span.name == MODEL.value else ())}
+    return domain.bounded_by(c for c in valid_domain(inputs, domain).bounds if c.names.isdisjoint(moving))

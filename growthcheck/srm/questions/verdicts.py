@@ -39,6 +39,8 @@ STEPS_FOR_DELTA = 10_000
 def verdicts(inputs: Inputs, *, all_models: bool = False) -> Report:
     """The report on the comparator; without one, or for `all_models`, on the worst model."""
     scope = "comparator" if inputs.comparator and not all_models else "uniform"
+    if all_models and not has_free_letters(others := replace(inputs, comparator=None)):
+        inputs = others if has_free_letters(inputs) else inputs
     compute, give_up = partial(_report, inputs, scope), partial(_unknown, inputs, scope)
     if has_free_letters(inputs):
         domain = valid_domain(inputs, inputs.domain)

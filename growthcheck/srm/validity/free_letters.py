@@ -48,8 +48,13 @@ def valid_domain(inputs: Inputs, domain: Domain) -> Domain:
     with suppress(Undecided), allowance(STEPS_PER_QUESTION):
         e = estimator(sole_prover(domain), domain)
         for rules in (_on_counts(inputs), _on_models(inputs)):
-            lettered = (rule for rule in rules if _is_lettered(inputs, rule.smaller, rule.larger))
-            needed = [_bound(rule) for rule in lettered if not _holds(e, rule)]
+            weakest = (_reduced(e, rule._replace(larger=_top(rule.larger))) for rule in rules)
+            shown = (
+                r
+                for r in weakest
+                if _is_lettered(inputs, r.smaller, r.larger) and not (r.larger - r.smaller).is_free
+            )
+            needed = list(dict.fromkeys(_bound(rule) for rule in shown if not _holds(e, rule)))
             domain = domain.bounded_by(needed)
             if needed and not (e := e.within(*needed)).is_consistent():
                 raise InputError(
@@ -64,6 +69,26 @@ def _bound(rule: Rule) -> Comparison:
     if rule.smaller.names:
         return Comparison(rule.smaller, "<" if rule.strict else "<=", rule.larger)
     return Comparison(rule.larger, ">" if rule.strict else ">=", rule.smaller)
+
+
+def _reduced(e: Estimator, rule: Rule) -> Rule:
+    """An equivalent rule on a part of the formula, as p ≥ 1 is for √(log p / n) ≥ 0 and for p^m ≥ 1."""
+    f, is_nought, is_one = rule.larger, rule.smaller == ZERO, rule.smaller == ONE
+
+    def is_positive(g: Formula) -> bool:
+        return e.is_at_most(ZERO, explicit(g), strict=True)
+
+    if is_nought and f.op == "mul" and len(rest := [g for g in f.args if not is_positive(g)]) == 1:
+        return _reduced(e, rule._replace(larger=rest[0]))
+    if is_nought and f.op == "log":
+        return _reduced(e, rule._replace(smaller=ONE, larger=f.args[0]))
+    if is_one and f.op == "exp":
+        return _reduced(e, rule._replace(smaller=ZERO, larger=f.args[0]))
+    is_root = f.op == "pow" and f.args[1].op == "number" and 0 < f.args[1].value < 1
+    is_power = f.op == "pow" and all(map(is_positive, f.args))
+    if (is_nought and is_root) or (is_one and (is_power or (f.op == "floor" and not rule.strict))):
+        return _reduced(e, rule._replace(larger=f.args[0]))
+    return rule
 
 
 def _holds(e: Estimator, rule: Rule) -> bool:
@@ -161,7 +186,7 @@ def with_all_rules(e: Estimator, inputs: Inputs) -> Estimator:
         spans = spans + [RADII.span] * (inputs.has_free_radius and rule.larger.holds(EPS))
         is_audited = rule.keyword == WEIGHTS.keyword and not _is_lettered(inputs, rule.larger)
         if not is_audited and not _holds(ranging(e, spans) if spans else e, rule):
-            raise Undecided(f"{rule.name} was not shown to be {rule.words}", " in every model" * is_uniform)
+            raise Undecided(f"{rule.name} was not shown to be {rule.words}", " in every model" * bool(spans))
     if inputs.weights and inputs.weights.holds(MODEL) and _is_lettered(inputs, inputs.weights):
         _require_summable(ranging(e, everywhere), inputs)
     return e
