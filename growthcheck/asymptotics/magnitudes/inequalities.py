@@ -93,7 +93,7 @@ class Inequalities:
         return b.op == "floor" and holds(a + 1, b.args[0])
 
     def _at_ends(self, gap: Formula, strict: bool) -> bool:
-        """For a gap that is monotone in its one letter: at a bound of that letter, where expansions decide."""
+        """For a gap that is monotone in its one letter: at a bound of it, where expansions decide."""
         name, *others = gap.names & self.letters
         if others or not gap.holds(N):
             return False
