@@ -7,8 +7,9 @@ logarithm.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import product as choices_of
 from typing import NamedTuple
 
 from growthcheck.asymptotics.magnitudes.algebra import least_of, logarithm, power, substituted
@@ -184,11 +185,16 @@ def alternatives(order: Ordering, t: Term, x: Letter) -> tuple[int, list[Term]]:
     return 0, [t]
 
 
-def branches(order: Ordering, t: Term, x: Letter) -> Iterator[Term]:
-    """The terms without sums in x among which t chooses."""
-    side, parts = alternatives(order, t, x)
-    for part in parts:
-        yield from branches(order, part, x) if side else [part]
+def branches(order: Ordering, terms: Iterable[Term], x: Letter) -> list[Magnitude]:
+    """Magnitudes without sums in x, of which the least is the sum of these terms."""
+
+    def of_term(t: Term) -> list[Magnitude]:
+        side, parts = alternatives(order, t, x)
+        if side < 0:
+            return [branch for part in parts for branch in of_term(part)]
+        return branches(order, parts, x) if side else [(t,)]
+
+    return [total(choice) for choice in choices_of(*map(of_term, terms))]
 
 
 def threshold(

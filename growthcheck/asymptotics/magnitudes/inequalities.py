@@ -32,24 +32,23 @@ class Inequalities:
         self._known: dict[tuple[Formula, Formula, bool], bool] = {}
 
     @cached_property
-    def _oracle(self) -> Oracle:
+    def _oracle(self) -> Oracle | None:
+        """None if the bounds contradict one another."""
         names = self.letters | _SOME_N.names
         oracle = Oracle(lambda name: name in names or is_hidden(name), self.prover.oracle, exact=False)
         oracle.closed = True
         smooth = (fact for fact in self.facts if not _has_corners(*fact[:2]))
-        for small, large, strict in [(_LARGE, N, False), *smooth]:
-            with suppress(Undecided), oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
-                gap = self.prover.enter(oracle).germ(_fixed(large - small))
-                if not (gap.scale or gap.wobbles):
-                    oracle.restrict(gap, _STRICT if strict else _WEAK)
-        return oracle
+        with suppress(Impossible):
+            for small, large, strict in [(_LARGE, N, False), *smooth]:
+                with suppress(Undecided), oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
+                    gap = self.prover.enter(oracle).germ(_fixed(large - small))
+                    if not (gap.scale or gap.wobbles):
+                        oracle.restrict(gap, _STRICT if strict else _WEAK)
+            return oracle
+        return None
 
     def is_consistent(self) -> bool:
-        """False if the bounds contradict one another."""
-        try:
-            return bool(self._oracle)
-        except Impossible:
-            return False
+        return self._oracle is not None
 
     def is_at_most(self, a: Formula, b: Formula, *, strict: bool = False) -> bool:
         """Whether a ≤ b, or a < b if strict, is proved."""
@@ -73,8 +72,9 @@ class Inequalities:
         spend(20)
         if self._by_shape(a, b, strict) or self._at_ends(b - a, strict):
             return True
-        with suppress(Undecided), self._oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
-            return all(sign >= strict for sign in self._least_signs(_fixed(b - a)))
+        if oracle := self._oracle:
+            with suppress(Undecided), oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
+                return all(sign >= strict for sign in self._least_signs(oracle, _fixed(b - a)))
         return False
 
     def _by_shape(self, a: Formula, b: Formula, strict: bool) -> bool:
@@ -112,9 +112,9 @@ class Inequalities:
         is_product = f.op == "mul" and all(map(self._is_plainly_positive, f.args))
         return is_root or is_product or is_positive(f, self.letters | N.names)
 
-    def _least_signs(self, f: Formula) -> Iterator[int]:
+    def _least_signs(self, root: Oracle, f: Formula) -> Iterator[int]:
         """The least sign of f in each region of the letters."""
-        for oracle in Oracle(self._oracle.owns, self._oracle, exact=False).queue:
+        for oracle in Oracle(root.owns, root, exact=False).queue:
             with suppress(Impossible):
                 yield self.prover.enter(oracle).signs(f)[0]
 

@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import permutations
-from itertools import product as choices_of
 from typing import NamedTuple
 
 from growthcheck.asymptotics.magnitudes import crossings
@@ -142,7 +141,7 @@ def _least_of_sum(e: Estimator, terms: Sequence[Term], span: Span) -> Magnitude:
 
 def least(e: Estimator, terms: Magnitude, span: Span) -> Magnitude:
     """The order of the infimum over one variable. A minimum is tried as each of its branches."""
-    options = choices_of(*(list(crossings.branches(e.order, t, letter(span))) for t in terms))
+    options = crossings.branches(e.order, terms, letter(span))
     found = [_least_of_sum(e, e.order.pruned(option, plainly=True), span) for option in options]
     return least_of(e.order, *map(e.order.settled, found)) if found[1:] else found[0]
 

@@ -12,7 +12,7 @@ from growthcheck.asymptotics.magnitudes.algebra import substituted
 from growthcheck.asymptotics.magnitudes.crossings import branches, exponentials, threshold
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Bracket, letter, ranging, summands
-from growthcheck.asymptotics.magnitudes.terms import UNIT, Exponent, Magnitude, Term, lowest_terms
+from growthcheck.asymptotics.magnitudes.terms import UNIT, Exponent, Magnitude, Term, lowest_terms, total
 from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem
 from growthcheck.asymptotics.prover import Prover
@@ -84,7 +84,7 @@ class Orders:
             if not e.order.is_below(
                 substituted(e.order, terms, {x: self.place}), self.value.low, strict=True
             ):
-                level = (t for part in terms for t in branches(e.order, part, x) if self._matters(t))
+                level = (t for t in total(branches(e.order, terms, x)) if self._matters(t))
                 found[g] = next((lowest_terms(t.exponent(x)) for t in level), 0)
         return found
 
