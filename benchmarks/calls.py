@@ -11,6 +11,7 @@ from statistics import median
 import numpy as np
 
 import growthcheck as gc
+from benchmarks.theorems import free_schedules, pairs
 
 
 def timed(call, *args, **keywords):
@@ -61,6 +62,22 @@ def per_schedule(schedules):
         )
 
 
+def theorems(schedules, seed):
+    unit = median(timed(gc.analyze, **schedule.inputs)[0] for schedule in schedules)
+    runs = {
+        "`balance` of a textbook pair": [
+            timed(lambda i=inputs, a=error: gc.Schedule(**i).balance(a)) for inputs, error in pairs(seed, 100)
+        ],
+        "`analyze` with free letters": [timed(gc.analyze, **inputs) for inputs in free_schedules(seed, 100)],
+    }
+    for name, found in runs.items():
+        ratios, decided = [seconds / unit for seconds, _ in found], sum(not a.is_unknown for _, a in found)
+        yield (
+            f"{name} / `analyze`, median and worst ({decided} decided)",
+            f"{median(ratios):.1f}, {max(ratios):.0f}",
+        )
+
+
 def parameters():
     inputs = {"M": "exp(n^a)", "K": "exp(c m log n)", "m": "floor(n^b)", "delta": "n^-p"}
     tied = {"M": "exp(n^a)", "K": "exp(n^b + n^c)", "delta": "exp(-n^d)"}
@@ -98,6 +115,13 @@ def selector():
     yield "`select` on 10^8 losses / NumPy's `mean`", f"{ours / theirs:.2f}"
 
 
-def all_ratios(schedules):
-    for rows in (start_up(), per_schedule(schedules), parameters(), scaling(schedules), selector()):
+def all_ratios(schedules, seed):
+    for rows in (
+        start_up(),
+        per_schedule(schedules),
+        theorems(schedules, seed),
+        parameters(),
+        scaling(schedules),
+        selector(),
+    ):
         yield from rows

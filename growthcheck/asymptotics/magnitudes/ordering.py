@@ -7,9 +7,10 @@ there is none. The converse fails, so "not proved" never means "false".
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import permutations
 from itertools import product as choices_of
 from typing import NamedTuple
@@ -62,6 +63,7 @@ class Ordering:
     prover: Prover
     letters: frozenset[str]
     hypotheses: tuple[Hypothesis, ...] = ()
+    _written: dict[Hashable, Clause] = field(default_factory=dict, compare=False)
     _proved: dict[Hypothesis, bool] = field(default_factory=dict, init=False, compare=False)
 
     def assuming(self, *hypotheses: Hypothesis) -> Ordering:
@@ -117,10 +119,12 @@ class Ordering:
     def is_plainly_below(self, small: Term, large: Term) -> bool:
         """The part of `is_below` that needs no search: atom by atom, with no case split."""
         ratio = small / large
+        free = [(self._side(atom), k) for atom, k in ratio if _depth(atom) is None]
+        if not all(side for side, _ in free):
+            return False
         with suppress(Open), self.prover.oracle.closing():
-            free = ratio.only(lambda atom: _depth(atom) is None)
-            is_bounded = all(self._side(atom) * self.sign(k) < 0 for atom, k in free)
-            return is_bounded and self.size(ratio / free) != 1
+            is_bounded = all(side * self.sign(k) < 0 for side, k in free)
+            return is_bounded and self.size(ratio.only(lambda atom: _depth(atom) is not None)) != 1
         return False
 
     def pruned(self, terms: Iterable[Term], *, plainly: bool = False) -> Magnitude:
@@ -188,10 +192,19 @@ class Ordering:
                 pending += atoms_in(total(h.small + h.large for h in facts))
         logs = [atom for atom in seen if isinstance(atom, Log)]
         return [
-            *(self._any_of(*([(b / a, h.strict)] for b in h.large)) for h in hypotheses for a in h.small),
-            *map(self._slowness, logs),
-            *(self._monotony(a, b) for a, b in permutations(logs, 2)),
+            *(self._kept(self._domination, a, h.large, h.strict) for h in hypotheses for a in h.small),
+            *(self._kept(self._slowness, L) for L in logs),
+            *(self._kept(self._monotony, a, b) for a, b in permutations(logs, 2)),
         ]
+
+    def _kept(self, rule: Callable[..., Clause], *args: Hashable) -> Clause:
+        """A clause is written once, for this ordering and all that assume more."""
+        if (key := (rule.__name__, args)) not in self._written:
+            self._written[key] = rule(*args)
+        return self._written[key]
+
+    def _domination(self, small: Term, large: Magnitude, strict: bool) -> Clause:
+        return self._any_of(*([(t / small, strict)] for t in large))
 
     def _slowness(self, L: Log) -> Clause:
         """Either u and its logarithm are bounded, or the logarithm is unbounded and below a power of u."""
@@ -236,6 +249,7 @@ class Ordering:
         ]
 
 
+@lru_cache(maxsize=1024)
 def _depth(atom: Atom) -> int | None:
     """0 for n, 1 for log n, and so on; None for any other atom."""
     if not isinstance(atom, Log):

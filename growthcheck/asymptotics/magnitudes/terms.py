@@ -29,9 +29,15 @@ class Atom:
     formula: Formula
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Atom) and type(self) is type(other) and self.formula == other.formula
+        return self is other or (
+            isinstance(other, Atom) and type(self) is type(other) and self.formula == other.formula
+        )
 
     def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
         return hash(self.formula)
 
     def __pow__(self, k: Exponent) -> Term:
@@ -98,8 +104,11 @@ class Term:
     """Atoms with their exponents, which may hold parameters."""
 
     def __init__(self, powers: Mapping[Atom, Exponent]) -> None:
-        self.powers = {atom: k for atom, k in zip(powers, map(_plain, powers.values()), strict=True) if k}
-        self._key = frozenset((a, k.key if isinstance(k, Element) else k) for a, k in self.powers.items())
+        self.powers = {atom: _plain(k) if type(k) is Element else k for atom, k in powers.items() if k}
+
+    @cached_property
+    def _key(self) -> frozenset[tuple[Atom, object]]:
+        return frozenset([(a, k.key if type(k) is Element else k) for a, k in self.powers.items()])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self._key == other._key
@@ -112,19 +121,24 @@ class Term:
 
     def __mul__(self, other: Term) -> Term:
         spend(2)
-        return Term(self.powers | {atom: k + self.exponent(atom) for atom, k in other})
+        own = self.powers
+        if not (own and other.powers):
+            return self if own else other
+        return Term(own | {atom: own.get(atom, 0) + k for atom, k in other.powers.items()})
 
     def __pow__(self, k: Exponent) -> Term:
-        return Term({atom: j * k for atom, j in self})
+        return Term({atom: j * k for atom, j in self.powers.items()})
 
     def __truediv__(self, other: Term) -> Term:
-        return self * other**-1
+        spend(2)
+        own = self.powers
+        return Term(own | {atom: own.get(atom, 0) - k for atom, k in other.powers.items()})
 
     def exponent(self, atom: Atom) -> Exponent:
         return self.powers.get(atom, 0)
 
     def only(self, chosen: Callable[[Atom], bool]) -> Term:
-        return Term({atom: k for atom, k in self if chosen(atom)})
+        return Term({atom: k for atom, k in self.powers.items() if chosen(atom)})
 
     def without(self, atom: Atom) -> Term:
         return self.only(atom.__ne__)

@@ -49,7 +49,7 @@ from growthcheck.formula.tree import (
 
 LONGEST_LIST = 64
 CORRECTIONS = 3
-STEPS_FOR_CONSTANTS = STEPS_PER_QUESTION // 4
+STEPS_FOR_CONSTANTS = STEPS_PER_QUESTION // 6
 
 
 def minimum(prover: Prover, f: Formula, over: Range, inner: Range | None = None) -> Optimum:

@@ -78,11 +78,16 @@ class _Search:
     """Depth first, a letter at a time. Each premise is tested as soon as its letters have values."""
 
     def __init__(self, e: Estimator, prover: Prover, turning: Iterable[Term]) -> None:
-        self.prover, self.letters = prover, sorted(e.letters)
-        self.premises = list(_premises(e))
+        self.prover, self.premises = prover, list(_premises(e))
+        self.letters = sorted(e.letters, key=lambda name: (-self._constraint(name, e.letters), name))
         assumed = (small / large for h in e.order.hypotheses for small in h.small for large in h.large)
         self.hints = list(dict.fromkeys(f for t in (*turning, *assumed) for f in _turning_points(e, t)))
         self._met: dict[Premise, bool] = {}
+
+    def _constraint(self, name: str, letters: frozenset[str]) -> int:
+        """Letters that are bounded alone, and then those in many premises, are settled first."""
+        held = [letters & frozenset().union(*(f.names for f in formulas)) for _, formulas in self.premises]
+        return sum(name in names for names in held) + len(held) * ({name} in held)
 
     def allowed(self, subjects: Iterable[Formula]) -> Iterator[Sequences]:
         """Searches that start from different stocks take turns, so that extreme sequences come early."""

@@ -30,6 +30,8 @@ from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.quantities import ALL_MODELS, radii
 from growthcheck.srm.validity.audit import models
 
+STEPS_IN_PASSING = 4_000
+
 
 class Frontier(NamedTuple):
     """The order at which the penalty stops vanishing, or a remark on why none is reported."""
@@ -45,8 +47,9 @@ def find_frontier(prover: Prover, b: Formula, valid: Inputs) -> Frontier:
         return Frontier(None, "There is no frontier: the penalty is the same for every model.")
     with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
         radius = radii(valid)
-        if point := vanishing_order(prover, b, ALL_MODELS.span, radius and radius.span):
-            return Frontier(order_only(growth(prover, point)))
+        with suppress(Undecided), allowance(2 * STEPS_IN_PASSING):
+            if point := vanishing_order(prover, b, ALL_MODELS.span, radius and radius.span):
+                return Frontier(order_only(growth(prover, point)))
         search = _Search(prover, b, valid)
         if search.lasts(ONE) and search.rises_up_to(search.last):
             return Frontier(None, "There is no frontier: the remainder vanishes for no model.")
@@ -83,7 +86,7 @@ class _Search:
 
     def rises_throughout(self) -> bool:
         """Beyond M too. A binomial does not, and to find that out is not worth much work."""
-        with suppress(Undecided), allowance(STEPS_PER_QUESTION // 10):
+        with suppress(Undecided), allowance(STEPS_IN_PASSING):
             return self.rises_up_to(FAST)
         return False
 

@@ -34,7 +34,7 @@ def is_limited_by_M(prover: Prover, least: Formula, error: Formula, valid: Input
     """
     if valid.M is None:
         return False
-    with prover.tentative() as prover, suppress(Undecided), allowance(STEPS_PER_QUESTION):
+    with prover.tentative() as prover, suppress(Undecided), allowance(STEPS_PER_QUESTION // 10):
         further = Range(MODEL.value, attained(models(valid).high), FAST, whole=True)
         if _ends_at(prover, further.low, valid):
             return False
@@ -52,15 +52,14 @@ def is_limited_by_M(prover: Prover, least: Formula, error: Formula, valid: Input
         def order_over(span: Range, penalty: Formula) -> tuple[Formula, Formula | None]:
             return least_order(prover, error + 2 * penalty, [r.span for r in (radius, span) if r])
 
+        is_dear = box.sign(error, 1) in (0, 1) and box.trend(b, MODEL.value, 0) == 1
+        if is_dear and is_no_better(at(b, further.low)):
+            return False
         # The search is cheapest if no more than M models pay for it.
         if is_no_better(order_over(ALL_MODELS, attained(valid.penalty))[0]):
             return False
         low, high = order_over(further, b)
-        if is_no_better(low) or (
-            box.sign(error, 1) in (0, 1)
-            and box.trend(b, MODEL.value) == 1
-            and is_no_better(at(b, further.low))
-        ):
+        if is_no_better(low):
             return False
         beyond = call("ceil", further.low * slack_beside(b))
         if _is_valid_on(box, valid) and box.sign(error) in (0, 1):
