@@ -28,6 +28,7 @@ from growthcheck.asymptotics.work import (
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import (
+    BINDERS,
     INFINITY,
     MINUS_ONE,
     ZERO,
@@ -40,7 +41,7 @@ from growthcheck.formula.tree import (
 )
 
 MINUS_INFINITY = -INFINITY
-_ROUGH = ("sin", "cos", "floor", "ceil", "sum")
+_ROUGH = ("sin", "cos", "floor", "ceil", *BINDERS)
 
 
 class End(NamedTuple):

@@ -30,6 +30,7 @@ from growthcheck.formula.closed_sums import Indices, closed_form, separated
 from growthcheck.formula.functions import unfolded
 from growthcheck.formula.shape import whole_ends
 from growthcheck.formula.tree import (
+    BINDERS,
     INFINITY,
     ONE,
     ZERO,
@@ -109,7 +110,7 @@ def _summed(expander: Expander, f: Formula) -> Formula:
 def _term(h: Formula, name: str, index: Formula) -> Formula:
     """One term, with sequences of its own for the O-terms that were written under the sum."""
     own = [choice for choice in choices(h) if is_per_index(choice)]
-    if any(g.op == "sum" and not g.names.isdisjoint(own) for g in nodes(h)):
+    if any(g.op in BINDERS and not g.names.isdisjoint(own) for g in nodes(h)):
         raise Undecided("nested sums of terms that are only bounded are not expanded")
     if own:
         # The choices in all terms are hidden from the search for witnesses, which would make them equal.

@@ -24,7 +24,7 @@ from growthcheck.certified.values import RECIPROCAL, Value, add, mul, neg, power
 from growthcheck.certified.work import Unable, Undefined, Work
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import MINUS_ONE, Formula, N, difference, height_bits, nodes
+from growthcheck.formula.tree import BINDERS, MINUS_ONE, Formula, N, difference, height_bits, nodes
 
 GUARD_BITS = 64
 EXTRA_BITS = (0, 256, 2048)
@@ -228,7 +228,7 @@ class SignClaim:
         parts = [node for f in gauge.formulas for node in nodes(f)]
         self._alternates = any(f.op == "pow" and f.args[0] == MINUS_ONE for f in parts)
         # A sum without a value on a range may still have one where it is empty.
-        self._no_value_on_ranges = ANY if any(f.op == "sum" for f in parts) else NO_VALUE
+        self._no_value_on_ranges = ANY if any(f.op in BINDERS for f in parts) else NO_VALUE
 
     def probe(self, x: Point) -> Probe:
         signs, margin = self.read(x)

@@ -229,7 +229,7 @@ def _may_step(box: Box, f: Formula, x: Formula) -> bool:
         return False
     if f.op in _CONTINUOUS:
         return any(_may_step(box, arg, x) for arg in f.args)
-    if f.op == "sum":
+    if f.op in ("sum", "product"):
         return any(end.holds(x) for end in f.args[1:]) or _may_step(box, f.args[0], x)
     if inner := definition(f):
         return _may_step(box, inner, x)

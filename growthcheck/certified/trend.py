@@ -19,6 +19,7 @@ from growthcheck.formula import shape
 from growthcheck.formula.calculus import NotSmooth, derivative, logarithmic_derivative
 from growthcheck.formula.functions import FUNCTIONS, definition
 from growthcheck.formula.tree import (
+    BINDERS,
     MINUS_ONE,
     Formula,
     mul,
@@ -95,7 +96,7 @@ def _by_slope(box: Evaluator, f: Formula, x: Formula) -> shape.Sign:
 
 def _smoothed(box: Evaluator, f: Formula, name: str) -> Formula:
     """f without the kinks and steps that lie outside the box."""
-    if name not in f.names or f.op == "sum":
+    if name not in f.names or f.op in BINDERS:
         return f
     if inner := definition(f):
         return _smoothed(box, inner, name)

@@ -43,7 +43,7 @@ _TESTS = {
     "~": predicates.is_equivalent,
     "Theta": predicates.is_of_order,
 }
-_JUMPS = ("floor", "ceil", "sum")
+_JUMPS = ("floor", "ceil", "sum", "product")
 _MIRRORED = {"Omega": "O", "omega": "o"}
 _NEGLIGIBLE = 1 / log(log(FAST))
 _FACTORS = {"o": 1 / log(log(log(N))), "omega": log(log(log(N)))}

@@ -14,7 +14,7 @@ from typing import Protocol, Self
 
 from growthcheck.formula.functions import FUNCTIONS, definition
 from growthcheck.formula.functions.record import Stretch, Whole
-from growthcheck.formula.tree import ZERO, Formula, call, is_whole, log
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, call, is_finite_sum, is_whole, log
 
 Sign = int | None
 
@@ -69,8 +69,8 @@ def is_integer(f: Formula, names: frozenset[str]) -> bool:
 
 def whole_ends(low: Formula, high: Formula, names: frozenset[str]) -> tuple[Formula, Formula]:
     """The first and the last integer from low to high, when these names are positive integers."""
-    first, last = (x if is_integer(x, names) else call(op, x) for op, x in (("ceil", low), ("floor", high)))
-    return first, last
+    first = low if is_integer(low, names) else call("ceil", low)
+    return first, high if high == INFINITY or is_integer(high, names) else call("floor", high)
 
 
 @lru_cache(maxsize=4096)
@@ -136,7 +136,7 @@ def sign_by_shape(judge: Judge, f: Formula) -> Sign:
             return 1 if judge.is_at_most(ZERO, top) else None
         case "kink", (_, _, *branches):
             return common(map(judge.sign, branches))
-        case "sum", _:
+        case "sum", _ if is_finite_sum(f):
             inside, summand = judge.inside(f)
             return inside.sign(summand)
     if (function := FUNCTIONS.get(f.op)) is None:
@@ -163,7 +163,7 @@ def trend_by_shape(judge: Judge, f: Formula) -> Sign:
             variable, jump = f.value
             switch = jump if judge.moves(variable) else None if judge.moves(a) or judge.moves(b) else 0
             return common([switch, *map(judge.trend, branches)])
-        case "sum", (_, first, last):
+        case "sum", (_, first, last) if is_finite_sum(f):
             inside, summand = judge.inside(f)
             lengthens = common([judge.trend(last), product([-1, judge.trend(first)])])
             return common([product([lengthens, inside.sign(summand)]), inside.trend(summand)])

@@ -33,6 +33,7 @@ _FUNCTIONS: dict[str, Any] = {
     "pow": sympy.Pow,
     **{op: getattr(sympy, f.sympy) for op, f in FUNCTIONS.items() if f.sympy and hasattr(sympy, f.sympy)},
 }
+_BINDERS: dict[str, Any] = {"sum": sympy.Sum, "product": sympy.Product, "integral": sympy.Integral}
 _RELATIONS: dict[str, Any] = {
     "<": sympy.Lt,
     "<=": sympy.Le,
@@ -109,8 +110,8 @@ def _expression(f: Formula, symbols: Symbols) -> Any:
         return _CONSTANTS[f]
     if f.op == "mul" and (term := _monomial(f, symbols)) is not None:
         return term
-    if f.op == "sum":
-        return _series(f, symbols)
+    if f.op in tree.BINDERS:
+        return _binder(f, symbols)
     if f.op not in _FUNCTIONS and (inner := definition(f)):
         return _expression(inner, symbols)
     args = [_expression(arg, symbols) for arg in f.args]
@@ -139,12 +140,13 @@ def _symbol(name: str, symbols: Symbols) -> Any:
     return dict(symbols).get(name, sympy.Symbol(name))  # type: ignore[no-untyped-call]
 
 
-def _series(f: Formula, symbols: Symbols) -> Any:
-    """A sum whose index has no assumption that one of its values breaks."""
+def _binder(f: Formula, symbols: Symbols) -> Any:
+    """A sum, product or integral whose index has no assumption that one of its values breaks."""
     first, last = (_expression(end, symbols) for end in f.args[1:])
-    if not fits(_symbol(f.value, symbols), _index_from(first)):
+    values = _real_between(first, last) if f.op == "integral" else _index_from(first)
+    if not fits(_symbol(f.value, symbols), values):
         symbols = tuple(item for item in symbols if item[0] != f.value)
-    return sympy.Sum(_expression(f.args[0], symbols), (_symbol(f.value, symbols), first, last))  # type: ignore[no-untyped-call]
+    return _BINDERS[f.op](_expression(f.args[0], symbols), (_symbol(f.value, symbols), first, last))
 
 
 def _nesting(f: Formula) -> int:
@@ -247,8 +249,9 @@ def _compound(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
     if isinstance(x, sympy.Order):
         # SymPy's O takes either sign: it makes exp(O(n)) of exp(-O(n)).
         return tree.call("signed_O", _formula(x.expr, seen))
-    if isinstance(x, sympy.Sum):
-        return _sum(x, seen)
+    for binder, kind in _BINDERS.items():
+        if type(x) is kind:
+            return _nested(binder, x, seen)
     if isinstance(x, sympy.UnevaluatedExpr | sympy.Poly):
         return _formula(x.args[0], seen)
     if isinstance(x, sympy.FallingFactorial | sympy.RisingFactorial):
@@ -317,10 +320,12 @@ def _is_ours(x: Any) -> bool:
     return bool(x.is_Symbol or x.is_Rational or x in _FORMULAS)
 
 
-def _sum(x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
+def _nested(op: str, x: Any, seen: dict[int, tuple[Any, Formula]]) -> Formula:
     total = _formula(x.function, seen)
     for index, *ends in x.limits:
-        total = Formula("sum", (total, *[_formula(end, seen) for end in ends]), index.name)
+        if len(ends) < 2:
+            raise InputError(f"an indefinite integral has no value; write Integral(f, ({index}, a, b))")
+        total = Formula(op, (total, *[_formula(end, seen) for end in ends]), index.name)
     return total
 
 
@@ -335,6 +340,7 @@ def _undefined(x: Any, args: tuple[Formula, ...]) -> Formula:
 
 # Our sum runs over the whole numbers between its ends, and is 0 if there are none. SymPy's steps by one
 # from its first end, and where the ends are reversed it is minus the sum over the gap (Karr's convention).
+# Products differ likewise, and integrals agree.
 Known = Mapping[str, Any]
 """For some names, a SymPy expression that has the properties which are known of them."""
 
@@ -345,7 +351,7 @@ def with_our_sums(f: Formula, domain: Domain) -> Formula:
 
 
 def _has_sum(f: Formula) -> bool:
-    return any(node.op == "sum" for node in tree.nodes(f))
+    return any(node.op in ("sum", "product") for node in tree.nodes(f))
 
 
 def _known(domain: Domain) -> Known:
@@ -363,8 +369,18 @@ def _index_from(first: Any) -> Any:
     return first + any_number(integer=True, nonnegative=True)
 
 
+def _real_between(first: Any, last: Any) -> Any:
+    """A number strictly between the ends of an integral."""
+    are_nonnegative = first.is_extended_nonnegative and last.is_extended_nonnegative
+    return any_number(positive=True) if are_nonnegative else any_number(real=True)
+
+
 def _resummed(f: Formula, known: Known, rewrite: Callable[[Formula, Known], Formula]) -> Formula:
-    if f.op == "sum":
+    if f.op == "integral":
+        term, *ends = f.args
+        inside = _resummed(term, {**known, f.value: any_number(real=True)}, rewrite)
+        return tree.rebuild(f, (inside, *(_resummed(end, known, rewrite) for end in ends)))
+    if f.op in tree.BINDERS:
         return rewrite(tree.with_own_index(f), known)
     return tree.rebuild(f, tuple([_resummed(arg, known, rewrite) for arg in f.args]))
 
@@ -376,35 +392,38 @@ def _facts(f: Formula, known: Known) -> Any:
 def _is_forward(first: Formula, last: Formula, known: Known) -> bool:
     """Whether last ≥ first − 1 is sure, which is where the two kinds of sum agree."""
     ends = last.args if last.op == "max" else (last,)
-    return any(_facts(end - first + 1, known).is_extended_nonnegative for end in ends)
+    return last == tree.INFINITY or any(
+        _facts(end - first + 1, known).is_extended_nonnegative for end in ends
+    )
 
 
 def _as_sympy_sums(f: Formula, known: Known) -> Formula:
     first, last = (_resummed(end, known, _as_sympy_sums) for end in f.args[1:])
     first = first if _facts(first, known).is_integer else tree.call("ceil", first)
-    last = last if _facts(last, known).is_integer else tree.call("floor", last)
+    last = last if _is_whole_end(last, known) else tree.call("floor", last)
     if not _is_forward(first, last, known):
         last = tree.call("max", last, first - 1)
     term = _resummed(f.args[0], {**known, f.value: _index_from(_facts(first, known))}, _as_sympy_sums)
-    return Formula("sum", (term, first, last), f.value)
+    return Formula(f.op, (term, first, last), f.value)
 
 
 def _as_our_sums(f: Formula, known: Known) -> Formula:
     first, last = (_resummed(end, known, _as_our_sums) for end in f.args[1:])
     term, index = f.args[0], f.value
     if not all(_is_whole_end(end, known) for end in (first, last)):
-        if not _is_whole_end(last - first, known):
+        length = last if last == tree.INFINITY else last - first
+        if not _is_whole_end(length, known):
             raise InputError(
-                f"SymPy's Sum needs ends that differ by a whole number, and {text(first)} and {text(last)} "
+                f"SymPy's {f.op.title()} needs ends that differ by a whole number, and {text(first)} and {text(last)} "
                 "may not; round them with ceiling and floor"
             )
         term = tree.substitute(term, {index: tree.symbol(index) + first})
-        first, last = tree.ZERO, last - first
+        first, last = tree.ZERO, length
     is_forward = _is_forward(first, last, known)
     values = _index_from(_facts(first, known)) if is_forward else any_number(integer=True)
     term = _resummed(term, {**known, index: values}, _as_our_sums)
-    total = Formula("sum", (term, first, last), index)
-    return total if is_forward else total - Formula("sum", (term, last + 1, first - 1), index)
+    total, gap = (Formula(f.op, (term, *ends), index) for ends in ((first, last), (last + 1, first - 1)))
+    return total if is_forward else total - gap if f.op == "sum" else total / gap
 
 
 def _is_whole_end(end: Formula, known: Known) -> bool:

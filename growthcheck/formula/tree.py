@@ -11,7 +11,7 @@ formula takes microseconds. SymPy, which rewrites as it builds, is kept for the 
     add, mul                                two or more
     pow                                     base, exponent
     a name in `functions`                   its arguments
-    sum                                     term, first, last     the name of the index
+    sum, product, integral                  term, first, last     the name that it binds
     O, o, Theta, Omega, omega               the scale             a tag
     signed_O, signed_o                      the scale             a tag
     at_most                                 the bound, the least  a tag
@@ -20,6 +20,10 @@ formula takes microseconds. SymPy, which rewrites as it builds, is kept for the 
 
 The tagged nodes stand for a sequence that is not given exactly; equal tags mean the same sequence.
 They are *free*: every sequence that fits is meant. `fixed` is any constant in (0, 1).
+
+The *binders* are sum, product and integral. The first two run over the whole numbers between their ends,
+and are 0 and 1 if there are none. An integral runs over the reals, and changes sign with its direction.
+Any `last` may be INFINITY, and the `first` of an integral may be -INFINITY.
 """
 
 from __future__ import annotations
@@ -34,6 +38,7 @@ from typing import Any, NamedTuple, Self, TypeAlias
 FOLDED_BITS = 4096
 CLASSES = frozenset({"O", "o", "Theta", "Omega", "omega", "signed_O", "signed_o"})
 FREE = CLASSES | {"at_most", "at_least", "fixed"}
+BINDERS = frozenset({"sum", "product", "integral"})
 _NO_NAMES: frozenset[str] = frozenset()
 
 Operand: TypeAlias = "Formula | Fraction | int"
@@ -53,7 +58,7 @@ class Formula:
             is_free = is_free or arg.is_free
         if op == "symbol":
             names = frozenset((value,))
-        elif op == "sum":
+        elif op in BINDERS:
             names = (args[0].names - {value}) | args[1].names | args[2].names
         self.op: str = op
         self.args: tuple[Formula, ...] = args
@@ -130,7 +135,7 @@ class Made(Formula):
 
 
 class Tag(NamedTuple):
-    """The identity of a sequence that is not given exactly. One `per_index` was written under a sum."""
+    """The identity of a sequence that is not given exactly. One `per_index` was written under a binder."""
 
     source: str
     serial: int
@@ -261,7 +266,7 @@ _CONSTRUCTORS: dict[str, Callable[..., Formula]] = {"add": add, "mul": mul, "pow
 
 
 def substitute(f: Formula, values: Mapping[str, Formula]) -> Formula:
-    """f with free names replaced, all at once. The index of a sum is never captured.
+    """f with free names replaced, all at once. A bound name is never captured.
 
     >>> substitute(MODEL * log(N), {"m": sqrt(N)})
     mul(pow(n, 1/2), log(n))
@@ -270,7 +275,7 @@ def substitute(f: Formula, values: Mapping[str, Formula]) -> Formula:
         return f
     if f.op == "symbol":
         return values[f.value]
-    if f.op != "sum":
+    if f.op not in BINDERS:
         return rebuild(f, tuple([substitute(arg, values) for arg in f.args]))
     term, first, last = f.args
     inner = {name: value for name, value in values.items() if name != f.value and name in term.names}
@@ -278,16 +283,25 @@ def substitute(f: Formula, values: Mapping[str, Formula]) -> Formula:
     while any(index in value.names for value in inner.values()) or index in term.names - {f.value}:
         index += "_"
     term = substitute(term, {**inner, f.value: symbol(index)})
-    return Formula("sum", (term, substitute(first, values), substitute(last, values)), index)
+    return Formula(f.op, (term, substitute(first, values), substitute(last, values)), index)
 
 
 def with_own_index(f: Formula, taken: frozenset[str] = _NO_NAMES) -> Formula:
-    """A sum whose index is neither n, nor a name in its ends, nor `taken`."""
+    """A binder whose index is neither n, nor a name in its ends, nor `taken`."""
     term, first, last = f.args
     index = f.value
     while index in f.names | N.names | taken or index in term.names - {f.value}:
         index += "_"
-    return Formula("sum", (substitute(term, {f.value: symbol(index)}), first, last), index)
+    return Formula(f.op, (substitute(term, {f.value: symbol(index)}), first, last), index)
+
+
+def is_endless(f: Formula) -> bool:
+    """Whether f is a binder with an infinite end."""
+    return f.op in BINDERS and (f.args[2] == INFINITY or f.args[1] == -INFINITY)
+
+
+def is_finite_sum(f: Formula) -> bool:
+    return f.op == "sum" and not is_endless(f)
 
 
 def transform(f: Formula, rule: Callable[[Formula], Formula]) -> Formula:

@@ -7,7 +7,17 @@ own n and m are then ordinary letters, and go by other names in between.
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from growthcheck.formula.tree import Formula, N, add, rebuild, substitute, symbol, transform, with_own_index
+from growthcheck.formula.tree import (
+    BINDERS,
+    Formula,
+    N,
+    add,
+    rebuild,
+    substitute,
+    symbol,
+    transform,
+    with_own_index,
+)
 
 # No text is read as one of these names.
 _INNER_NAMES = {"n": "n′", "m": "m′"}
@@ -64,7 +74,7 @@ class Variable:
         def tidied(node: Formula) -> Formula:
             if self.tends_to_zero and node.op == "pow" and node.args[0] == value:
                 return new ** _negated(node.args[1])
-            return with_own_index(node) if node.op == "sum" else node
+            return with_own_index(node) if node.op in BINDERS else node
 
         return transform(substitute(f, {old.value: value}), tidied)
 
@@ -77,6 +87,7 @@ def _negated(f: Formula) -> Formula:
 
 
 def _renamed(f: Formula, names: Mapping[str, str]) -> Formula:
-    """f with other names for some letters, be they free or the index of a sum."""
+    """f with other names for some letters, be they free or bound."""
     args = tuple([_renamed(arg, names) for arg in f.args])
-    return Formula(f.op, args, names.get(f.value, f.value)) if f.op in ("symbol", "sum") else rebuild(f, args)
+    has_name = f.op == "symbol" or f.op in BINDERS
+    return Formula(f.op, args, names.get(f.value, f.value)) if has_name else rebuild(f, args)

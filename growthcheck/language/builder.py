@@ -13,13 +13,21 @@ from growthcheck.formula.tree import Formula
 from growthcheck.language import ambiguity, limits
 from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import FENCES, FUNCTIONS, LOG, Operator, logarithm_to, radical
+from growthcheck.language.vocabulary import (
+    BINDER_FORMS,
+    FENCES,
+    FUNCTIONS,
+    LOG,
+    Operator,
+    logarithm_to,
+    radical,
+)
 
 Children = list[Any]
 # The index of a sum, and its first and last values.
 Span = tuple[Piece, Formula, Formula]
 _EXTREMES = frozenset({"min", "max"})
-_SUM_FORMS = r"write a sum as \sum_{k=1}^{n} or \sum_{1 \le k \le n}"
+_SUM_FORMS = r"write the range as in \sum_{k=1}^{n}, \sum_{1 \le k \le n} or \sum_{k \ge 1}"
 
 
 class Term(NamedTuple):
@@ -198,12 +206,37 @@ def stack(children: Children) -> Piece:
 
 def series(children: Children) -> Piece:
     term, index, first, last = children[2], children[5], children[7], children[9]
-    return _span("series", _sum(_total(term), index, _total(first), _total(last)), children)
+    return _span(
+        "series", _binder(children[0].value, _total(term), index, _total(first), _total(last)), children
+    )
 
 
 def sigma(children: Children) -> Piece:
     sign, span, term = children
-    return _span("sigma", _sum(_product(term), *span), [sign, term.written[-1]], term.written[0])
+    if sign.value == "integral":
+        raise Misread(sign.start, f"expected {BINDER_FORMS[sign.value]}")
+    f = _binder(sign.value, _product(term), *span)
+    return _span("sigma", f, [sign, term.written[-1]], term.written[0])
+
+
+def integral(children: Children) -> Piece:
+    sign, (first, last), integrand, variable = children
+    term = _total(integrand) if integrand else tree.ONE
+    return _span(
+        "integral", _binder("integral", term, variable, first.value, last.value), children, integrand
+    )
+
+
+def lower_upper(children: Children) -> tuple[Piece, Piece]:
+    return children[1], children[3]
+
+
+def lower_raised(children: Children) -> tuple[Piece, Piece]:
+    return children[1], group(children[2:])
+
+
+def upper_lower(children: Children) -> tuple[Piece, Piece]:
+    return children[3], children[1]
 
 
 def below_above(children: Children) -> Span:
@@ -225,17 +258,30 @@ def between(children: Children) -> Span:
     return index, first.value, _total(last)
 
 
-def _sum(term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
+def from_on(children: Children) -> Span:
+    """k ≥ a and k > a, which have no last index."""
+    _, _, index, relation, bound, _ = children
+    if relation.value not in (">=", ">"):
+        raise Misread(relation.start, f"an end is missing: {_SUM_FORMS}")
+    return index, _total(bound) if relation.value == ">=" else _next_above(_total(bound)), tree.INFINITY
+
+
+def _next_above(x: Formula) -> Formula:
+    return (x if tree.is_whole(x) else tree.call("floor", x)) + 1
+
+
+def _binder(op: str, term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
+    role = "variable" if op == "integral" else "index"
     if index.value.op != "symbol":
-        raise Misread(index.start, f"expected a letter for the index of the sum, not '{brief(index.text)}'")
+        raise Misread(index.start, f"expected a letter for the {role} of the {op}, not '{brief(index.text)}'")
     if index.value.value in first.names | last.names:
-        raise Misread(index.start, f"the index '{index.text}' occurs in the limits of its own sum")
+        raise Misread(index.start, f"the {role} '{index.text}' occurs in the limits of its own {op}")
     for name in sorted(term.names):
         if index.value.value in re.split("[{},+_-]", name)[1:] and not parts(name)[1]:
             raise Misread(
-                index.start, f"{name} is a sequence in the index, not a constant; write its formula out"
+                index.start, f"{name} is a sequence in the {role}, not a constant; write its formula out"
             )
-    return Formula("sum", (term, first, last), index.value.value)
+    return Formula(op, (term, first, last), index.value.value)
 
 
 def call(children: Children) -> Piece:

@@ -15,6 +15,7 @@ from growthcheck.formula.literals import scientific
 from growthcheck.formula.tree import Formula, number, symbol
 from growthcheck.language import limits
 from growthcheck.language.ambiguity import ambiguous
+from growthcheck.language.differentials import differentials
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
 from growthcheck.language.spelling import (
     foreign_function,
@@ -85,7 +86,8 @@ _BRACKET = re.compile(rf"{_BLANK}(?:{_SHORT}|{_SIZED})[(\[{{]")
 _SHORT_BRACKET = re.compile(_SHORT)
 _LEFT = re.compile(r"\\(?:m?left|l\b)")
 _SPACED_PER_CENT = re.compile(r"([0-9.]++(?:[eE][-+]?[0-9]++)?)(?:\s|\\[,;:! ])++%\Z")
-_SPAN = re.compile(r"_\{[^{}=≤]*+[=≤]")
+_SPAN = re.compile(r"_\{[^{}=≤≥>]*+[=≤≥>]")
+_CAPITALS = {"Σ": "∑", "Π": "∏"}
 _REST_OF_NAME = re.compile(r"[A-Za-z0-9_]*")
 _FIGURES_AND_LETTERS = re.compile(r"[0-9][A-Za-z0-9]*")
 _FIGURES = re.compile(r"[0-9]*")
@@ -143,8 +145,26 @@ class _Lexer:
 
     def scan(self) -> None:
         position = 0
-        while (match := _TOKEN.match(self.source, position)) and match["token"]:
+        for start, end in differentials(self.source):
+            self.scan_between(position, start)
+            position = self.differential(start, end)
+        self.scan_between(position, len(self.source))
+
+    def scan_between(self, position: int, end: int) -> None:
+        while (match := _TOKEN.match(self.source, position, end)) and match["token"]:
             position = self.token(match, *match.span("token"))
+
+    def differential(self, start: int, end: int) -> int:
+        """The d from start to end and the name after it, as one token."""
+        letter = _TOKEN.match(self.source, end)
+        assert letter
+        self.owed = 0
+        end = self.token(letter, *letter.span("token"))
+        name = self.tokens[-1]
+        if name.type != "ATOM":
+            raise Misread(name.start, "expected the variable of the integral")
+        name.type, name.start = "DIFFERENTIAL", start
+        return end
 
     def token(self, match: re.Match[str], start: int, end: int) -> int:
         """Emit what starts here, and say where it ends."""
@@ -285,8 +305,8 @@ class _Lexer:
         name = LETTERS.get(word, word)
         if name in FUNCTIONS and self.is_function(name, start, end):
             return self.emit("FUNCTION", FUNCTIONS[name], start, end)
-        if word == "Σ" and _SPAN.match(self.source, end):
-            return self.sign("∑", start, end)
+        if word in _CAPITALS and _SPAN.match(self.source, end):
+            return self.sign(_CAPITALS[word], start, end)
         if word == "δ" and after == "n":
             raise Misread(start, "'δn' is ambiguous: write δ_n or δ*n")
         is_own = word in self.lexicon.known or (self.lexicon.is_open and word not in ADVICE)

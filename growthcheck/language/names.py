@@ -15,8 +15,10 @@ from growthcheck.formula.conditions import Comparison, Domain, Span
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import (
+    BINDERS,
     FREE,
     FREE_COMPARATOR,
+    INFINITY,
     MINUS_ONE,
     MODEL,
     ONE,
@@ -62,8 +64,8 @@ def tagged(f: Formula, source: str) -> Formula:
     def tag(node: Formula) -> Formula:
         if node.op == "mul" and len(node.args) == 2 and node.args[0] == MINUS_ONE:
             return node.args[1] if node.args[1].op.startswith("signed_") else node
-        if node.op == "sum":
-            return Formula("sum", (transform(node.args[0], per_index), *node.args[1:]), node.value)
+        if node.op in BINDERS:
+            return Formula(node.op, (transform(node.args[0], per_index), *node.args[1:]), node.value)
         if node.op not in FREE:
             return node
         fresh = Tag(source, next(serial))
@@ -371,12 +373,20 @@ def _entries(let: object, variable: Variable) -> dict[str, tuple[str, object]]:
 
 
 def refuse_infinity(f: Formula, label: str, variable: str = "n") -> None:
-    # The open end of a lower bound is no part of what the user wrote.
-    written = [arg for node in nodes(f) for arg in (node.args[:1] if node.op == "at_least" else node.args)]
-    if any(node.op == "infinity" for node in (f, *written)):
+    if _holds_infinity(f):
         raise InputError(
             f"{label}: a formula cannot hold anything infinite; write how it grows with {variable}"
         )
+
+
+def _holds_infinity(f: Formula) -> bool:
+    """Whether infinity stands anywhere but at the open end of a lower bound or of a binder."""
+    args = f.args[:1] if f.op == "at_least" else f.args
+    if f.op in BINDERS and args[2] == INFINITY:
+        args = args[:2]
+    if f.op == "integral" and args[1] == -INFINITY:
+        args = args[:1] + args[2:]
+    return f == INFINITY or any(map(_holds_infinity, args))
 
 
 def read_plain(text: object) -> Formula:

@@ -25,7 +25,7 @@ from growthcheck.language.lexer import tokens
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
 from growthcheck.language.spelling import tidied
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import NO_RECURRENCE, RELATIONS
+from growthcheck.language.vocabulary import BINDER_FORMS, NO_RECURRENCE, RELATIONS
 
 NO_NAMES, ANY_NAME = Lexicon(), Lexicon(is_open=True)
 _COMMA = "a comma parts the arguments of a function; write numbers as 10000 and 0.05"
@@ -152,8 +152,9 @@ def _unexpected(pieces: list[Piece], place: int, expected: set[str]) -> Misread:
 def _wanted(earlier: list[Piece], expected: set[str]) -> str:
     if earlier and earlier[-1].type == "FUNCTION":
         return f"the argument of {earlier[-1].text}, as in {earlier[-1].text}(n)"
-    if any(piece.type == "SUM" for piece in earlier) and not expected >= {"ATOM", "FUNCTION"}:
-        return r"a sum as sum(f, (k, a, b)) or \sum_{k=a}^{b} f"
+    binders = [piece.value for piece in earlier if piece.type in ("BINDER", "INTEGRAL")]
+    if binders and not expected >= {"ATOM", "FUNCTION"}:
+        return BINDER_FORMS[binders[-1]]
     return "an operator" if "TIMES" in expected or "ATOM" not in expected else "a number, a name or a bracket"
 
 

@@ -173,7 +173,10 @@ SIGNS: dict[str, tuple[str, Any]] = _by_spelling(
         r"\binom \tbinom \dbinom": ("STACK", BINOMIAL),
         r"\over": ("INFIX", _DIVIDE),
         r"\choose choose": ("INFIX", BINOMIAL),
-        r"sum Sum summation \sum ∑": ("SUM", None),
+        r"sum Sum summation \sum ∑": ("BINDER", "sum"),
+        r"product Product prod \prod ∏": ("BINDER", "product"),
+        "integral Integral integrate Integrate": ("BINDER", "integral"),
+        r"\int ∫": ("INTEGRAL", "integral"),
         "∞": ("ATOM", tree.INFINITY),
         **{
             sign: ("ATOM", tree.number(Fraction(value)))
@@ -206,13 +209,18 @@ FOREIGN_FUNCTIONS = "|".join(
     )
 )
 
+BINDER_FORMS = {
+    "sum": r"a sum as sum(f, (k, a, b)) or \sum_{k=a}^{b} f",
+    "product": r"a product as product(f, (k, a, b)) or \prod_{k=a}^{b} f",
+    "integral": r"an integral with both its ends, as integral(f, (x, a, b)) or \int_{a}^{b} f \, dx",
+}
+
 NO_RECURRENCE = "a recurrence is not in the formula language: write its solution, or its order as Theta(…)"
 
 ADVICE: dict[str, str] = _by_spelling(
     {
         "fixed": "it can only be the whole of delta",
         "tilde widetilde": "only O takes a tilde; write the logarithms out, as in Omega(n/polylog(n))",
-        "prod Product": "write a product as exp(sum(log(…), (k, a, b)))",
         "beta": "for Euler's beta function write gamma(a)*gamma(b)/gamma(a + b)",
         "rsolve rsolvevalue recurrencetable": "write the recurrence's solution, or its order as Theta(…)",
         "round int": "use floor or ceil",

@@ -31,6 +31,7 @@ from growthcheck.formula.conditions import Span
 from growthcheck.formula.precision import working_precision
 from growthcheck.formula.shape import whole_ends
 from growthcheck.formula.tree import (
+    BINDERS,
     FREE_COMPARATOR,
     MODEL,
     ONE,
@@ -146,7 +147,7 @@ class WhereValid:
     def _is_invalid_throughout(self, place: Place) -> bool:
         """Where M moves, only the first and the last model are sure to be there throughout."""
         inputs, judges = self.guarantee.inputs, [self.guarantee]
-        if any(f.op == "sum" for given in inputs.filled.values() for f in nodes(given)):
+        if any(f.op in BINDERS for given in inputs.filled.values() for f in nodes(given)):
             return False
         moves_M = inputs.M is not None and inputs.M.holds(place.unknown)
         if moves_M and not all(_has_weights(inputs, box) for box in place.boxes):

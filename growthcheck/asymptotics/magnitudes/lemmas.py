@@ -47,6 +47,7 @@ from growthcheck.formula.tree import (
     call,
     difference,
     exp,
+    is_finite_sum,
     log,
     mul,
     number,
@@ -188,7 +189,7 @@ class Estimator:
                 return self._noted("Sauer's lemma, for d > 0", f, self._sauer(d, n))
             case "factorial" | "binomial", _ if self.is_at_least_one(f):
                 return (Exp(f, self._log_of_count(f)) ** 1,)
-            case "sum", _ if found := _partial_row(f):
+            case "sum", _ if is_finite_sum(f) and (found := _partial_row(f)):
                 return self._partial_row(f, *found)
         if (inner := definition(f)) is None:
             raise Undecided(*((f,) if is_quotable(f) else ("a term",)), " has no order that is uniform")
@@ -455,7 +456,7 @@ class Estimator:
             case "binomial", (p, k):
                 margin = ZERO if level == ONE else ONE
                 return self.is_at_most(margin, k) and self.is_at_most(margin, difference(p, k))
-            case "sum", _ if found := _partial_row(u):
+            case "sum", _ if is_finite_sum(u) and (found := _partial_row(u)):
                 return all(map(self.is_at_least_one, found))
         return False
 

@@ -36,7 +36,7 @@ from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.functions import FUNCTIONS, definition, opened
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.shape import Sign, common, is_integer, whole_ends
-from growthcheck.formula.tree import Formula, substitute
+from growthcheck.formula.tree import BINDERS, Formula, substitute
 
 DEPTH = 3
 """How many derivatives deep a proof may go. At depth 0 only shapes and ends are looked at."""
@@ -93,6 +93,8 @@ class Box:
         """Whether the parts of f that vary in the box have values throughout."""
         if f.names.isdisjoint(self.ranges):
             return True
+        if f.op in BINDERS and not tree.is_finite_sum(f):
+            return False
         if f.op == "sum":
             inside, summand = self.inside(f)
             return all(map(self.is_defined, f.args[1:])) and inside.is_defined(summand)

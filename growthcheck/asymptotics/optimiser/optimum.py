@@ -31,6 +31,7 @@ from growthcheck.asymptotics.work import (
 from growthcheck.formula.functions import unfolded
 from growthcheck.formula.shape import common
 from growthcheck.formula.tree import (
+    BINDERS,
     HALF,
     ONE,
     ZERO,
@@ -311,7 +312,7 @@ def _by_bounding_waves(p: Problem) -> Optimum | None:
         return between(-ONE, ONE, (g, p.over)) if is_wave and p.over.name in g.names else g
 
     # One number can stand for a wave only if the wave has one value at each point of the range.
-    has_inner_variable = p.inner or any(g.op == "sum" and p.over.name in g.names for g in nodes(p.f))
+    has_inner_variable = p.inner or any(g.op in BINDERS and p.over.name in g.names for g in nodes(p.f))
     f = p.f if has_inner_variable else transform(unfolded(p.f), bounded)
     trend = p.box.trend(f, p.over.name) if f not in (p.f, unfolded(p.f)) else None
     if trend is None:

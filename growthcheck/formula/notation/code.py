@@ -9,7 +9,7 @@ from growthcheck.formula.conditions import Comparison, Condition
 from growthcheck.formula.functions.record import Function
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, PRODUCT, Box, Notation
 from growthcheck.formula.shape import whole_ends
-from growthcheck.formula.tree import INFINITY, NATURALS, Formula
+from growthcheck.formula.tree import BINDERS, NATURALS, Formula
 
 _SAME_NAME = "O o Theta Omega omega at_most at_least between"
 _SPELLINGS = {op: op + "({all})" for op in _SAME_NAME.split()} | {
@@ -19,7 +19,7 @@ _SPELLINGS = {op: op + "({all})" for op in _SAME_NAME.split()} | {
     "infinity": "oo",
     "fixed": "fixed",
     "riemann": "zeta({0})",
-    "sum": "Sum({0}, ({index}, {1}, {2}))",
+    **{op: op.title() + "({0}, ({index}, {1}, {2}))" for op in BINDERS},
 }
 _SIGNS = {"+": "__plus", "-": "__minus", ",": "__comma", "_": "__sub"}
 
@@ -43,9 +43,9 @@ class Python(Notation):
         return stem + "__of" * bool(bracket and "_" in stem) + _indices(arguments)
 
     def function(self, f: Formula) -> Box:
-        if f.op == "sum" and INFINITY not in f.args:
+        if f.op in ("sum", "product"):
             # SymPy would step from a fractional first end.
-            f = Formula("sum", (f.args[0], *whole_ends(f.args[1], f.args[2], NATURALS)), f.value)
+            f = Formula(f.op, (f.args[0], *whole_ends(f.args[1], f.args[2], NATURALS)), f.value)
         return super().function(f)
 
     def times(self, factors: list[Box]) -> str:

@@ -13,7 +13,7 @@ from growthcheck.formula.conditions import Condition
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.functions.record import Function
 from growthcheck.formula.literals import digits
-from growthcheck.formula.tree import Formula, is_whole, number
+from growthcheck.formula.tree import BINDERS, Formula, is_whole, number
 
 SUM, QUOTIENT, PRODUCT, LOGARITHM, POWER, ATOM = range(6)
 Box = tuple[str, int]
@@ -127,7 +127,7 @@ class Notation(ABC):
             self.template(function) if function else self.templates[op.removeprefix("signed_")]
         )
         args = [self.box(arg)[0] for arg in f.args]
-        index = self.name(f.value) if op == "sum" else ""
+        index = self.name(f.value) if op in BINDERS else ""
         return template.format(*args, all=", ".join(args), index=index), tightness
 
     @abstractmethod

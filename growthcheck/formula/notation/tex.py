@@ -8,7 +8,7 @@ from growthcheck.formula.alphabet import GREEK
 from growthcheck.formula.functions.record import CALLED, Function
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, PRODUCT, QUOTIENT, Box
 from growthcheck.formula.notation.textbook import Textbook, name_parts
-from growthcheck.formula.tree import Formula
+from growthcheck.formula.tree import BINDERS, Formula
 
 _LETTERS = {name: "\\" + name for name in GREEK} | {"eps": r"\varepsilon", "epsilon": r"\varepsilon"}
 _CLASSES = {"O": "O", "o": "o"} | {op: "\\" + op for op in ("Theta", "Omega", "omega")}
@@ -44,10 +44,14 @@ class Latex(Textbook):
         return function.latex or rf"\operatorname{{{{{function.name}}}}}" + CALLED, self.tightness(function)
 
     def function(self, f: Formula) -> Box:
-        if f.op != "sum":
+        if f.op not in BINDERS:
             return super().function(f)
         term, first, last = map(self.box, f.args)
-        return rf"\sum_{{{self.name(f.value)}={first[0]}}}^{{{last[0]}}} {self.fit(term, QUOTIENT)}", QUOTIENT
+        index, body = self.name(f.value), self.fit(term, QUOTIENT)
+        if f.op == "integral":
+            return rf"\int_{{{first[0]}}}^{{{last[0]}}} {body} \, \mathrm{{d}}{index}", QUOTIENT
+        sign = r"\sum" if f.op == "sum" else r"\prod"
+        return rf"{sign}_{{{index}={first[0]}}}^{{{last[0]}}} {body}", QUOTIENT
 
     def name(self, name: str) -> str:
         letter, subscript, primes, arguments = name_parts(name)

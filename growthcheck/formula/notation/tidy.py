@@ -15,6 +15,7 @@ from typing import NamedTuple
 from growthcheck.formula.notation.exponents import in_lowest_terms, ratio
 from growthcheck.formula.notation.signs import Letters, looks_negative, looks_positive
 from growthcheck.formula.tree import (
+    BINDERS,
     MINUS_ONE,
     ONE,
     ZERO,
@@ -70,7 +71,7 @@ def tidied(f: Formula, letters: Letters) -> Formula:
     """
     if not f.args:
         return f
-    inner = letters.without(f.value) if f.op == "sum" else letters
+    inner = letters.without(f.value) if f.op in BINDERS else letters
     f = rebuild(f, tuple([tidied(arg, inner) for arg in f.args]))
     if f.op == "add":
         return _in_order(f, letters)

@@ -8,7 +8,7 @@ from growthcheck.formula.alphabet import GREEK, SUBSCRIPTS, SUPERSCRIPTS
 from growthcheck.formula.functions.record import Function
 from growthcheck.formula.notation.layout import ATOM, LOGARITHM, POWER, PRODUCT, QUOTIENT, Box
 from growthcheck.formula.notation.textbook import Textbook, name_parts
-from growthcheck.formula.tree import Formula, is_whole
+from growthcheck.formula.tree import BINDERS, Formula, is_whole
 
 _LETTERS = GREEK | {"eps": "ε"}
 _LOWERED, _RAISED = str.maketrans(SUBSCRIPTS), str.maketrans(SUPERSCRIPTS)
@@ -19,7 +19,7 @@ _SPELLINGS = {op: op + "({all})" for op in ("O", "o")} | {
     "infinity": "∞",
     "fixed": "fixed",
     "riemann": "zeta({0})",
-    "sum": "sum({0}, ({index}, {1}, {2}))",
+    **{op: op + "({0}, ({index}, {1}, {2}))" for op in BINDERS},
     "Theta": "Θ({0})",
     "Omega": "Ω({0})",
     "omega": "ω({0})",
