@@ -15,7 +15,7 @@ from growthcheck.asymptotics.inhabited import is_inhabited
 from growthcheck.asymptotics.predicates import is_equivalent
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.regions import Cell, condition, described
-from growthcheck.asymptotics.sums import SummingExpander
+from growthcheck.asymptotics.totals.summing import SummingExpander
 from growthcheck.asymptotics.work import (
     STEPS_PER_CALL,
     STEPS_PER_QUESTION,

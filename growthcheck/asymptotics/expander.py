@@ -17,7 +17,9 @@ from growthcheck.asymptotics.ring import ONE, ZERO, Element, lift, signum, total
 from growthcheck.asymptotics.unknowns import Choice, ChoiceFromBelow
 from growthcheck.asymptotics.work import Undecided, Undefined, Unsteady, spend
 from growthcheck.formula import tree
-from growthcheck.formula.functions import definition
+from growthcheck.formula.closed_sums import separated
+from growthcheck.formula.functions import definition, unfolded
+from growthcheck.formula.inverses import first_with
 from growthcheck.formula.shape import is_integer, is_positive, is_positive_by_shape
 from growthcheck.formula.tree import Formula, Made, Unknown
 
@@ -177,6 +179,13 @@ def _power_of_zero(exponent: tuple[int, int]) -> Element:
 
 def _alternating(e: Expander, k: Formula) -> Element:
     """(−1)^k. The parity of ⌊x⌋ is that of the half of the unit interval in which x/2 lies."""
+    if k.op in ("add", "mul") and e.is_integer(k) and not _is_polynomial(k):
+        signs = [_alternating(e, part) for part in k.args]
+        odd = [sign for sign in signs if sign.rational != -1]
+        if k.op == "add":
+            return elementary.multiply(e.field, signs)
+        if any(sign.rational == 1 for sign in signs) or len(odd) < 2:
+            return next((sign for sign in odd if sign.rational == 1), odd[0] if odd else -ONE)
     if k.op == "pow" and tree.is_whole(k.args[0]) and e.is_integer(k):
         return lift(1 - 2 * int(k.args[0].value % 2))
     if k.op == "factorial" and e.is_integer(k) and e.signs(k.args[0] - 2)[0] >= 0:
@@ -186,6 +195,29 @@ def _alternating(e: Expander, k: Formula) -> Element:
         half = e.germ(x / 2 - tree.call("floor", x / 2))
         return periodic.floor_of(e.field, half * 2) * -2 + 1
     return periodic.sine(e.field, e.germ(k) * atoms.PI, 1)
+
+
+def _is_polynomial(f: Formula) -> bool:
+    parts = (
+        f.args[:1]
+        if f.op == "pow" and tree.is_whole(f.args[1])
+        else f.args
+        if f.op in ("add", "mul")
+        else None
+    )
+    return not f.args if parts is None else all(map(_is_polynomial, parts))
+
+
+def _wave(e: Expander, f: Formula) -> Element:
+    """Whole half turns, of which the germ would not show that they are whole, only change the sign."""
+    (x,), quarter_turns = f.args, int(f.op == "cos")
+    for c, part in separated(x, tree.N.value, frozenset()) if not _is_polynomial(x) else ():
+        turns = e.germ(c / tree.PI).rational if is_quotable(c) else None
+        if turns and turns.denominator == 1 and e.is_integer(part) and not _is_polynomial(part):
+            k = part * int(turns)
+            rest = periodic.sine(e.field, e.germ(x) - e.germ(k) * atoms.PI, quarter_turns)
+            return rest * _alternating(e, k) if rest else ZERO
+    return periodic.sine(e.field, e.germ(x), quarter_turns)
 
 
 def _log(e: Expander, f: Formula) -> Element:
@@ -285,10 +317,21 @@ def _gamma(e: Expander, x: Formula) -> Element:
 def _floor(e: Expander, f: Formula) -> Element:
     """⌈x⌉ is −⌊−x⌋, and whole summands pass through both."""
     (x,) = f.args
+    if f.op == "ceil" and (lower := _floor_before(e, x)):
+        return e.germ(lower) + 1
     side = 1 if f.op == "floor" else -1
     terms = x.args if x.op == "add" else (x,)
     rest = total([e.germ(t) for t in terms if not e.is_integer(t)])
     return e.germ(x) - rest + periodic.floor_of(e.field, rest * side) * side if rest else e.germ(x)
+
+
+def _floor_before(e: Expander, u: Formula) -> Formula | None:
+    """⌊u(k − 1)⌋, which is ⌈u(k)⌉ − 1 for a root or logarithm u of a whole k = j + 1 > 1."""
+    u = unfolded(u)
+    k = next((g for g in tree.nodes(u) if g.op == "add" and g.args[-1] == tree.ONE and e.is_integer(g)), None)
+    if k is None or not first_with(u, k, tree.ONE) or e.signs(k - 1)[0] <= 0:
+        return None
+    return tree.call("floor", tree.replaced(u, k, k - 1))
 
 
 def _extremum(e: Expander, f: Formula) -> Element:
@@ -358,8 +401,8 @@ _RULES: dict[str, Callable[[Expander, Formula], Element]] = {
     "min": _extremum,
     "max": _extremum,
     "abs": lambda e, f: envelope.absolute(e.field, e.germ(f.args[0])),
-    "sin": lambda e, f: periodic.sine(e.field, e.germ(f.args[0]), 0),
-    "cos": lambda e, f: periodic.sine(e.field, e.germ(f.args[0]), 1),
+    "sin": _wave,
+    "cos": _wave,
     "factorial": lambda e, f: _gamma(e, f.args[0] + 1),
     "gamma": lambda e, f: _gamma(e, f.args[0]),
     "loggamma": lambda e, f: special.loggamma(e.field, _positive_argument(e, f.args[0])),

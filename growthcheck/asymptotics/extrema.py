@@ -19,7 +19,7 @@ from growthcheck.asymptotics.readback import FAR, iterate
 from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
 from growthcheck.asymptotics.uniform.judgement import with_limit
 from growthcheck.asymptotics.uniform.questions import BALANCING, lemmas
-from growthcheck.asymptotics.unknowns import FAST, attained, explicit, is_definite
+from growthcheck.asymptotics.unknowns import FAST, attained, choices, explicit, is_definite
 from growthcheck.asymptotics.work import Undecided
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain, Span
@@ -39,7 +39,7 @@ def optimise(f: Formula, spans: Sequence[Span], sense: int, domain: Domain) -> E
     >>> optimise(h + 1 / (N * h), [Span("h")], -1, Domain()).value.term
     mul(2, pow(n, -1/2))
     """
-    spans = [_with_whole_ends(span) for span in spans]
+    spans = [_with_whole_ends(span, N.names if domain.variable.is_whole else frozenset()) for span in spans]
     ends = (_not_empty(span) for span in spans if span.low != ZERO and span.high != INFINITY)
     domain = domain.bounded_by(c for c in ends if not c.names.isdisjoint(domain.free))
 
@@ -62,10 +62,10 @@ def optimise(f: Formula, spans: Sequence[Span], sense: int, domain: Domain) -> E
     return replace(by_cases(domain, guarded, give_up, coarse=_without_constants), domain=domain)
 
 
-def _with_whole_ends(span: Span) -> Span:
+def _with_whole_ends(span: Span, whole: frozenset[str]) -> Span:
     if not span.whole:
         return span
-    low, high = whole_ends(span.low, span.high, N.names)
+    low, high = whole_ends(span.low, span.high, whole)
     return replace(span, low=low, high=span.high if span.high == INFINITY else high)
 
 
@@ -95,13 +95,16 @@ def _without_constants(found: Extremum) -> Extremum:
     return replace(found, value=order_only(found.value), places=places)
 
 
+def _has_steps(f: Formula, span: Span) -> bool:
+    return any(g.op in ("floor", "ceil", "sum", "product") and span.name in g.names for g in nodes(opened(f)))
+
+
 def closed_range(prover: Prover, span: Span, *formulas: Formula) -> Range:
     """The span with ends that belong to it, or at which the formulas are continuous.
 
     Any other end is approached as fast as need be, so that an optimum over the range tends to the span's.
     """
-    x = symbol(span.name)
-    has_steps = any(g.op in ("floor", "ceil") and g.holds(x) for f in formulas for g in nodes(opened(f)))
+    has_steps = any(_has_steps(f, span) for f in formulas)
 
     def is_reached(end: Formula) -> bool:
         at_end = Range(span.name, end, end, whole=False)
@@ -141,7 +144,8 @@ def _in_one_variable(prover: Prover, f: Formula, span: Span, sense: int) -> Extr
     value = growth(prover, best.value)
     if value.relation not in ("~", "Theta", "zero") and is_definite(f):
         value = _beyond_formulas(prover, best.value, span, sense) or value
-    return Extremum(sense=sense, value=value, places=((span.name, place_growth(prover, best.place)),))
+    place = None if choices(f) else place_growth(prover, best.place)
+    return Extremum(sense=sense, value=value, places=((span.name, place),))
 
 
 def _beyond_formulas(prover: Prover, value: Formula, span: Span, sense: int) -> Growth | None:
@@ -168,9 +172,13 @@ def place_growth(prover: Prover, place: Place | None) -> Growth | None:
 
 
 def _by_orders(e: Estimator, f: Formula, spans: Sequence[Span], sense: int) -> Extremum:
+    if any(span.has_low and span.low == ZERO and _has_steps(f, span) for span in spans):
+        raise Undecided("a rounded variable has no order at 0; leave that end out of its range")
     moves: list[Move] = [(span, -sense) for span in spans]
     value = Estimate.of(e, f, moves)
-    places = tuple((span.name, uniform_place(value, f, moves, span)) for span in spans)
+    places = tuple(
+        (span.name, None if choices(f) else uniform_place(value, f, moves, span)) for span in spans
+    )
     found = Extremum(sense=sense, value=with_limit(value), places=places)
     balanced = Step(BALANCING, chain(symbol("f_max" if sense > 0 else "f_min"), value.growth))
     return replace(found, derive=lambda: (*lemmas(e), balanced))

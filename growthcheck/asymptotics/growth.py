@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -26,6 +26,8 @@ from growthcheck.asymptotics.work import (
     allowance,
 )
 from growthcheck.formula.calculus import NotSmooth, derivative
+from growthcheck.formula.functions import unfolded
+from growthcheck.formula.inverses import first_with
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import (
     BINDERS,
@@ -38,6 +40,7 @@ from growthcheck.formula.tree import (
     log,
     nodes,
     number,
+    symbol,
 )
 
 MINUS_INFINITY = -INFINITY
@@ -241,11 +244,21 @@ def _behaviour(witness: Witness) -> Sentence:
     )
 
 
+def _at_steps(prover: Prover, f: Formula) -> Iterator[Witness]:
+    """The limit points at and beside the n where a rounded root or logarithm of n jumps."""
+    levels = (unfolded(g.args[0]) for g in nodes(f) if g.op in ("floor", "ceil"))
+    for step in dict.fromkeys(filter(None, (first_with(u, N, N) for u in levels))):
+        for n in (step, step - 1, step + 1) if prover.whole and not varies(f) else ():
+            shape, *others = prover.survey(partial(_shape, f.at(N, n)))
+            if shape and not others:
+                yield say(N, " = ", n.at(N, symbol("j"))), shape.low.limit, shape.high.limit
+
+
 def _without_limit(prover: Prover, f: Formula, found: Growth) -> Growth:
     """Look for two subsequences with different limits, or else for two sequences allowed that have them."""
     along = prover.subsequences(partial(_shape, f))
     witnesses = ((_describe(s), x.low.limit, x.high.limit) for s, (x, *others) in along if x and not others)
-    if pair := _parted(prover, witnesses):
+    if pair := _parted(prover, witnesses) or _parted(prover, _at_steps(prover, f)):
         return replace(found, tends_to="none", reason=say(_behaviour(pair[0]), ", and ", _behaviour(pair[1])))
     instances = prover.instances(f) if varies(f) else ()
     witnessed = [

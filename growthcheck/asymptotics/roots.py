@@ -19,9 +19,9 @@ from growthcheck.asymptotics.magnitudes.algebra import least_of
 from growthcheck.asymptotics.magnitudes.crossings import Irregular, root, threshold
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Bracket, bracket, letter, ranging, settled, summands
-from growthcheck.asymptotics.magnitudes.terms import total
+from growthcheck.asymptotics.magnitudes.terms import atoms_in, may_vanish, total
 from growthcheck.asymptotics.magnitudes.writing import written
-from growthcheck.asymptotics.optimiser.crossing import Crossing, locate, slack_beside
+from growthcheck.asymptotics.optimiser.crossing import Crossing, locate, side_by_sign, slack_beside
 from growthcheck.asymptotics.optimiser.problem import Range, box_over
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
@@ -83,7 +83,7 @@ def _last_crossing(prover: Prover, left: Formula, right: Formula, span: Span) ->
         raise Undecided("neither side was shown to be the larger at the upper end of the range")
     large, small = (left, right) if least > 0 else (right, left)
     slack = slack_beside(left, right, over.low, over.high)
-    side = partial(_side, large - small, over)
+    side = partial(side_by_sign, large - small, over.name, over.low, over.high)
     landmarks = [g for g in nodes(large - small) if g.holds(N) and not g.holds(x)] + [over.low, over.high]
     for guess in _guesses(prover, large - small, span):
         with attempt():
@@ -96,16 +96,6 @@ def _last_crossing(prover: Prover, left: Formula, right: Formula, span: Span) ->
     if _stays_ahead(prover, large, small, over):
         return None
     raise Undecided("no point was found at which the two sides cross for the last time")
-
-
-def _side(gap: Formula, over: Range, prover: Prover, point: Formula) -> int | None:
-    """1 where the gap is positive, or the point is past the range; −1 for the opposite."""
-    for end, outward in ((over.high, 1), (over.low, -1)):
-        least, most = prover.signs((point - end) * outward)
-        if most > 0:
-            return outward if least > 0 else None
-    least, most = prover.signs(gap.at(symbol(over.name), point))
-    return least if least == most else None
 
 
 def _guesses(prover: Prover, gap: Formula, span: Span) -> Iterator[Formula]:
@@ -234,7 +224,7 @@ def _from(
     inner = ranging(e, [tail])
     up, down = _parted(inner, large - small, tail)
     z = threshold(inner.order, up.low, down.low, letter(span)) if up.is_tight and down.is_tight else None
-    if not z:
+    if not z or any(map(may_vanish, atoms_in(z))):
         return None
     first, is_whole_range = e.magnitude(start), start == span.low
     crosses = e.order.is_below(first, z, strict=True) or e.is_at_most(large.at(x, start), small.at(x, start))

@@ -6,7 +6,7 @@ from itertools import product
 from math import comb, prod
 from typing import Protocol
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz
 
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.shape import is_positive, whole_ends
@@ -19,10 +19,12 @@ from growthcheck.formula.tree import (
     Formula,
     add,
     call,
+    exp,
     is_whole,
     log,
     mul,
     number,
+    replaced,
     substitute,
     symbol,
 )
@@ -95,7 +97,7 @@ def separated(h: Formula, x: str, positive: frozenset[str]) -> list[tuple[Formul
     return [(mul(*(c for c, _ in pick)), mul(*(g for _, g in pick))) for pick in product(*lists)]
 
 
-def _slope(f: Formula, x: str) -> Formula | None:
+def slope_of(f: Formula, x: str) -> Formula | None:
     """a, if f is plainly a·x + b."""
     try:
         slope = derivative(f, x)
@@ -109,25 +111,24 @@ def closed_form(known: Signs, h: Formula, k: Indices) -> Formula | None:
     x = k.name
     if x not in h.names:
         return h * k.count
-    if h.op in ("sin", "cos") and (slope := _slope(h.args[0], x)):
+    if h.op in ("sin", "cos") and (slope := slope_of(h.args[0], x)):
         return _wave_sum(known, h, slope, k)
-    if h.op == "log" and _slope(h.args[0], x) == ONE:
-        after, first = (k.at(h.args[0], end) for end in (k.high + 1, k.low))
-        return call("loggamma", after) - call("loggamma", first)
+    if h.op == "log":
+        return _sum_of_logs(known, h.args[0], k)
     first, ratio, degree, tops = ONE, ONE, ZERO, []
     for factor in h.args if h.op == "mul" else (h,):
         base, exponent = _as_power(factor)
         if base == symbol(x) and x not in exponent.names and known.is_constant(exponent):
             degree += exponent
-        elif x not in base.names and (slope := _slope(exponent, x)):
+        elif x not in base.names and (slope := slope_of(exponent, x)):
             first, ratio = first * k.at(factor, k.low), ratio * base**slope
         elif factor == call("binomial", k.high, symbol(x)) and (k.low == ONE or (k.low == ZERO and k.fewest)):
             tops.append(k.high)
         else:
             return _rational_sum(known, h, k)
     if tops:
-        row = ((1 + ratio) ** k.high - k.low) * (1 if k.low == ZERO else 1 / ratio)
-        return first * row if len(tops) == 1 and degree == ZERO else None
+        row = _binomial_moment(known, degree, ratio, k) if len(tops) == 1 else None
+        return row and first * row * (1 if k.low == ZERO else 1 / ratio)
     least, most = known.signs(ratio - 1)
     if least == most == 0:
         return _power_sum(known, degree, ZERO, k, first)
@@ -140,6 +141,83 @@ def closed_form(known: Signs, h: Formula, k: Indices) -> Formula | None:
         every = _power_sum(known, degree, ZERO, k)
         return even and every and first * ratio**k.low * (even - every)
     return None
+
+
+def _sum_of_logs(known: Signs, u: Formula, k: Indices) -> Formula | None:
+    """Σ log u, where u falls into positive linear factors."""
+    x = symbol(k.name)
+    if slope := slope_of(u, k.name):
+        side, most = (1, 1) if slope == ONE else known.signs(slope)
+        if side != most or not side:
+            return None
+        least, greatest = (k.at(u, end) / (slope * side) for end in (k.low, k.high)[::side])
+        return (
+            call("loggamma", greatest + 1)
+            - call("loggamma", least)
+            + (ZERO if slope == ONE else k.count * log(slope * side))
+        )
+    factors = _linear_factors(known, u, k)
+    if (
+        factors is None
+        and known.signs(k.low)[0] > 0
+        and slope_of(v := replaced(u, 1 / x, x), k.name)
+        and not replaced(u, 1 / x, ONE).holds(x)
+    ):
+        factors = [(k.at(v, ZERO) * x + derivative(v, k.name), 1), (x, -1)]
+    sums = [(closed_form(known, log(g), k), j) for g, j in factors or ()]
+    return add(*(s * j for s, j in sums if s)) if sums and all(s for s, _ in sums) else None
+
+
+def _linear_factors(known: Signs, u: Formula, k: Indices) -> list[tuple[Formula, int]] | None:
+    """A rational function as a positive constant times powers of k + a, each positive on the range."""
+    quotient = _quotient(u, k.name)
+    if quotient is None or not all(quotient):
+        return None
+    unit = quotient[0].coeffs()[-1] / quotient[1].coeffs()[-1]
+    factors = [(g, j * side) for p, side in zip(quotient, (1, -1), strict=True) for g, j in p.factor()[1]]
+    shifts = [(_rational(g[0] / g[1]), j) for g, j in factors if g.degree() == 1]
+    if unit < 0 or len(shifts) < len(factors) or any(known.signs(k.low + a)[0] <= 0 for a, _ in shifts):
+        return None
+    return [(_rational(unit), 1), *((symbol(k.name) + a, j) for a, j in shifts)]
+
+
+def _binomial_moment(known: Signs, degree: Formula, r: Formula, k: Indices) -> Formula | None:
+    """Σ k^degree·C(N, k)·r^k over 0..N or 1..N, through falling powers of k."""
+    if degree == ZERO:
+        return (1 + r) ** k.high - k.low
+    if not (is_whole(degree) and 0 < degree.value <= HIGHEST_DEGREE and known.signs(k.high - degree)[0] > 0):
+        return None
+    falling = _falling_powers(int(degree.value))
+    return add(
+        *(c * mul(*(k.high - i for i in range(j))) * r**j * (1 + r) ** (k.high - j) for j, c in falling)
+    )
+
+
+def _falling_powers(degree: int) -> list[tuple[int, int]]:
+    """k^degree as Σ c·k(k − 1)…(k − j + 1), in pairs (j, c). The c are Stirling's numbers."""
+    return [(j, c) for j in range(degree + 1) if (c := int(fmpz.stirling_s2(degree, j)))]
+
+
+def closed_series(h: Formula, k: Indices) -> Formula | None:
+    """The infinite sum of k^j·r^k/k! from a small k on."""
+    x, factors = symbol(k.name), list(h.args if h.op == "mul" else (h,))
+    if 1 / call("factorial", x) not in factors or not (
+        is_whole(k.low) and 0 <= k.low.value <= HIGHEST_DEGREE
+    ):
+        return None
+    factors.remove(1 / call("factorial", x))
+    first, ratio, degree = ONE, ONE, ZERO
+    for base, exponent in map(_as_power, factors):
+        if base == x and is_whole(exponent):
+            degree += exponent
+        elif not base.holds(x) and (slope := slope_of(exponent, k.name)):
+            first, ratio = first * base ** k.at(exponent, ZERO), ratio * base**slope
+        else:
+            return None
+    if not 0 <= degree.value <= HIGHEST_DEGREE:
+        return None
+    moments = add(*(c * ratio**j if j else number(c) for j, c in _falling_powers(int(degree.value))))
+    return first * moments * exp(ratio) - add(*(k.at(h, number(j)) for j in range(int(k.low.value))))
 
 
 def _as_power(f: Formula) -> tuple[Formula, Formula]:
@@ -218,10 +296,13 @@ def _rational_sum(known: Signs, h: Formula, k: Indices) -> Formula | None:
         h.op == "pow"
         and k.name not in h.args[1].names
         and known.is_constant(h.args[1])
-        and (slope := _slope(h.args[0], k.name)) in (ONE, -ONE)
+        and (slope := slope_of(h.args[0], k.name))
+        and (side := known.signs(slope)) in ((1, 1), (-1, -1))
     ):
-        steps = k if slope == ONE else replace(k, low=-k.high, high=-k.low)
-        return _power_sum(known, h.args[1], k.at(h.args[0], ZERO), steps)
+        steps, size = (k, slope) if side[0] > 0 else (replace(k, low=-k.high, high=-k.low), -slope)
+        scale = ONE if size == ONE else size ** h.args[1]
+        if found := _power_sum(known, h.args[1], k.at(h.args[0], ZERO) / size, steps, scale):
+            return found
     quotient = _quotient(h, k.name)
     if quotient is None or not quotient[1]:
         return None

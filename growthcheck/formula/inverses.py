@@ -1,6 +1,6 @@
 """Undoing the operations around a letter, and taking logarithms apart. Neither checks a sign."""
 
-from growthcheck.formula.tree import ONE, E, Formula, add, exp, log, mul
+from growthcheck.formula.tree import ONE, E, Formula, add, exp, is_whole, log, mul, nodes
 
 
 def isolated(f: Formula, value: Formula, x: Formula) -> Formula | None:
@@ -43,3 +43,17 @@ def log_parts(f: Formula) -> list[tuple[Formula, Formula]]:
 def expanded_log(f: Formula) -> Formula:
     """log f as a sum, where the bases among its `log_parts` are positive."""
     return add(*(k if b == E else k * log(b) for k, b in log_parts(f)))
+
+
+def first_with(u: Formula, x: Formula, level: Formula) -> Formula | None:
+    """The whole x at which u = log_b x or u = x^(1/q) reaches a whole level; None for any other u."""
+    if (
+        u.op == "pow"
+        and u.args[0] == x
+        and u.args[1].op == "number"
+        and is_whole(q := 1 / u.args[1])
+        and q.value > 1
+    ):
+        return level**q
+    bases = (g.args[0] for g in nodes(u) if g.op == "log" and is_whole(g.args[0]) and g.args[0].value > 1)
+    return next((b**level for b in bases if u == log(x) / log(b)), None)

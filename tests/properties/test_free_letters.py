@@ -175,7 +175,8 @@ def check_schedule(case):
         assert not (set(relations) == {"o"} and truth.vanishes == "no"), let
         is_broken = not BREAKS["o"].isdisjoint(relations)
         assert not (is_broken and report.conditions_are == "exact" and truth.vanishes == "yes"), let
-    rate = plain.check(f"remainder = {report.remainder.relation}({said['remainder']['order']})").outcome
+    relation = report.remainder.relation.replace("~", "Theta")
+    rate = plain.check(f"remainder = {relation}({said['remainder']['order']})").outcome
     assert rate != "wrong", (said["remainder"], let)
     return outcome(True, rate in ("right", "loose") and truth.vanishes != "unknown")
 

@@ -70,7 +70,7 @@ def logarithm(order: Ordering, terms: Magnitude) -> Magnitude:
 
 def _log_of_term(order: Ordering, u: Term) -> Magnitude:
     """The logarithm of a product of factors ≳ 1 is the sum of theirs. Factors in n alone count as one."""
-    u = Term({atom: lowest_terms(k) for atom, k in u})
+    u = Term({atom: lowest_terms(k) for atom, k in u if not order.is_nought(k)})
     u = _without_slow_factors(order, u)
     fixed = u.only(lambda atom: order.is_spelled_out(atom**1) and not isinstance(atom, Opaque))
     size, free = order.size(fixed), u / fixed

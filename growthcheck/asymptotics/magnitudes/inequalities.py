@@ -16,7 +16,7 @@ from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.conditions import Comparison
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.shape import is_positive
-from growthcheck.formula.tree import ZERO, Formula, N, Unknown, is_whole, nodes, number, symbol
+from growthcheck.formula.tree import ZERO, Formula, N, Unknown, is_whole, mul, nodes, number, symbol
 
 _SOME_N = symbol(Unknown("n", "large"))
 _LARGE = number(10**9)
@@ -88,6 +88,14 @@ class Inequalities:
             return all(holds(x, b) for x in a.args)
         if b.op == "min" or (b.op == "floor" and is_whole(a) and not strict):
             return all(holds(a, x) for x in b.args)
+        if (
+            b.op == "mul"
+            and b.args[1:]
+            and b.args[0].op == "number"
+            and b.args[0].value > 0
+            and b.args[-1].op == "add"
+        ):
+            return holds(a / b.args[0], mul(*b.args[1:]))
         if b.op == "add" and all(self._is_plainly_positive(x) for x in b.args):
             return any(holds(a, x) for x in b.args)
         return b.op == "floor" and holds(a + 1, b.args[0])
@@ -102,7 +110,11 @@ class Inequalities:
             slope = derivative(gap, name)
             ends = [low for low, high, _ in self.facts if high == x and is_positive(slope, positive)]
             ends += [high for low, high, _ in self.facts if low == x and is_positive(-slope, positive)]
-            fixed = (end for end in ends if self.letters.isdisjoint(end.names))
+            fixed = (
+                end
+                for end in ends
+                if self.letters.isdisjoint(end.names) and self.is_at_most(ZERO, end, strict=True)
+            )
             return any(self.is_at_most(ZERO, gap.at(x, end), strict=strict) for end in fixed)
         return False
 

@@ -53,6 +53,7 @@ from growthcheck.formula.tree import (
     call,
     difference,
     exp,
+    is_whole,
     log,
     mul,
 )
@@ -149,10 +150,9 @@ class Estimator(SideConditions):
         match f.op, f.args:
             case "exp", (g,):
                 return self._exp(g)
-            case "max", args:
-                return self.order.pruned(
-                    total(self.magnitude(g) for g in args if not self.is_at_most(g, ZERO))
-                )
+            case "max", args if any(self.signed(g).sign == 1 for g in args):
+                positive = (g for g in args if not self.is_at_most(g, ZERO))
+                return self.order.pruned(total(map(self.magnitude, positive)))
             case "min", args:
                 with self.prover.oracle.closing():
                     return least_of(replace(self.order), *[self.magnitude(g) for g in args])
@@ -180,11 +180,11 @@ class Estimator(SideConditions):
         return terms
 
     def exponent(self, k: Formula) -> Exponent:
-        return k.value.numerator if k.op == "number" and k.value.denominator == 1 else self._germ(k)
-
-    def _germ(self, k: Formula) -> Exponent:
+        if is_whole(k):
+            return int(k.value)
         with self.prover.oracle.closing():
-            return next(self.prover.expanders()).germ(k)
+            found = next(self.prover.expanders()).germ(k)
+        return 0 if self.order.is_nought(found) else found
 
     # Formulas in n alone.
 

@@ -29,7 +29,7 @@ from growthcheck.asymptotics.work import Exhausted, Undecided
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.conditions import Comparison, Span
 from growthcheck.formula.functions import opened
-from growthcheck.formula.tree import INFINITY, ZERO, Formula, add, symbol
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, add, symbol
 
 Move = tuple[Span, int]
 """A variable, and whether it makes the objective least (1) or greatest (−1)."""
@@ -131,7 +131,7 @@ def _least_of_sum(e: Estimator, terms: Sequence[Term], span: Span) -> Magnitude:
         total(
             [
                 *(_crossing_value(e, up, down, span) for up in rising for down in falling),
-                tuple(t.only(lambda atom: not holds(atom, x)) for t in level),
+                *(_at_end(e, t, span, ONE) if holds(t, x) else (t,) for t in level),
                 *(_at_end(e, t, span, span.low) for t in rising),
                 *(_at_end(e, t, span, span.high) for t in falling),
             ]

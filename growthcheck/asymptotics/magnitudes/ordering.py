@@ -86,6 +86,12 @@ class Ordering:
             return self.sign(k) < 0
         return False
 
+    def is_nought(self, k: Exponent) -> bool:
+        """Whether an exponent is 0 throughout the region."""
+        with suppress(Open), self.prover.oracle.closing():
+            return self.sign(k) == 0
+        return False
+
     def reciprocal(self, k: Exponent) -> Exponent:
         k, side = lowest_terms(k), self.sign(k)
         if not isinstance(k, Element):

@@ -40,6 +40,18 @@ def slack_beside(*formulas: Formula) -> Formula:
     return iterate(min(slowest, -FAR) - FAR)
 
 
+def side_by_sign(
+    gap: Formula, x: str, low: Formula, high: Formula, prover: Prover, point: Formula
+) -> int | None:
+    """1 where the gap is positive, or the point is past the range; −1 for the opposite."""
+    for end, outward in ((high, 1), (low, -1)):
+        least, most = prover.signs((point - end) * outward)
+        if most > 0:
+            return outward if least > 0 else None
+    least, most = prover.signs(gap.at(symbol(x), point))
+    return least if least == most else None
+
+
 def brackets(prover: Prover, side: Side, point: Formula, factor: Formula) -> bool:
     return side(prover, point / factor) == -1 and side(prover, point * factor) == 1
 

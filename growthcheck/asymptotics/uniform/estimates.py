@@ -9,18 +9,19 @@ from dataclasses import dataclass, replace
 from growthcheck.answers.formulas import Growth
 from growthcheck.asymptotics.growth import growth, order_only
 from growthcheck.asymptotics.magnitudes import optima
-from growthcheck.asymptotics.magnitudes.algebra import power
+from growthcheck.asymptotics.magnitudes.algebra import least_of, power
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Bracket, Move, ranging
 from growthcheck.asymptotics.magnitudes.terms import UNIT, Magnitude, product
 from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.prover import Prover
+from growthcheck.asymptotics.unknowns import varies
 from growthcheck.asymptotics.work import Open, attempt
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Domain
+from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import say
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, symbol
+from growthcheck.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, call, symbol
 
 
 def estimator(prover: Prover, domain: Domain) -> Estimator:
@@ -45,9 +46,9 @@ class Estimate:
         """For an explicit formula, or its optimum over some variables, the innermost first."""
         if moves:
             found = optima.optimum(ranging(e, [span for span, _ in moves]), f, moves)
-            return Estimate(e, found if found.is_tight else _with_middle(e, f, moves, found))
+            return Estimate(e, _nameable(found if found.is_tight else _with_middle(e, f, moves, found)))
         sign, terms = e.signed(f)
-        return Estimate(e, optima.settled(e, optima.bracket(e, terms)), sign, f)
+        return Estimate(e, _nameable(optima.settled(e, optima.bracket(e, terms))), sign, f)
 
     def scaled(self, factor: Formula, k: Formula = ONE) -> Estimate:
         """The estimate of (factor·self)^k, for a positive factor in n alone and a number k > 0."""
@@ -59,6 +60,15 @@ class Estimate:
         low, high = self.bracket
         formula = self.formula and (factor * self.formula) ** k
         return replace(self, bracket=Bracket(image(low), high and image(high)), formula=formula)
+
+    def above_the_lesser(self, *others: Estimate) -> Estimate:
+        """The estimate of a quantity that is also known to be at least the least of these."""
+        if not all(other.bracket.low for other in others):
+            return self
+        low = least_of(self.e.order, *(other.bracket.low for other in others))
+        return replace(
+            self, bracket=optima.settled(self.e, Bracket(self.bracket.low + low, self.bracket.high))
+        )
 
     @cached_property
     def ends(self) -> tuple[Formula, Formula | None]:
@@ -94,13 +104,22 @@ class Estimate:
         return "unknown"
 
 
+def _nameable(found: Bracket) -> Bracket:
+    """The bracket without the terms that have a hidden constant in an exponent."""
+    low, high = (tuple(t for t in terms or () if not varies(t.formula)) for terms in found)
+    return Bracket(low, high if high == found.high else None)
+
+
 def _with_middle(e: Estimator, f: Formula, moves: Sequence[Move], found: Bracket) -> Bracket:
-    """A maximum over whole numbers is at least the value half way, where a binomial peaks."""
+    """A maximum over 1..M is at least the value half way, where a binomial peaks; unless M is below 2."""
     (span, sense), *others = moves
-    if not others and sense < 0 and span.whole and span.high != INFINITY:
-        middle = call("floor", (span.high.args[0] if span.high.op == "floor" else span.high) / 2)
+    if not others and sense < 0 and span.whole and span.low == ONE and span.high != INFINITY and found.high:
+        top = span.high.args[0] if span.high.op == "floor" else span.high
+        long, short = (e.within(Comparison(top, relation, TWO)) for relation in (">=", "<="))
         with attempt():
-            if e.is_at_most(span.low, middle):
-                there = optima.bracket(e, e.magnitude(f.at(symbol(span.name), middle))).low
-                return optima.settled(e, Bracket(found.low + there, found.high))
+            there = optima.bracket(long, long.magnitude(f.at(symbol(span.name), call("floor", top / 2)))).low
+            if long.order.is_below(found.high, found.low + there) and (
+                e.is_at_most(TWO, top) or short.order.is_below(found.high, found.low)
+            ):
+                return Bracket(found.high, found.high)
     return found

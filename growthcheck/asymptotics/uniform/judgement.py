@@ -19,7 +19,6 @@ from growthcheck.asymptotics.uniform import conditions
 from growthcheck.asymptotics.uniform.conditions import Margin
 from growthcheck.asymptotics.uniform.estimates import Estimate
 from growthcheck.asymptotics.uniform.witnesses import Sequences, described, witnesses
-from growthcheck.asymptotics.unknowns import choices
 from growthcheck.formula.conditions import GrowthCondition
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import ONE, Formula, N, log, substitute
@@ -65,24 +64,28 @@ def judge(*claims: Claim) -> Judgement:
     if necessary and not conditions.can_be_met(e.order, necessary):
         return Judgement(Verdict.NO, fails_for=counterexample(*claims))
     if sufficient is None or (sufficient is not necessary and not conditions.can_be_met(e.order, sufficient)):
-        found = _witnessed(claims, necessary or ())
-        either_way = Verdict.INCONCLUSIVE if choices(*_subjects(claims)) else Verdict.DEPENDS
-        return Judgement(
-            either_way if len(found) == 2 else Verdict.UNKNOWN,
-            holds_for=found.get(True),
-            fails_for=found.get(False),
-        )
+        return _by_witnesses(claims, necessary or ())
     shortest = conditions.shortest(e.order, sufficient)
     shortest.sort(key=lambda margin: prominence(e, margin.ratios[0]))
     exact = is_tight or (necessary is not None and all(m.follows(e.order, *necessary) for m in shortest))
-    found = _witnessed(claims, shortest)
-    return Judgement(
-        Verdict.DEPENDS if len(found) == 2 else Verdict.UNKNOWN,
-        tuple(conditions.stated(e, margin) for margin in shortest),
-        exact,
-        found.get(True),
-        found.get(False),
+    found = _by_witnesses(claims, shortest)
+    verdict = Verdict.DEPENDS if found.verdict is Verdict.INCONCLUSIVE else found.verdict
+    return found._replace(
+        verdict=verdict, conditions=tuple(conditions.stated(e, m) for m in shortest), exact=exact
     )
+
+
+def _by_witnesses(claims: Sequence[Claim], turning: Iterable[Margin]) -> Judgement:
+    """Inconclusive, if it takes different choices within the bounds to have the claims hold and fail."""
+    found, letters = _witnessed(claims, turning), claims[0].small.e.letters
+    settings = {
+        tuple(v for name, v in sequences.items() if name not in letters) for sequences in found.values()
+    }
+    verdict = (
+        Verdict.UNKNOWN if len(found) < 2 else Verdict.DEPENDS if len(settings) == 1 else Verdict.INCONCLUSIVE
+    )
+    said = {truth: described(sequences, letters) for truth, sequences in found.items()}
+    return Judgement(verdict, holds_for=said.get(True), fails_for=said.get(False))
 
 
 def is_proved(claim: Claim) -> bool:
@@ -122,7 +125,7 @@ def _margins(
 
 def _witnessed(
     claims: Sequence[Claim], turning: Iterable[Margin], sought: Collection[bool] = (True, False)
-) -> dict[bool, Sentence]:
+) -> dict[bool, Sequences]:
     """Sequences for which the claims hold (True) and fail (False)."""
     e = claims[0].small.e
 
@@ -131,10 +134,9 @@ def _witnessed(
         truth = False if False in found else True if all(found) else None
         return truth if truth in sought else None
 
-    found = witnesses(
+    return witnesses(
         e, outcome, _subjects(claims), [r for margin in turning for r in margin.ratios], len(sought)
     )
-    return {truth: described(sequences, e.letters) for truth, sequences in found.items()}
 
 
 def _subjects(claims: Sequence[Claim]) -> list[Formula]:
@@ -158,7 +160,8 @@ def _at(prover: Prover, claim: Claim, sequences: Sequences) -> bool | None:
 
 def counterexample(*claims: Claim) -> Sentence | None:
     """An allowed sequence for which one of the claims fails."""
-    return _witnessed(claims, _needs(claims, -1) or (), (False,)).get(False)
+    found = _witnessed(claims, _needs(claims, -1) or (), (False,))
+    return described(found[False], claims[0].small.e.letters) if found else None
 
 
 def with_limit(f: Estimate) -> Growth:

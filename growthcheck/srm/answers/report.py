@@ -153,10 +153,10 @@ def _remainder(label: str, report: Report, *more: Part) -> Fact | None:
     if report.remainder is None:
         return None
     region = report.vanishing_region
-    if report.vanishes is not Verdict.DEPENDS:
-        detail = line(_remainder_rate(report), *more)
-    elif report.conditions:
+    if report.conditions:
         detail = all_of(report.conditions)
+    elif report.vanishes is not Verdict.DEPENDS:
+        detail = line(_remainder_rate(report), *more)
     elif report.domain.free and not (region and region.regions):
         detail = line(f"on {deciders(report)}")
     elif region is None:
@@ -174,8 +174,8 @@ def _remainder_rate(report: Report) -> Line:
 
 def _free_rate(report: Report) -> Fact | None:
     """The rate in a row of its own, where conditions on the free letters have taken its place."""
-    is_displaced = report.domain.free and report.vanishes is Verdict.DEPENDS and not report.is_split
-    return Fact("Rate", _remainder_rate(report)) if is_displaced else None
+    is_displaced = report.conditions or (report.domain.free and report.vanishes is Verdict.DEPENDS)
+    return Fact("Rate", _remainder_rate(report)) if is_displaced and not report.is_split else None
 
 
 def _confidence(report: Report) -> Fact:

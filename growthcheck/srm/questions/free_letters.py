@@ -78,11 +78,11 @@ class Estimates:
         """A coarse radius costs a constant, so a fine one is as good if it keeps the penalty bounded."""
         if not (self.inputs.has_free_radius and f.holds(EPS)):
             return Estimate.of(self.e, f, moves), moves
-        for radii in (_FINE_RADII, RADII.span):
-            found = Estimate.of(self.e, f, with_radius := [(radii, 1), *moves])
-            if is_proved(Claim(found, Estimate.of(self.e, ONE))):
-                break
-        return found, with_radius
+        fine, one = Estimate.of(self.e, f, [(_FINE_RADII, 1), *moves]), Estimate.of(self.e, ONE)
+        if is_proved(Claim(fine, one)):
+            return fine, [(_FINE_RADII, 1), *moves]
+        found = Estimate.of(self.e, f, every := [(RADII.span, 1), *moves])
+        return found if found.bracket.is_tight else found.above_the_lesser(fine, one), every
 
     @cached_property
     def of_the_bound(self) -> dict[str, Estimate]:

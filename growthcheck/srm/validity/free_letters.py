@@ -140,8 +140,8 @@ def _on_every_model(inputs: Inputs) -> Iterator[Rule]:
 
 def _on_models(inputs: Inputs) -> Iterator[Rule]:
     for rule in _on_every_model(inputs):
-        if not (inputs.has_free_radius and rule.larger.holds(EPS)):
-            yield from (rule._replace(larger=rule.larger.at(MODEL, m)) for m in _named_models(inputs))
+        coarsest = rule.larger.at(EPS, ONE) if inputs.has_free_radius else rule.larger
+        yield from (rule._replace(larger=coarsest.at(MODEL, m)) for m in _named_models(inputs))
 
 
 def audited(prover: Prover, inputs: Inputs) -> Validated:

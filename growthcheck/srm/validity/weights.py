@@ -17,7 +17,7 @@ from growthcheck.asymptotics import (
 )
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
-from growthcheck.formula.tree import MODEL, ONE, ZERO, Formula, call, log, number, substitute
+from growthcheck.formula.tree import INFINITY, MODEL, ONE, ZERO, Formula, N, call, log, number, substitute
 from growthcheck.srm.validity.rules import total_weight
 
 HEAD = number(64)
@@ -32,6 +32,12 @@ _YARDSTICKS = (
 
 def sum_is_at_most_one(prover: Prover, w: Formula, models: Range) -> Verdict:
     """By the sum itself if that can be expanded, and otherwise by its first terms and a comparison test."""
+    if models.high in (FAST, call("floor", FAST)) and not w.holds(N):
+        with suppress(Undecided), allowance(STEPS_PER_QUESTION // 2):
+            if (
+                verdict := prover.decide(is_at_most, total_weight(w, INFINITY).smaller, ONE)
+            ) is not Verdict.UNKNOWN:
+                return verdict
     total = total_weight(w, models.high).smaller
     prover.admit(total)
     try:

@@ -1,0 +1,1 @@
+"""Sums and integrals, treated alike, and products as the exponentials of sums."""

@@ -1,0 +1,279 @@
+"""A total as a multiple of a limit integral: Riemann sums, effective dimensions and Laplace's method.
+
+Near a centre c and on a width w, let h(c ± w·t) ~ H·g(t) for each t. By dominated convergence the total is
+then w·H·(∫g + o(1)). A sum with w = 1 has the series Σg in its place, by Tannery's theorem. The centre and
+the width are guesses: a wrong one has no such limit, no finite integral, or no dominating function.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
+from growthcheck.asymptotics.germs.leading import lead, limit_of
+from growthcheck.asymptotics.optimiser.crossing import locate, side_by_sign
+from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.readback import spell, spell_constant
+from growthcheck.asymptotics.ring import term
+from growthcheck.asymptotics.totals.total import Total
+from growthcheck.asymptotics.unknowns import is_constant, is_definite
+from growthcheck.asymptotics.work import Undecided, attempt
+from growthcheck.formula.calculus import NotSmooth, derivative, logarithmic_derivative
+from growthcheck.formula.inverses import isolated
+from growthcheck.formula.precision import cached_property
+from growthcheck.formula.tree import (
+    BINDERS,
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    Unknown,
+    add,
+    call,
+    nodes,
+    symbol,
+    transform,
+)
+
+MARGIN = ONE / 100
+"""By how much the elasticity of a term is to miss −1, where that is not seen at an end."""
+NEWTON_STEPS = 3
+
+
+def rescaled(total: Total) -> Formula | None:
+    if is_constant(total.h) or any(
+        g.op in ("floor", "ceil", *BINDERS) and g.holds(total.x) for g in nodes(total.h)
+    ):
+        return None
+    for view in _views(total):
+        for width in view.widths():
+            with attempt(), suppress(NotSmooth, Impossible):
+                if found := view.on(width):
+                    return found
+    return None
+
+
+def _views(total: Total) -> Iterator[_View]:
+    origin = [(ZERO, 1)] if total.prover.signs(total.k.low)[0] >= 0 else []
+    ends = [
+        (_steady(end), way)
+        for end, way in ((total.first, 1), (total.last, -1))
+        if end not in (INFINITY, -INFINITY)
+    ]
+    for centre, way in dict.fromkeys(origin + ends):
+        # A term at the centre may be singular, so those within half a step of it are added as they are.
+        near = total.k.low if way > 0 else total.k.high
+        gaps = (total.prover.signs((near - centre) * way + j - HALF)[0] for j in range(3))
+        skipped = next((j for j, gap in enumerate(gaps) if gap >= 0), None) if total.is_sum else 0
+        if skipped is not None:
+            yield _View(total, centre, way, skipped)
+
+
+def _steady(end: Formula) -> Formula:
+    return transform(end, lambda g: g.args[0] if g.op in ("floor", "ceil") else g)
+
+
+def turning_points(total: Total) -> Iterator[Formula]:
+    """Where a summand overtakes another, or an exponent reaches 1."""
+    for g in (g for g in nodes(total.h) if g.holds(total.x)):
+        equations = []
+        if g.op == "add":
+            fixed = add(*(t for t in g.args if not t.holds(total.x)))
+            equations = [(t, fixed) for t in g.args if fixed != ZERO]
+        elif g.op in ("exp", "pow") and g.args[-1].holds(total.x):
+            equations = [(g.args[0] if g.op == "exp" else g.args[1] * call("log", g.args[0]), ONE)]
+        if g.op == "pow" and g.args[0].op == "add" and not is_constant(g.args[1]):
+            equations += [(t, 1 / g.args[1]) for t in g.args[0].args]
+        for f, value in equations:
+            yield from filter(None, (isolated(f, value * side, total.x) for side in (1, -1)))
+
+
+@dataclass(frozen=True)
+class _View:
+    """The range as seen from a `centre` at or before one end, looking one `way`."""
+
+    total: Total
+    centre: Formula
+    way: int
+    skipped: int
+
+    @cached_property
+    def ends(self) -> tuple[Formula, Formula]:
+        """The near one and the far one."""
+        near, far = (self.total.k.low, self.total.k.high)[:: self.way]
+        return near + self.skipped * self.way, far
+
+    def distance(self, point: Formula) -> Formula:
+        return (point - self.centre) * self.way
+
+    def widths(self) -> Iterator[Formula]:
+        seen = set()
+        for guess in self._guesses():
+            with attempt():
+                first = lead(self.total.expander.field, self.total.expander.germ(guess))
+                width = spell(term(first.monomial)) if first else None
+                if width and is_definite(width) and width not in seen:
+                    seen.add(width)
+                    yield width
+
+    def _guesses(self) -> Iterator[Formula]:
+        total = self.total
+        yield from map(self.distance, turning_points(total))
+        with suppress(NotSmooth):
+            slope = logarithmic_derivative(total.h, total.k.name)
+            bends = [derivative(g, total.k.name) for g in (slope.args if slope.op == "add" else (slope,))]
+            smooth = add(*(g for g in bends if _has_value(total, total.k.at(g, self.centre))))
+            yield call("abs", total.k.at(smooth, self.centre)) ** -HALF
+            yield 1 / total.k.at(slope, self.centre)
+        yield from map(self.distance, self.ends[::-1])
+
+    def on(self, width: Formula) -> Formula | None:
+        total, field = self.total, self.total.expander.field
+        is_series = total.is_sum and width == ONE
+        if total.is_sum and not is_series and total.prover.sizes(width) != {(1, 1)}:
+            return None
+        limits = (limit_of(field, total.expander.germ(self.distance(end) / width)) for end in self.ends)
+        low, high = (INFINITY if limit is None else spell_constant(limit) for limit in limits)
+        if low == INFINITY or (high != INFINITY and (is_series or total.prover.signs(high - low)[0] <= 0)):
+            return None
+        if is_series and not (total.expander.is_integer(self.centre) and is_constant(low)):
+            return None
+        g, height = self._profile(width, low, high)
+        limit = Formula("sum" if is_series else "integral", (g, low, high), _T.value)
+        limit = _with_plain_index(limit)
+        total.expander.germ(limit)
+        if not self._is_dominated(width, height, low, high):
+            return None
+        head = (total.at(self.ends[0] - j * self.way) for j in range(1, self.skipped + 1))
+        return add(width * height * (limit + total.small_error((self.centre, width))), *head)
+
+    def _profile(self, width: Formula, low: Formula, high: Formula) -> tuple[Formula, Formula]:
+        """g and H, such that h ~ H·g(t) for every t between two limits."""
+        oracle = Oracle(_T.value.__eq__, self.total.prover.oracle, exact=False)
+        oracle.closed = True
+        expander = self.total.prover.enter(oracle)
+        for gap in (_T - low, *([] if high == INFINITY else [high - _T])):
+            if gap != _T:
+                oracle.restrict(expander.germ(gap), ONLY[1])
+        first = lead(expander.field, expander.germ(self.total.at(self.centre + self.way * width * _T)))
+        if first is None or (height := spell(term(first.monomial))).holds(_T):
+            raise Undecided("the terms have no limit on this scale")
+        return spell(first.coefficient), height
+
+    def _is_dominated(self, width: Formula, height: Formula, low: Formula, high: Formula) -> bool:
+        """Whether one integrable function of t bounds h/H, which converges locally uniformly.
+
+        Concave functions that converge do so locally uniformly, and lie below their tangents. Monotone ones
+        that have a continuous limit converge in the same way.
+        """
+        total, name = self.total, self.total.k.name
+        if high != INFINITY and width == N and self.centre == ZERO and self._is_riemann_sum(low, high):
+            return True
+        box = Box(total.prover, {name: self.ends if self.way > 0 else (self.ends[1], self.ends[0])})
+        if not (box.is_defined(total.h) and box.sign(total.h)):
+            return False
+        slope = logarithmic_derivative(total.h, name)
+        offset = total.x - self.centre
+        elasticity = add(
+            *(box.collected(offset * g) for g in (slope.args if slope.op == "add" else (slope,)))
+        )
+        for depth in (0, 2):
+            if box.trend(slope, name, depth) in (0, -1) or box.trend(elasticity, name, depth) in (
+                0,
+                -self.way,
+            ):
+                return True
+        near, far = (total.prover.sizes(total.at(end) / height) <= {(0, 0), (-1, -1)} for end in self.ends)
+        if high != INFINITY and far:
+            return (near and box.trend(total.h, name) is not None) or self._keeps_off(box, elasticity + 1)
+        return low != ZERO and near and self._keeps_off(box, -elasticity - 1)
+
+    def _keeps_off(self, box: Box, f: Formula) -> bool:
+        """Whether f stays above some positive constant."""
+        total = self.total
+        if box.trend(f, total.k.name, 2) is None:
+            return box.sign(f - MARGIN) == 1
+        values = [total.k.at(f, end) for end in self.ends]
+        return all(total.prover.signs(v)[0] > 0 and total.prover.sizes(v) <= {(0, 0), (1, 1)} for v in values)
+
+    def _is_riemann_sum(self, low: Formula, high: Formula) -> bool:
+        """Whether h is exactly a power of n times a function of x/n that is continuous on a closed range."""
+        total = self.total
+        inside = (
+            total.prover.signs(total.k.low - low * N)[0] >= 0
+            and total.prover.signs(high * N - total.k.high)[0] >= 0
+        )
+        is_continuous = Box(total.prover, {total.k.name: (low * N, high * N)}).is_defined(total.h)
+        return inside and is_continuous and _degree(total.h, total.x) is not None
+
+
+_T = symbol(Unknown("t", "scaled"))
+
+
+def _with_plain_index(f: Formula) -> Formula:
+    name = "j" if f.op == "sum" else "t"
+    while name in f.names:
+        name += "_"
+    return Formula(f.op, (f.args[0].at(_T, symbol(name)), *f.args[1:]), name)
+
+
+def _has_value(total: Total, f: Formula) -> bool:
+    with attempt():
+        total.expander.germ(f)
+        return True
+    return False
+
+
+def _degree(f: Formula, x: Formula) -> Formula | None:
+    """The degree to which f is homogeneous in x and n together."""
+    if not (f.holds(x) or f.holds(N)):
+        return ZERO if is_constant(f) else None
+    if f.op == "symbol":
+        return ONE
+    degrees = [_degree(g, x) for g in f.args]
+    known = [d for d in degrees if d]
+    if len(known) < len(degrees) or any(d.op != "number" for d in known):
+        return None
+    if f.op == "mul":
+        return add(*known)
+    if f.op == "pow" and f.args[1].op == "number":
+        return known[0] * f.args[1]
+    return (
+        known[0]
+        if len(set(known)) == 1 and (f.op in ("add", "abs", "min", "max") or known[0] == ZERO)
+        else None
+    )
+
+
+def at_peak(total: Total) -> Formula | None:
+    """In two, near the peak: a guess, which Newton's method brings within the peak's width."""
+    name, k, expander = total.k.name, total.k, total.expander
+    with suppress(NotSmooth):
+        slope = logarithmic_derivative(total.h, name)
+        bend, side = derivative(slope, name), partial(side_by_sign, -slope, name, k.low, k.high)
+        landmarks = [end for end in (k.low, k.high) if is_definite(end)]
+        found = locate(total.prover, side, landmarks, total.slack)
+        point = found.point if found and found.sharp else None
+        for _ in range(NEWTON_STEPS):
+            if point is None or total.prover.sizes(k.at(slope**2 / bend, point)) <= {(-1, -1), (0, 0)}:
+                break
+            step = lead(expander.field, expander.germ(k.at(slope / bend, point)))
+            point = point - spell(step.element) if step else None
+        if point and total.is_inside(point):
+            return total.split(point)
+    return None
+
+
+def in_two(total: Total) -> Formula | None:
+    """In two, where the term changes its regime, or else in the middle."""
+    middle = [] if total.last == INFINITY else [_steady(total.first + total.last) / 2]
+    for point in (*turning_points(total), *middle):
+        with attempt():
+            if is_definite(point) and point.names <= total.of(total.h).names and total.is_inside(point):
+                return total.split(point)
+    return None
