@@ -1,0 +1,47 @@
+"""How sharp a result is to be, what it may cost, and the ways in which none is found."""
+
+from flint import arb, fmpq
+
+Number = fmpq | arb
+"""A real number: exact if it is a known rational, so that it can cancel, and otherwise a ball."""
+
+
+class NotEnclosed(ArithmeticError):
+    """No enclosure was found. That says nothing of the formula."""
+
+
+class Spent(NotEnclosed):
+    """The allowed steps are spent."""
+
+
+class Divergent(NotEnclosed):
+    """A series, product or integral is proved to diverge: upward if `side` is 1, and downward if it is −1."""
+
+    def __init__(self, what: str, side: int = 0) -> None:
+        super().__init__(f"{what} in it diverges")
+        self.side = side
+
+
+class Effort:
+    """The number of `bits` that are aimed at, and a stock of steps. A step is about three operations."""
+
+    def __init__(self, bits: int, steps: int) -> None:
+        self.bits, self.left = bits, steps
+
+    def spend(self, steps: int) -> None:
+        self.left -= steps
+        if self.left < 0:
+            raise Spent
+
+    def tolerance(self, size: arb) -> arb:
+        """The error that does not matter beside a number of this size."""
+        return size.mid().abs_upper() * arb(2) ** -self.bits if size.is_finite() else arb(0)
+
+
+def either_sign(x: arb) -> arb:
+    """The ball of all numbers that are no larger than x in size."""
+    return arb(0, x.abs_upper())
+
+
+def is_zero(x: Number) -> bool:
+    return x.is_zero() if isinstance(x, arb) else not x
