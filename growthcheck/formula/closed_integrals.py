@@ -166,7 +166,7 @@ class _Integral:
         return (
             b ** g.args[1]
             * (b / (a * side)) ** s
-            * (PI / call("sin", PI * s) if self._sign(s + t - 1) == 0 else beta)
+            * (PI / call("sin", PI * s) if s.op == "number" and self._sign(s + t - 1) == 0 else beta)
         )
 
     def _by_logarithm(self) -> Formula | None:

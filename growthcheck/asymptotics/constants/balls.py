@@ -1,6 +1,7 @@
 """The sign of a constant without parameters: by balls if it is not zero, by proof if it is."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from math import lcm, log2, prod
 
 from flint import arb, ctx, fmpq
@@ -11,6 +12,7 @@ from growthcheck.asymptotics.ring import Atom, Element, content, product, term
 from growthcheck.asymptotics.work import spend
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.precision import working_precision
+from growthcheck.formula.tree import BINDERS, Formula
 
 PRECISIONS = (64, 512, 4096, 16384)
 
@@ -32,7 +34,7 @@ def ball(c: Element, box: Mapping[Atom, arb] | None = None) -> arb:
     def of_atom(atom: Atom) -> arb:
         if atom not in known:
             function = _VALUES.get(atom.kind)
-            known[atom] = function(*map(of_element, atom.args)) if function else arb.nan()
+            known[atom] = function(*map(of_element, atom.args)) if function else _by_quadrature(atom)
         return known[atom]
 
     def of_element(f: Element) -> arb:
@@ -40,6 +42,20 @@ def ball(c: Element, box: Mapping[Atom, arb] | None = None) -> arb:
         return sum((prod((of_atom(a) ** k for a, k in monomial), start=arb(q)) for monomial, q in f), arb(0))
 
     return of_element(c)
+
+
+def _by_quadrature(atom: Atom) -> arb:
+    """A series or an integral without a closed form. More precision would cost too much."""
+    is_number = atom.kind == "formula" and atom.value.op in BINDERS and not atom.value.names
+    found = _enclosed(atom.value) if is_number else None
+    return arb.nan() if found is None else found
+
+
+@lru_cache(maxsize=256)
+def _enclosed(f: Formula) -> arb | None:
+    from growthcheck.formula import quadrature
+
+    return quadrature.ball(f)
 
 
 def numeric_sign(c: Element) -> int | None:

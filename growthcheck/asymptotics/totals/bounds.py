@@ -7,7 +7,7 @@ from growthcheck.asymptotics.optimiser.optimum import maximum
 from growthcheck.asymptotics.optimiser.problem import Range
 from growthcheck.asymptotics.totals.total import Total
 from growthcheck.asymptotics.unknowns import SLOW, Choice, attained, choices, is_constant
-from growthcheck.asymptotics.work import Undecided
+from growthcheck.asymptotics.work import Undecided, attempt
 from growthcheck.formula.calculus import NotSmooth, logarithmic_derivative
 from growthcheck.formula.tree import (
     BINDERS,
@@ -106,7 +106,7 @@ def by_largest_term(total: Total) -> Formula:
     if not side:
         raise Undecided("the terms of a sum or an integral have no settled sign")
     h = total.h * side
-    if found := _like_geometric(total, h) or _like_constant(total, h):
+    if found := _like_constant(total, h):
         return side * found
     largest = maximum(prover, h, Range(k.name, k.low, k.high, whole=total.is_sum)).value
     if not total.is_sum:
@@ -114,19 +114,16 @@ def by_largest_term(total: Total) -> Formula:
     return side * largest * exp(total.between(ZERO, log(k.count), "largest"))
 
 
-def _like_geometric(total: Total, h: Formula) -> Formula | None:
-    """Terms whose logarithm is concave fall away from the last at least as fast as they start to."""
-    k = total.k
+def like_geometric(total: Total) -> Formula | None:
+    """Terms whose logarithm is concave fall away from an end at least as fast as they start to."""
+    k, side = total.k, total.box.sign(total.h, 1) if total.is_sum and total.k.fewest > 1 else None
     with suppress(NotSmooth):
-        if (
-            total.is_sum
-            and k.fewest > 1
-            and total.box.real.trend(logarithmic_derivative(h, k.name), k.name, 1) in (0, -1)
-        ):
+        if side and total.box.real.trend(logarithmic_derivative(total.h, k.name), k.name, 1) in (0, -1):
             for end, inward in ((k.high, -1), (k.low, 1)):
-                ratio = exp(log(k.at(h, end + inward)) - log(k.at(h, end)))
-                if total.prover.sizes(1 - ratio) == {(0, 0)} and total.prover.sign(1 - ratio) == 1:
-                    return k.at(h, end) * total.between(1 + ratio, 1 / (1 - ratio), "geometric")
+                with attempt():
+                    ratio = exp(log(total.at(end + inward) * side) - log(total.at(end) * side))
+                    if total.prover.sizes(1 - ratio) == {(0, 0)} and total.prover.sign(1 - ratio) == 1:
+                        return total.at(end) * total.between(1 + ratio, 1 / (1 - ratio), "geometric")
     return None
 
 

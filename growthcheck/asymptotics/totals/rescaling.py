@@ -20,7 +20,7 @@ from growthcheck.asymptotics.readback import spell, spell_constant
 from growthcheck.asymptotics.ring import term
 from growthcheck.asymptotics.totals.total import Total
 from growthcheck.asymptotics.unknowns import is_constant, is_definite
-from growthcheck.asymptotics.work import Undecided, attempt
+from growthcheck.asymptotics.work import Undecided, allowance, attempt
 from growthcheck.formula.calculus import NotSmooth, derivative, logarithmic_derivative
 from growthcheck.formula.inverses import isolated
 from growthcheck.formula.precision import cached_property
@@ -35,14 +35,18 @@ from growthcheck.formula.tree import (
     Unknown,
     add,
     call,
+    mul,
     nodes,
     symbol,
     transform,
 )
 
+Ends = tuple[Formula, Formula]
+
 MARGIN = ONE / 100
 """By how much the elasticity of a term is to miss −1, where that is not seen at an end."""
 NEWTON_STEPS = 3
+STEPS_PER_GUESS = 4_000
 
 
 def rescaled(total: Total) -> Formula | None:
@@ -65,7 +69,12 @@ def _views(total: Total) -> Iterator[_View]:
         for end, way in ((total.first, 1), (total.last, -1))
         if end not in (INFINITY, -INFINITY)
     ]
-    for centre, way in dict.fromkeys(origin + ends):
+    rounded = [
+        (end, way)
+        for end, way in ((total.first, 1), (total.last, -1))
+        if total.is_sum and end != _steady(end)
+    ]
+    for centre, way in dict.fromkeys(origin + ends + rounded):
         # A term at the centre may be singular, so those within half a step of it are added as they are.
         near = total.k.low if way > 0 else total.k.high
         gaps = (total.prover.signs((near - centre) * way + j - HALF)[0] for j in range(3))
@@ -75,6 +84,9 @@ def _views(total: Total) -> Iterator[_View]:
 
 
 def _steady(end: Formula) -> Formula:
+    """An end without its rounding. The whole number after a point stands for that point."""
+    if end.op == "add" and end.args[0].op == "floor" and end.args[1:] == (ONE,):
+        return _steady(end.args[0])
     return transform(end, lambda g: g.args[0] if g.op in ("floor", "ceil") else g)
 
 
@@ -113,7 +125,7 @@ class _View:
 
     def widths(self) -> Iterator[Formula]:
         seen = set()
-        for guess in self._guesses():
+        for guess in self._guesses() if self.centre == _steady(self.centre) else [ONE]:
             with attempt():
                 first = lead(self.total.expander.field, self.total.expander.germ(guess))
                 width = spell(term(first.monomial)) if first else None
@@ -143,14 +155,35 @@ class _View:
             return None
         if is_series and not (total.expander.is_integer(self.centre) and is_constant(low)):
             return None
-        g, height = self._profile(width, low, high)
+        with allowance(STEPS_PER_GUESS):
+            g, height = self._profile(width, low, high)
         limit = Formula("sum" if is_series else "integral", (g, low, high), _T.value)
         limit = _with_plain_index(limit)
         total.expander.germ(limit)
-        if not self._is_dominated(width, height, low, high):
-            return None
-        head = (total.at(self.ends[0] - j * self.way) for j in range(1, self.skipped + 1))
-        return add(width * height * (limit + total.small_error((self.centre, width))), *head)
+        rest = [total.at(self.ends[0] - j * self.way) for j in range(1, self.skipped + 1)]
+        if not self._is_dominated(self.ends, height, low, high):
+            near, far = self.ends
+            middle = call("floor", (near + far) / 2) if total.is_sum else (near + far) / 2
+            if (
+                high != INFINITY
+                or not is_definite(far)
+                or not self._is_dominated((near, middle), height, low, high)
+            ):
+                return None
+            beyond = self._size_on((middle, far))
+            rest.append(total.between(-beyond, beyond, (middle, far)))
+        return add(width * height * (limit + total.small_error((self.centre, width))), *rest)
+
+    def _box(self, ends: Ends) -> Box:
+        return Box(self.total.prover, {self.total.k.name: ends if self.way > 0 else (ends[1], ends[0])})
+
+    def _size_on(self, ends: Ends) -> Formula:
+        """A bound on the total between two points, where each factor of the term is monotone."""
+        total, box = self.total, self._box(ends)
+        if any(box.trend(g, total.k.name, 1) is None for g in _factors(total.h)):
+            raise Undecided("the terms far from the peak were not bounded")
+        largest = (call("max", *(call("abs", total.k.at(g, end)) for end in ends)) for g in _factors(total.h))
+        return mul((ends[1] - ends[0]) * self.way, *largest)
 
     def _profile(self, width: Formula, low: Formula, high: Formula) -> tuple[Formula, Formula]:
         """g and H, such that h ~ H·g(t) for every t between two limits."""
@@ -160,24 +193,31 @@ class _View:
         for gap in (_T - low, *([] if high == INFINITY else [high - _T])):
             if gap != _T:
                 oracle.restrict(expander.germ(gap), ONLY[1])
-        first = lead(expander.field, expander.germ(self.total.at(self.centre + self.way * width * _T)))
+        unit = ONE if self.centre == _steady(self.centre) else self.total.at(self.centre)
+        first = lead(expander.field, expander.germ(self.total.at(self.centre + self.way * width * _T) / unit))
         if first is None or (height := spell(term(first.monomial))).holds(_T):
             raise Undecided("the terms have no limit on this scale")
-        return spell(first.coefficient), height
+        return spell(first.coefficient), height * unit
 
-    def _is_dominated(self, width: Formula, height: Formula, low: Formula, high: Formula) -> bool:
+    def _is_dominated(self, ends: Ends, height: Formula, low: Formula, high: Formula) -> bool:
         """Whether one integrable function of t bounds h/H, which converges locally uniformly.
 
         Concave functions that converge do so locally uniformly, and lie below their tangents. Monotone ones
-        that have a continuous limit converge in the same way.
+        that have a continuous limit converge in the same way, and do no harm if they keep to one order.
         """
-        total, name = self.total, self.total.k.name
-        if high != INFINITY and width == N and self.centre == ZERO and self._is_riemann_sum(low, high):
-            return True
-        box = Box(total.prover, {name: self.ends if self.way > 0 else (self.ends[1], self.ends[0])})
+        total, name, box = self.total, self.total.k.name, self._box(ends)
         if not (box.is_defined(total.h) and box.sign(total.h)):
             return False
+
+        def is_harmless(g: Formula) -> bool:
+            ratio = total.k.at(g, ends[0]) / total.k.at(g, ends[1])
+            return box.trend(g, name, 0) is not None and total.prover.sizes(ratio) == {(0, 0)}
+
         slope = logarithmic_derivative(total.h, name)
+        if box.trend(slope, name, 0) is None and high == INFINITY:
+            main = mul(*(g for g in _factors(total.h) if not is_harmless(g)))
+            if box.trend(logarithmic_derivative(main, name), name, 0) in (0, -1):
+                return True
         offset = total.x - self.centre
         elasticity = add(
             *(box.collected(offset * g) for g in (slope.args if slope.op == "add" else (slope,)))
@@ -188,7 +228,7 @@ class _View:
                 -self.way,
             ):
                 return True
-        near, far = (total.prover.sizes(total.at(end) / height) <= {(0, 0), (-1, -1)} for end in self.ends)
+        near, far = (total.prover.sizes(total.at(end) / height) <= {(0, 0), (-1, -1)} for end in ends)
         if high != INFINITY and far:
             return (near and box.trend(total.h, name) is not None) or self._keeps_off(box, elasticity + 1)
         return low != ZERO and near and self._keeps_off(box, -elasticity - 1)
@@ -198,18 +238,28 @@ class _View:
         total = self.total
         if box.trend(f, total.k.name, 2) is None:
             return box.sign(f - MARGIN) == 1
-        values = [total.k.at(f, end) for end in self.ends]
+        values = [total.k.at(f, end) for end in box.ranges[total.k.name]]
         return all(total.prover.signs(v)[0] > 0 and total.prover.sizes(v) <= {(0, 0), (1, 1)} for v in values)
 
-    def _is_riemann_sum(self, low: Formula, high: Formula) -> bool:
-        """Whether h is exactly a power of n times a function of x/n that is continuous on a closed range."""
-        total = self.total
-        inside = (
-            total.prover.signs(total.k.low - low * N)[0] >= 0
-            and total.prover.signs(high * N - total.k.high)[0] >= 0
-        )
-        is_continuous = Box(total.prover, {total.k.name: (low * N, high * N)}).is_defined(total.h)
-        return inside and is_continuous and _degree(total.h, total.x) is not None
+
+def _factors(h: Formula) -> tuple[Formula, ...]:
+    return h.args if h.op == "mul" else (h,)
+
+
+def riemann_sum(total: Total) -> Formula | None:
+    """For a term that is exactly a power of n times a continuous function of x/n, of whatever sign."""
+    degree, k = _degree(total.h, total.x), total.k
+    if degree is None or is_constant(total.h):
+        return None
+    limits = [limit_of(total.expander.field, total.expander.germ(end / N)) for end in (k.low, k.high)]
+    if limits[0] is None or limits[1] is None or not limits[1] - limits[0]:
+        return None
+    low, high = (spell_constant(limit) for limit in limits if limit is not None)
+    is_inside = total.prover.signs(k.low - low * N)[0] >= 0 and total.prover.signs(high * N - k.high)[0] >= 0
+    if not (is_inside and Box(total.prover, {k.name: (low * N, high * N)}).is_defined(total.h)):
+        return None
+    limit = Formula("integral", (total.h.at(N, ONE), low, high), k.name)
+    return N ** (degree + 1) * (limit + total.small_error("Riemann"))
 
 
 _T = symbol(Unknown("t", "scaled"))
@@ -233,8 +283,8 @@ def _degree(f: Formula, x: Formula) -> Formula | None:
     """The degree to which f is homogeneous in x and n together."""
     if not (f.holds(x) or f.holds(N)):
         return ZERO if is_constant(f) else None
-    if f.op == "symbol":
-        return ONE
+    if f.op in ("symbol", "floor", "ceil", *BINDERS):
+        return ONE if f.op == "symbol" else None
     degrees = [_degree(g, x) for g in f.args]
     known = [d for d in degrees if d]
     if len(known) < len(degrees) or any(d.op != "number" for d in known):
@@ -271,6 +321,8 @@ def at_peak(total: Total) -> Formula | None:
 
 def in_two(total: Total) -> Formula | None:
     """In two, where the term changes its regime, or else in the middle."""
+    if is_constant(total.h):
+        return None
     middle = [] if total.last == INFINITY else [_steady(total.first + total.last) / 2]
     for point in (*turning_points(total), *middle):
         with attempt():

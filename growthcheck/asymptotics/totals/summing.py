@@ -27,6 +27,7 @@ from growthcheck.asymptotics.work import (
     allowance,
     derived,
     spend,
+    steps_left,
 )
 from growthcheck.formula.functions import unfolded
 from growthcheck.formula.shape import whole_ends
@@ -49,7 +50,7 @@ from growthcheck.formula.tree import (
 MOST_WRITTEN_TERMS = 1000
 DEEPEST = 8
 DEEPEST_SPLIT = 2
-STEPS_PER_RULE = STEPS_PER_QUESTION // 2
+STEPS_PER_RULE = STEPS_PER_QUESTION // 3
 
 T = TypeVar("T")
 Method = Callable[[Total], Formula | None]
@@ -60,8 +61,10 @@ _SHARP: tuple[Method, ...] = (
     exact.at_kink,
     exact.by_blocks,
     tails.in_index_alone,
-    bounds.by_mean_value,
+    rescaling.riemann_sum,
     rescaling.rescaled,
+    bounds.by_mean_value,
+    bounds.like_geometric,
     bounds.by_rough_terms,
     partial(exact.by_parts, any_parts=True),
 )
@@ -166,6 +169,12 @@ def _product(expander: Expander, h: Formula, name: str, first: Formula, last: Fo
             if last != INFINITY and expander.signs(substitute(h, {name: last}))[1] < 0:
                 return (-1) ** (last - first + 1) * Formula("product", (-h, first, last), name)
             return head * Formula("product", (h, first + 1, last), name)
+    if (
+        last != INFINITY
+        and expander.signs(last - first)[0] >= 0
+        and expander.signs(substitute(h, {name: last})) == (0, 0)
+    ):
+        return ZERO * Formula("product", (h, first, last - 1), name)
     try:
         expander.germ(logarithm)
     except Divergent as error:
@@ -193,10 +202,10 @@ def _value(total: Total, depth: int) -> Formula:
     stop = None
     for method in (*_SHARP, *(_SPLITTING if depth <= DEEPEST_SPLIT else ()), bounds.by_largest_term):
         try:
-            with allowance(STEPS_PER_RULE):
+            with allowance(min(STEPS_PER_RULE, steps_left() // 2)):
                 if found := method(total):
                     found = total.horizon.limit(total.expander, found)
-                    if _is_sharp(total.expander, found):
+                    if _is_sharp(total.expander, found) or method is bounds.like_geometric:
                         return found
                     rough.append(found)
         except Undecided as error:
@@ -209,5 +218,8 @@ def _value(total: Total, depth: int) -> Formula:
 
 def _is_sharp(expander: Expander, f: Formula) -> bool:
     """Whether f is exact, or has one leading term."""
-    low, high = ends(expander.field, expander.germ(f))
-    return low == high or not any(g.op in ("between", *BINDERS) for g in nodes(f))
+    germ = expander.germ(f)
+    if not (germ.wobbles and any(g.op in ("between", *BINDERS) for g in nodes(f))):
+        return True
+    low, high = ends(expander.field, germ)
+    return low == high

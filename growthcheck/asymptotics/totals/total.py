@@ -15,7 +15,7 @@ from growthcheck.asymptotics.unknowns import between
 from growthcheck.asymptotics.work import Undecided, Undefined
 from growthcheck.formula.closed_sums import Indices
 from growthcheck.formula.precision import cached_property
-from growthcheck.formula.tree import INFINITY, Formula, call, mul, symbol
+from growthcheck.formula.tree import INFINITY, ONE, Formula, call, mul, symbol
 
 FIRST_TERMS = 32
 
@@ -99,18 +99,18 @@ class Total:
         else:
             term = self.k.at(h, end + inward / far) / far**2
         found = self.horizon.converges(self.expander, term)
-        if found is None and self.is_sum:
-            return False if self.horizon.lasts(self.expander, term) else self._alternates(h, term) or None
-        return found
-
-    def _alternates(self, h: Formula, term: Formula) -> bool:
-        """Leibniz's test."""
+        if found is not None or not self.is_sum:
+            return found
         size = alternating_size(h, self.k.name, self.expander)
-        if size is None:
+        if self.horizon.lasts(self.expander, self.k.at(size, far) if size else term):
             return False
+        return (size is not None and self._shrinks(size)) or None
+
+    def _shrinks(self, size: Formula) -> bool:
+        """Leibniz's test, for terms of this size that alternate."""
         now, then = (self.k.at(size, self.horizon.far + j) for j in (0, 1))
         falls = self.expander.signs(now - then)[0] >= 0 and self.expander.signs(then)[0] >= 0
-        return falls and self.horizon.vanishes(self.expander, term)
+        return falls and self.horizon.vanishes(self.expander, now)
 
 
 def alternating_size(h: Formula, name: str, expander: Expander) -> Formula | None:
@@ -121,7 +121,9 @@ def alternating_size(h: Formula, name: str, expander: Expander) -> Formula | Non
         if is_power and symbol(name) in (g.args[1], *(g.args[1].args if g.args[1].op == "add" else ())):
             steps = [t for t in g.args[1].args if name in t.names] or [symbol(name)]
             if steps == [symbol(name)]:
-                return mul(*factors[:i], (-g.args[0]) ** g.args[1], *factors[i + 1 :])
+                return mul(
+                    *factors[:i], ONE if g.args[0] == -ONE else (-g.args[0]) ** g.args[1], *factors[i + 1 :]
+                )
     return None
 
 

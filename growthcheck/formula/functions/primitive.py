@@ -32,6 +32,14 @@ def _positive_past_one(x: Formula) -> list[Stretch]:
     return [on(1, (1, x)), on(1, (0, ZERO))]
 
 
+def _signs_of_sine(x: Formula, side: int) -> list[Stretch]:
+    return [on(side, (x, PI), (0, x)), on(-side, (x, 0), (-PI, x))]
+
+
+def _signs_of_cosine(x: Formula) -> list[Stretch]:
+    return [on(1, (x, PI / 2), (-PI / 2, x)), on(-1, (x, 3 * PI / 2), (PI / 2, x))]
+
+
 def _sauer(d: Formula, n: Formula) -> Formula:
     shattered = call("min", d, n)
     return shattered * log(E * n / shattered)
@@ -46,8 +54,14 @@ ELEMENTARY = (
         "log", sympy="log", arb="log", domain=lambda x: x,
         trends=always_rising, signs=lambda x: [on(1, (1, x)), on(-1, (x, 1))],
     ),
-    like_sine("sin", "sin Sin", r"\sin", arb="sin", slope=lambda x: call("cos", x)),
-    like_sine("cos", "cos Cos", r"\cos", arb="cos", slope=lambda x: -call("sin", x)),
+    like_sine(
+        "sin", "sin Sin", r"\sin", arb="sin", slope=lambda x: call("cos", x),
+        trends=_signs_of_cosine, signs=lambda x: _signs_of_sine(x, 1),
+    ),
+    like_sine(
+        "cos", "cos Cos", r"\cos", arb="cos", slope=lambda x: -call("sin", x),
+        trends=lambda x: _signs_of_sine(x, -1), signs=_signs_of_cosine,
+    ),
     like_sine(
         "atan", "atan arctan ArcTan", r"\arctan", text="arctan({0})", arb="atan",
         slope=lambda x: 1 / (1 + x**2), trends=always_rising, signs=sign_of_argument,

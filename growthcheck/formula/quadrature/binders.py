@@ -200,7 +200,9 @@ class Point:
     def _to_infinity(self, term: Formula, name: str, start: int) -> arb:
         def between(a: int, b: int, size: arb) -> arb:
             with working_precision(max(ctx.prec, self._bits_for(b.bit_length()))):
-                return self._proper(term, name, fmpq(a), fmpq(b), self.effort.tolerance(size) if size else None)
+                return self._proper(
+                    term, name, fmpq(a), fmpq(b), self.effort.tolerance(size) if size else None
+                )
 
         return self._without_end(term, name, start, between, is_sum=False)
 

@@ -178,7 +178,10 @@ class Tail:
         (c, scale), rest = self._factored(e)
         # log log x is log x times a factor that falls to 0.
         ratio = arb(0).union(self.start.log().log() / self.start.log())
-        terms = [Term(a * ratio, plain(*scales.LOG)) if m == LOG_LOG else Term(a, plain(*m)) for m, a in scale.items()]
+        terms = [
+            Term(a * ratio, plain(*scales.LOG)) if m == LOG_LOG else Term(a, plain(*m))
+            for m, a in scale.items()
+        ]
         return self._sum(terms, _constant(arb(c).log()), self._smooth(tree.log, rest))
 
     def _exp(self, e: Expansion) -> Expansion:

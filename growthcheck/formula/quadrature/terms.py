@@ -76,7 +76,9 @@ def summed(f: OnBalls, first: int, last: int, effort: Effort, size: arb, *, is_s
         else:
             for low, high in _halves(a, b):
                 bound = on_reals(f, arb(low).union(arb(high))) * (high - low + 1)
-                heapq.heappush(waiting, (-bound.abs_upper() if bound.is_finite() else arb.neg_inf(), low, high))
+                heapq.heappush(
+                    waiting, (-bound.abs_upper() if bound.is_finite() else arb.neg_inf(), low, high)
+                )
     return sum((_abel_plana(f, *run, height, effort, size) for run in _runs(strips)), total)
 
 
