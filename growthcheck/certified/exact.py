@@ -192,8 +192,8 @@ def _evaluate(f: Formula, known: Callable[[Formula], Fraction | None], work: Wor
     value = f.value if f.op == "number" else known(f)
     if value is not None:
         return Product(value)
-    if f.op == "sum":
-        return _sum(f, known, work)
+    if f.op in ("sum", "product"):
+        return _term_by_term(f, known, work)
     if inner := definition(f):
         return _evaluate(inner, known, work)
     if f.op not in _RULES:
@@ -201,10 +201,11 @@ def _evaluate(f: Formula, known: Callable[[Formula], Fraction | None], work: Wor
     return _RULES[f.op](*(_evaluate(arg, known, work) for arg in f.args))
 
 
-def _sum(f: Formula, known: Callable[[Formula], Fraction | None], work: Work) -> Product:
+def _term_by_term(f: Formula, known: Callable[[Formula], Fraction | None], work: Work) -> Product:
     first, last = (_evaluate(limit, known, work).rational() for limit in f.args[1:])
     if last - first > MOST_TERMS:
         raise Unable
     indices = range(math.ceil(first), math.floor(last) + 1)
     terms = (_evaluate(substitute(f.args[0], {f.value: number(k)}), known, work) for k in indices)
-    return reduce(_add, terms, Product(Fraction(0)))
+    fold, empty = (_add, 0) if f.op == "sum" else (_mul, 1)
+    return reduce(fold, terms, Product(Fraction(empty)))

@@ -13,17 +13,19 @@ from operator import mul
 from typing import Self
 
 from growthcheck.certified.evaluator import Evaluator
+from growthcheck.certified.intervals import INF, NEG_INF, UNIT, Interval
 from growthcheck.certified.intervals import ONE as POSITIVE
-from growthcheck.certified.intervals import UNIT, Interval
-from growthcheck.certified.values import hull, signum
+from growthcheck.certified.values import hull, range_of, signum
 from growthcheck.certified.work import Unable
 from growthcheck.formula import shape
 from growthcheck.formula.tree import (
+    INFINITY,
     NATURALS,
     ONE,
     ZERO,
     Formula,
     difference,
+    is_endless,
     with_own_index,
 )
 
@@ -114,9 +116,18 @@ class Order:
 
     def inside(self, f: Formula) -> tuple[Self, Formula]:
         f = with_own_index(f, NATURALS)
-        term, first, last = f.args
-        indices = hull(*map(self.box, shape.whole_ends(first, last, self.whole)))
-        return replace(self, box=self.box.where(f.value, indices, whole=True)), term
+        return replace(self, box=under(self.box, f)), f.args[0]
+
+
+def under(box: Evaluator, f: Formula) -> Evaluator:
+    """The box on the range of a binder too, which must have an index of its own."""
+    is_whole = f.op != "integral"
+    first, last = shape.whole_ends(*f.args[1:], box.naturals) if is_whole else f.args[1:]
+    if not is_endless(f):
+        return box.where(f.value, hull(box(first), box(last)), whole=is_whole)
+    low = NEG_INF if first == -INFINITY else range_of(box(first)).lo
+    high = INF if last == INFINITY else range_of(box(last)).hi
+    return box.where(f.value, Interval(low, high), whole=is_whole)
 
 
 def _is_at_least_one(box: Evaluator, f: Formula) -> bool:

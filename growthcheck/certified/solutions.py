@@ -227,7 +227,7 @@ def _is_continuous(claim: SignClaim, stretch: Stretch, *, steeply: bool = False)
 def _may_step(box: Box, f: Formula, x: Formula) -> bool:
     if not f.holds(x):
         return False
-    if f.op in _CONTINUOUS:
+    if f.op in _CONTINUOUS or f.op == "integral":
         return any(_may_step(box, arg, x) for arg in f.args)
     if f.op in ("sum", "product"):
         return any(end.holds(x) for end in f.args[1:]) or _may_step(box, f.args[0], x)

@@ -1,7 +1,7 @@
 """Sums of any length, over the integers from ⌈first⌉ to ⌊last⌋.
 
 Short sums are added up. Some have closed forms, and so do rows of Pascal's triangle.
-Any other long sum is bracketed, which is sharp only if the terms near one end dominate it.
+Any other long sum is left to quadrature at a point, and bracketed on a range or where that fails.
 """
 
 from __future__ import annotations
@@ -18,6 +18,7 @@ from growthcheck.certified.evaluator import Evaluator
 from growthcheck.certified.intervals import NOUGHT, ONE, UNIT, ZERO, Interval, around
 from growthcheck.certified.order import Order, sign
 from growthcheck.certified.pascal import hamming_ball
+from growthcheck.certified.quadrature import long_sum
 from growthcheck.certified.trend import trend
 from growthcheck.certified.values import (
     Value,
@@ -100,6 +101,8 @@ def _without_closed_form(box: Evaluator, term: Formula, index: str, first: Value
     if _is_point(count) and count.hi <= MOST_TERMS:
         return _term_by_term(box, term, index, first, count)
     if _is_point(first) and _is_point(last):
+        with suppress(Unable):
+            return long_sum(box, term, index, first, last)
         blocks = _blocks(first, last)
         return reduce(add, (_block(box, term, index, a, b) for a, b in blocks))
     return _block(box, term, index, first, last)

@@ -22,6 +22,7 @@ from growthcheck.formula.tree import (
     BINDERS,
     MINUS_ONE,
     Formula,
+    is_finite_sum,
     mul,
     nodes,
     number,
@@ -68,6 +69,8 @@ class _Moving(Order):
             base, k = f.args
             least, most = self.signs(base)
             return least == most != 0 or (not self.moves(k) and self.signs(k)[0] > 0)
+        if f.op in BINDERS and not is_finite_sum(f):
+            self.box(f)
         domain = FUNCTIONS[f.op].domain if f.op in FUNCTIONS else None
         return domain is None or self.signs(domain(*f.args))[0] > 0
 

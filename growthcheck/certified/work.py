@@ -1,5 +1,7 @@
 """How a computation ends without a value, and the count of steps that makes it end."""
 
+from typing import Any
+
 from flint import ctx
 
 
@@ -20,10 +22,14 @@ LIMITS = (OutOfWork, RecursionError)
 
 
 class Work:
-    """A stock of steps. A step is about one operation on intervals, and dearer at high precision."""
+    """A stock of steps. A step is about one operation on intervals, and dearer at high precision.
+
+    The `memo` holds dear results that these steps have paid for already.
+    """
 
     def __init__(self, steps: int) -> None:
         self.left = steps
+        self.memo: dict[object, Any] = {}
 
     def spend(self, steps: int = 1) -> None:
         self.left -= steps * (1 + (ctx.prec // 3000) ** 2)

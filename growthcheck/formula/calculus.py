@@ -1,18 +1,25 @@
 """Derivatives."""
 
 from growthcheck.formula.functions import FUNCTIONS, definition
+from growthcheck.formula.shape import is_never_negative, is_positive
 from growthcheck.formula.tree import (
     ONE,
     ZERO,
     Formula,
     Made,
+    Tag,
+    Unknown,
     add,
     call,
+    is_endless,
+    is_whole,
     log,
     mul,
+    nodes,
     rebuild,
     substitute,
     symbol,
+    with_own_index,
 )
 
 
@@ -64,6 +71,8 @@ def derivative(f: Formula, x: str) -> Formula:
             slopes = derivative(a, x), derivative(b, x)
             first, second, jump = (a, b, -1) if f.op == "min" else (b, a, 1)
             return Kink("kink", (first, second, *slopes), (symbol(x), jump))
+        case "integral", _:
+            return _by_leibniz(with_own_index(f, frozenset([x])), x)
     function = FUNCTIONS.get(f.op)
     if function and function.logarithm:
         return _times(f, logarithmic_derivative(f, x))
@@ -72,6 +81,50 @@ def derivative(f: Formula, x: str) -> Formula:
     if inner := definition(f):
         return derivative(inner, x)
     raise NotSmooth
+
+
+def _by_leibniz(f: Formula, x: str) -> Formula:
+    """The integrand at the moving ends, and the integral of its own derivative.
+
+    The first needs a continuous integrand. The second can fail at an infinite end or a singularity, as for
+    the integral of x/(x² + t²) from t = 0, so it is taken only where the form rules both out.
+    """
+    (term, first, last), t = f.args, symbol(f.value)
+    if term.is_free or any(map(_is_not_given, nodes(term))):
+        raise NotSmooth
+    slope = ZERO
+    for end, side in ((last, ONE), (first, -ONE)):
+        if x in end.names:
+            derivative(term, f.value)
+            slope += _times(side, term.at(t, end), derivative(end, x))
+    if x not in term.names:
+        return slope
+    factors = term.args if term.op == "mul" else (term,)
+    if is_endless(f) or not all(_is_regular(g, f.value) for g in factors if x in g.names):
+        raise NotSmooth
+    return slope + Formula("integral", (derivative(term, x), first, last), f.value)
+
+
+def _is_not_given(f: Formula) -> bool:
+    """Whether a node may vary under an integral without showing the variable."""
+    origin = f.value.origin if isinstance(f.value, Unknown) else None
+    return isinstance(f, Made) or (isinstance(origin, Tag) and origin.per_index)
+
+
+def _is_regular(f: Formula, t: str) -> bool:
+    """Whether f is smooth at every real t, given that its parts without t have values."""
+    if t not in f.names or f.op == "symbol":
+        return True
+    is_natural_power = f.op == "pow" and is_whole(f.args[1]) and f.args[1].value >= 0
+    has_positive_base = f.op in ("pow", "log") and _is_above_zero(f.args[0])
+    is_smooth = f.op in ("add", "mul", "exp", "sin", "cos", "atan", "erfc")
+    return (is_smooth or is_natural_power or has_positive_base) and all(_is_regular(g, t) for g in f.args)
+
+
+def _is_above_zero(f: Formula) -> bool:
+    """Whether f is positive for all real values of its names, as 1 + t² is."""
+    terms = f.args if f.op == "add" else (f,)
+    return all(map(is_never_negative, terms)) and any(is_positive(term, frozenset()) for term in terms)
 
 
 def logarithmic_derivative(f: Formula, x: str) -> Formula:

@@ -14,7 +14,16 @@ from typing import Protocol, Self
 
 from growthcheck.formula.functions import FUNCTIONS, definition
 from growthcheck.formula.functions.record import Stretch, Whole
-from growthcheck.formula.tree import INFINITY, ZERO, Formula, call, is_finite_sum, is_whole, log
+from growthcheck.formula.tree import (
+    BINDERS,
+    INFINITY,
+    ZERO,
+    Formula,
+    call,
+    is_endless,
+    is_whole,
+    log,
+)
 
 Sign = int | None
 
@@ -34,8 +43,8 @@ class Judge(Protocol):
 
     def trend(self, f: Formula) -> Sign: ...
 
-    def inside(self, f: Formula) -> tuple[Self, Formula]:
-        """The judge on the range of a sum's index too, and the summand."""
+    def inside(self, f: Formula) -> tuple[Self, Formula] | None:
+        """The judge on the range of a bound name too, and what stands under the binder; or None."""
 
 
 def common(signs: Iterable[Sign]) -> Sign:
@@ -88,6 +97,20 @@ def is_positive(f: Formula, names: frozenset[str]) -> bool:
     return is_positive_by_shape(f, lambda part: is_positive(part, names))
 
 
+def is_never_negative(f: Formula) -> bool:
+    """Whether f is at least 0 wherever it has a value, with nothing known of its names."""
+    match f.op, f.args:
+        case "number", _:
+            return bool(f.value >= 0)
+        case (("add" | "mul" | "min"), args):
+            return all(map(is_never_negative, args))
+        case "max", args:
+            return any(map(is_never_negative, args))
+        case "pow", (base, k):
+            return is_never_negative(base) or (is_whole(k) and k.value % 2 == 0)
+    return f.op in ("abs", "exp")
+
+
 def is_positive_by_shape(f: Formula, is_above_zero: Callable[[Formula], bool]) -> bool:
     """Whether f is positive, given that question's answer for its parts."""
     match f.op:
@@ -136,9 +159,11 @@ def sign_by_shape(judge: Judge, f: Formula) -> Sign:
             return 1 if judge.is_at_most(ZERO, top) else None
         case "kink", (_, _, *branches):
             return common(map(judge.sign, branches))
-        case "sum", _ if is_finite_sum(f):
-            inside, summand = judge.inside(f)
-            return inside.sign(summand)
+        case op, _ if op in BINDERS and (under := judge.inside(f)):
+            inside, term = under
+            if op == "product":
+                return 1 if inside.sign(term) in (0, 1) else None
+            return product([inside.sign(term), _orientation(judge, f)])
     if (function := FUNCTIONS.get(f.op)) is None:
         return None
     side = common(map(judge.sign, f.args)) if function.keeps_sign else None
@@ -163,16 +188,29 @@ def trend_by_shape(judge: Judge, f: Formula) -> Sign:
             variable, jump = f.value
             switch = jump if judge.moves(variable) else None if judge.moves(a) or judge.moves(b) else 0
             return common([switch, *map(judge.trend, branches)])
-        case "sum", (_, first, last) if is_finite_sum(f):
-            inside, summand = judge.inside(f)
-            lengthens = common([judge.trend(last), product([-1, judge.trend(first)])])
-            return common([product([lengthens, inside.sign(summand)]), inside.trend(summand)])
+        case op, _ if op in BINDERS and (under := judge.inside(f)):
+            return _trend_of_binder(judge, f, *under)
     function = FUNCTIONS.get(f.op)
     if function is None or any(map(judge.moves, f.args[: function.orders])):
         return None
     if way := direction(judge, f):
         return product([way, common(map(judge.trend, f.args))])
     return judge.trend(inner) if (inner := definition(f)) else None
+
+
+def _orientation(judge: Judge, f: Formula) -> Sign:
+    """Only an integral can run backwards."""
+    return 1 if f.op != "integral" or is_endless(f) else judge.sign(judge.difference(f.args[2], f.args[1]))
+
+
+def _trend_of_binder(judge: Judge, f: Formula, inside: Judge, term: Formula) -> Sign:
+    """It changes through what its ends take in, and through its terms."""
+    _, first, last = f.args
+    if f.op == "product" and inside.sign(term) not in (0, 1):
+        return None
+    lengthens = common([judge.trend(last), product([-1, judge.trend(first)])])
+    gain = inside.sign(term - 1 if f.op == "product" else term)
+    return common([product([lengthens, gain]), product([inside.trend(term), _orientation(judge, f)])])
 
 
 def _trend_of_power(judge: Judge, base: Formula, k: Formula) -> Sign:

@@ -119,11 +119,18 @@ def _expression(f: Formula, symbols: Symbols) -> Any:
         return sympy.Function(f.op.removeprefix("signed_"), op=f.op, tag=f.value)(*args)
     if f.op == "pow" and _scale(f):
         return sympy.Pow(*args, evaluate=False)
+    if f.op not in ("add", "mul") and any(map(_is_numerical, tree.nodes(f))):
+        return _FUNCTIONS[f.op](*args, evaluate=False)
     if all(arg.is_number for arg in args) and is_oversized(f.op, args):
         return Opaque(f)
     if f.op not in ("add", "mul") and f.size > _EVALUATED_NESTING and _nesting(f) > _EVALUATED_NESTING:
         return _FUNCTIONS[f.op](*args, evaluate=False)
     return _evaluated(f, _guarded(f.op, args))
+
+
+def _is_numerical(f: Formula) -> bool:
+    """Whether f is a constant that SymPy would round or compare by a numerical method without proof."""
+    return f.op in tree.BINDERS and not f.names and not tree.is_finite_sum(f)
 
 
 def _evaluated(f: Formula, args: list[Any]) -> Any:
@@ -414,8 +421,8 @@ def _as_our_sums(f: Formula, known: Known) -> Formula:
         length = last if last == tree.INFINITY else last - first
         if not _is_whole_end(length, known):
             raise InputError(
-                f"SymPy's {f.op.title()} needs ends that differ by a whole number, and {text(first)} and {text(last)} "
-                "may not; round them with ceiling and floor"
+                f"SymPy's {f.op.title()} needs ends that differ by a whole number, and {text(first)} and "
+                f"{text(last)} may not; round them with ceiling and floor"
             )
         term = tree.substitute(term, {index: tree.symbol(index) + first})
         first, last = tree.ZERO, length

@@ -6,11 +6,11 @@ it something that may or may not belong to that operand.
 
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.notation import text
-from growthcheck.formula.tree import ONE, Formula, is_whole
+from growthcheck.formula.tree import INFINITY, ONE, Formula, is_whole
 from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.spelling import is_tex
 
@@ -191,6 +191,39 @@ def check_after_sigma(last: Piece, term: Formula, end: int) -> None:
     if last.type == "sigma" and last.value.value in term.names - last.lexicon.variable.letters:
         written = last.source[last.start : end]
         raise ambiguous(last.start, written, "the whole summand in brackets", "another letter for the index")
+
+
+def check_after_end(end: Piece, variable: Piece) -> None:
+    """∫_0^2n and ∫_0^n-1, where the last end that is written may run on."""
+    following = end.source[end.end : variable.start]
+    if end.type != "ATOM" or not re.match(r"[-+\w]|\\pi", following):
+        return
+    starts_integrand = end.text == "1" or end.value == INFINITY
+    is_variable = len(end.text) == 1 and following.startswith(variable.value.value or "")
+    if following[0] in "+-" or not (starts_integrand or is_variable):
+        raise Misread(end.start, "it is unclear where this end of the integral stops: put it in braces")
+
+
+def check_after_differential(left: Piece, right: Piece) -> None:
+    """∫ dx f and ∫ f dx g, where what follows the differential may be meant to stand under the integral."""
+    for piece in (left, *(operand for _, operand in _endings(left))):
+        if piece.type != "integral":
+            continue
+        is_open = piece.head is None or piece.tail is not None
+        if is_open or piece.value.value in right.value.names:
+            written = left.source[piece.start : right.end]
+            raise ambiguous(
+                piece.start, written, "the whole integrand before its d", "the integral in brackets"
+            )
+
+
+def check_variables(differentials: Iterable[Piece], formulas: Sequence[Formula]) -> None:
+    """∫ f dx + x, where the variable would turn into a parameter outside its integral."""
+    for piece in differentials:
+        x, lexicon = piece.value.value, piece.lexicon
+        if x not in lexicon.variable.letters | lexicon.known and any(x in f.names for f in formulas):
+            way_out = "write the whole integrand before its d, or use another letter"
+            raise Misread(piece.start, f"the variable {x} stands outside its integral too: {way_out}")
 
 
 def unbracketed(start: int, middle: list[Piece], last: Piece) -> Misread:

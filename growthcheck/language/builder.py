@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from growthcheck.formula import tree
 from growthcheck.formula.functions.record import MANY
+from growthcheck.formula.notation import text
 from growthcheck.formula.tree import Formula
 from growthcheck.language import ambiguity, limits
 from growthcheck.language.pieces import Misread, Piece, brief
@@ -132,6 +133,7 @@ def juxtapose(children: Children) -> Term:
         if written[-2].type == "OVER":
             raise ambiguity.reach(written[-3], written[-1], right, "*")
         ambiguity.check_times_sign(written[-2], written[-1], right)
+    ambiguity.check_after_differential(written[-1], right)
     ambiguity.check_unknown_function(written[-1], right)
     ambiguity.check_juxtaposition(written[-1], right)
     term.factors.append(right.value)
@@ -141,6 +143,7 @@ def juxtapose(children: Children) -> Term:
 
 def multiply(children: Children) -> Term:
     term: Term = children[0]
+    ambiguity.check_after_differential(term.written[-1], children[2])
     term.factors.append(children[2].value)
     term.written.extend(children[1:])
     return term
@@ -151,10 +154,32 @@ def divide(children: Children) -> Term:
     _, slash, divisor = children
     if term.written[-1].tail is not None:
         ambiguity.check_division(term.written[-1], slash, divisor)
+    if slash.value == "/" and _goes_under_integral(term, divisor):
+        return _with_divided_integrand(term, divisor)
+    ambiguity.check_after_differential(term.written[-1], divisor)
     term.factors.append(tree.power(divisor.value, tree.MINUS_ONE))
     if slash.value == "//":
         term.factors[:] = [tree.call("floor", _product(term))]
     term.written.extend(children[1:])
+    return term
+
+
+def _goes_under_integral(term: Term, divisor: Piece) -> bool:
+    """∫ dx/2, and ∫ f dx/x, where the divisor holds the variable and f is one term."""
+    last = term.written[-1]
+    if last.type != "integral" or term.factors[-1] is not last.value:
+        return False
+    if last.head is None or last.tail is not None:
+        return True
+    x = last.value.value
+    return x in divisor.value.names - last.lexicon.variable.letters and not last.head.earlier
+
+
+def _with_divided_integrand(term: Term, divisor: Piece) -> Term:
+    last = term.written[-1]
+    integrand, *ends = last.value.args
+    term.factors[-1] = f = tree.rebuild(last.value, (integrand / divisor.value, *ends))
+    term.written[-1] = _span("integral", f, [last, divisor], last.head, divisor)
     return term
 
 
@@ -220,7 +245,8 @@ def sigma(children: Children) -> Piece:
 
 
 def integral(children: Children) -> Piece:
-    sign, (first, last), integrand, variable = children
+    _, (first, last), integrand, variable = children
+    ambiguity.check_after_end(max(first, last, key=lambda end: end.start), variable)
     term = _total(integrand) if integrand else tree.ONE
     return _span(
         "integral", _binder("integral", term, variable, first.value, last.value), children, integrand
@@ -253,9 +279,10 @@ def above_below(children: Children) -> Span:
 def between(children: Children) -> Span:
     _, _, first, above, middle, below, last, _ = children
     index, *others = middle.last.written
-    if others or middle.earlier or above.value != "<=" or below.value != "<=":
+    if others or middle.earlier or not {above.value, below.value} <= {"<", "<="}:
         raise Misread(first.start, _SUM_FORMS)
-    return index, first.value, _total(last)
+    low = first.value if above.value == "<=" else _next_above(first.value)
+    return index, low, _total(last) if below.value == "<=" else _next_below(_total(last))
 
 
 def from_on(children: Children) -> Span:
@@ -270,12 +297,24 @@ def _next_above(x: Formula) -> Formula:
     return (x if tree.is_whole(x) else tree.call("floor", x)) + 1
 
 
+def _next_below(x: Formula) -> Formula:
+    return x if x == tree.INFINITY else (x if tree.is_whole(x) else tree.call("ceil", x)) - 1
+
+
 def _binder(op: str, term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
     role = "variable" if op == "integral" else "index"
     if index.value.op != "symbol":
         raise Misread(index.start, f"expected a letter for the {role} of the {op}, not '{brief(index.text)}'")
+    for name in term.names:
+        # eps and ε are one letter.
+        if parts(name) == parts(index.value.value):
+            term = term.at(tree.symbol(name), index.value)
     if index.value.value in first.names | last.names:
-        raise Misread(index.start, f"the {role} '{index.text}' occurs in the limits of its own {op}")
+        written = text(index.value) if index.type == "DIFFERENTIAL" else index.text
+        raise Misread(index.start, f"the {role} '{written}' occurs in the limits of its own {op}")
+    if tree.INFINITY in (first, -last) or (op != "integral" and -first == tree.INFINITY):
+        ends = "only an upper end may be oo, and only the lower end of an integral -oo"
+        raise Misread(index.start, f"{ends}; split the range, or turn it round")
     for name in sorted(term.names):
         if index.value.value in re.split("[{},+_-]", name)[1:] and not parts(name)[1]:
             raise Misread(

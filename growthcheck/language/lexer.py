@@ -8,6 +8,7 @@ character for an argument in \\frac12.
 import re
 from decimal import Decimal
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 from growthcheck.formula.alphabet import SUBSCRIPTS, SUPERSCRIPTS
@@ -15,7 +16,7 @@ from growthcheck.formula.literals import scientific
 from growthcheck.formula.tree import Formula, number, symbol
 from growthcheck.language import limits
 from growthcheck.language.ambiguity import ambiguous
-from growthcheck.language.differentials import differentials
+from growthcheck.language.differentials import differentials, with_differentials_last
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
 from growthcheck.language.spelling import (
     foreign_function,
@@ -144,27 +145,28 @@ class _Lexer:
         self.wedges.clear()
 
     def scan(self) -> None:
-        position = 0
-        for start, end in differentials(self.source):
+        spans, position = differentials(self.source), 0
+        for (start, end), (following, _) in pairwise([*spans, (len(self.source), 0)]):
             self.scan_between(position, start)
-            position = self.differential(start, end)
+            position = self.differential(start, end, following)
         self.scan_between(position, len(self.source))
+        if spans and not self.brackets:
+            self.tokens = with_differentials_last(self.tokens)
 
     def scan_between(self, position: int, end: int) -> None:
         while (match := _TOKEN.match(self.source, position, end)) and match["token"]:
             position = self.token(match, *match.span("token"))
 
-    def differential(self, start: int, end: int) -> int:
+    def differential(self, start: int, end: int, limit: int) -> int:
         """The d from start to end and the name after it, as one token."""
-        letter = _TOKEN.match(self.source, end)
-        assert letter
-        self.owed = 0
-        end = self.token(letter, *letter.span("token"))
-        name = self.tokens[-1]
-        if name.type != "ATOM":
-            raise Misread(name.start, "expected the variable of the integral")
-        name.type, name.start = "DIFFERENTIAL", start
-        return end
+        letter, before = _TOKEN.match(self.source, end, limit), len(self.tokens)
+        is_braced = self.source.count("{", start, end) > self.source.count("}", start, end)
+        if letter and letter["token"] and not self.owed:
+            end = self.token(letter, *letter.span("token"))
+        if [token.type for token in self.tokens[before:]] != ["ATOM"]:
+            raise Misread(start, "expected a letter after the d of the integral")
+        self.tokens[-1].type, self.tokens[-1].start = "DIFFERENTIAL", start
+        return end + is_braced
 
     def token(self, match: re.Match[str], start: int, end: int) -> int:
         """Emit what starts here, and say where it ends."""
@@ -300,7 +302,7 @@ class _Lexer:
             self.refuse_foreign(word, start, end)
         if not is_whole and not self.owed and (after == "_" or after.isdigit()):
             word, end = self.longer(word, start, end)
-        if len(word) > 1 and word in SIGNS:
+        if len(word) > 1 and self.is_sign(word, end):
             return self.sign(word, start, end)
         name = LETTERS.get(word, word)
         if name in FUNCTIONS and self.is_function(name, start, end):
@@ -352,13 +354,20 @@ class _Lexer:
                 raise Misread(start, f"'{word}{rest}' is ambiguous: write {readings}")
             return word + figures, end + len(figures)
         is_reserved = word in FUNCTIONS and not (self.lexicon.is_open and word in ALSO_NAMES)
-        if is_reserved or word in SIGNS or (is_letter and not figures):
+        if is_reserved or self.is_sign(word, end) or (is_letter and not figures):
             return word, end
         if self.lexicon.is_open:
             return word + rest, end + len(rest)
         if is_letter and not self.source.startswith(("^", "**"), end + len(figures)):
             raise Misread(start, unknown(brief(word + figures), ()))
         return word, end
+
+    def is_sign(self, word: str, end: int) -> bool:
+        """The words for a product and an integral give way to a name that the user declares."""
+        if SIGNS.get(word, (None, None))[1] not in ("product", "integral"):
+            return word in SIGNS
+        is_used = _BRACKET.match(self.source, end) or _SPAN.match(self.source, end)
+        return word not in self.lexicon.known and (bool(is_used) or not self.lexicon.is_open)
 
     def is_function(self, name: str, start: int, end: int) -> bool:
         """Whether the name of a function stands for it here. Γ is Euler's function, and γ is not."""
@@ -390,7 +399,7 @@ class _Lexer:
     def name(self, name: str, start: int, end: int) -> int:
         """A name with its subscript, its primes, and the (n), (m) or (n, m) that makes it a sequence."""
         source = self.source
-        if subscript := _SUBSCRIPT.match(source, end):
+        if (subscript := _SUBSCRIPT.match(source, end)) and not self.awaits_lower_end():
             name, end = f"{name}_{self.subscript(subscript)}", subscript.end()
         while source.startswith("'", end) and name not in _VARIABLES:
             name, end = name + "_", end + 1
@@ -401,6 +410,10 @@ class _Lexer:
             name in CONSTANTS and name not in self.lexicon.defined and source[start:end] not in ("Π", "\\Pi")
         )
         return self.emit("ATOM", CONSTANTS[name] if is_constant else symbol(name), start, end)
+
+    def awaits_lower_end(self) -> bool:
+        """Whether the name being read is an upper end that is written first, as in ∫^b_a."""
+        return [token.type for token in self.tokens[-2:]] in (["BINDER", "POWER"], ["INTEGRAL", "POWER"])
 
     def subscript(self, match: re.Match[str]) -> str:
         subscript = undecorated(match[0]).removeprefix("_")

@@ -20,7 +20,7 @@ from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.literals import from_decimal, from_float
 from growthcheck.formula.tree import Formula, nodes, number, substitute
 from growthcheck.formula.variables import Variable
-from growthcheck.language import builder, limits
+from growthcheck.language import ambiguity, builder, limits
 from growthcheck.language.lexer import tokens
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
 from growthcheck.language.spelling import tidied
@@ -90,10 +90,10 @@ def read_items(text: str, name: str, lexicon: Lexicon, start: int = 0) -> list[A
     """Formulas, with the tokens of the relations and connectives between them."""
     source = " " * start + prepared(text, name)[start:]
     try:
-        items = _parse(tokens(source, lexicon))
-        for item in items:
-            if isinstance(item, Formula):
-                limits.checked(item)
+        pieces = tokens(source, lexicon)
+        items = _parse(pieces)
+        formulas = [limits.checked(item) for item in items if isinstance(item, Formula)]
+        ambiguity.check_variables((piece for piece in pieces if piece.type == "DIFFERENTIAL"), formulas)
     except Misread as error:
         raise _refusal(error, name, text) from None
     except InputError as error:

@@ -7,7 +7,15 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from growthcheck.formula.alphabet import GREEK, SUBSCRIPTS
-from growthcheck.language.vocabulary import ADVICE, CONSTANTS, FOREIGN_FUNCTIONS, FUNCTIONS, LETTERS, SIGNS
+from growthcheck.language.vocabulary import (
+    ADVICE,
+    BINDER_FORMS,
+    CONSTANTS,
+    FOREIGN_FUNCTIONS,
+    FUNCTIONS,
+    LETTERS,
+    SIGNS,
+)
 
 _LOOKALIKES = {
     **dict.fromkeys("−–—‐‑‒﹣", "-"),
@@ -113,7 +121,14 @@ def unknown(word: str, known: Collection[str]) -> str:
     if numbered := re.fullmatch(r"(\D+)(\d+)", word):
         letter, figures = numbered.groups()
         return f"'{word}' is ambiguous: write {letter}^{figures}, {figures}*{letter} or {letter}_{figures}"
-    names = [*known, *FUNCTIONS, *CONSTANTS, *GREEK, *(s for s in SIGNS if s[0] == word[0] == "\\"), "sum"]
+    names = [
+        *known,
+        *FUNCTIONS,
+        *CONSTANTS,
+        *GREEK,
+        *(s for s in SIGNS if s[0] == word[0] == "\\"),
+        *BINDER_FORMS,
+    ]
     nearest = _nearest(word, names)
     guess = f" Did you mean {nearest}?" if nearest else ""
     if word != bare:

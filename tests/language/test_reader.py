@@ -104,7 +104,7 @@ def test_an_ambiguity_is_refused_with_both_readings(written, one, other):
         ("foo(n)", "unknown name"),
         ("n^2 % m", "mod(n, k)"),
         ("n mod 2", "mod(n, k)"),
-        (r"\sum_{0 < k \le n} k", "write a sum as"),
+        (r"\sum_{n \ge k \ge 1} k", "write the range as"),
         ("n2", "n^2"),
         ("n 2", "operator is missing"),
         (r"2\frac12", "operator is missing"),

@@ -344,6 +344,8 @@ class _Judge(NamedTuple):
     def trend(self, f: Formula) -> Sign:
         return self.box.trend(f, self.x, self.depth)
 
-    def inside(self, f: Formula) -> tuple[_Judge, Formula]:
+    def inside(self, f: Formula) -> tuple[_Judge, Formula] | None:
+        if f.op == "integral" or tree.is_endless(f):
+            return None
         box, summand = self.box.inside(f)
         return self._replace(box=box), summand

@@ -1,7 +1,7 @@
 """Rigorous values of constants that hold series, products and integrals. Both engines may ask for one.
 
 `balls` evaluates a formula, `terms` sums and integrates it on finite ranges, `tails` and `scales` bound it
-towards infinity, and `binders` puts these together.
+towards infinity, `endless` chooses where to cut, and `binders` puts these together.
 """
 
 from collections.abc import Mapping

@@ -14,12 +14,17 @@ from flint import acb, arb, fmpq
 
 from growthcheck.formula.functions import definition
 from growthcheck.formula.quadrature.effort import NotEnclosed, Number
+from growthcheck.formula.shape import is_never_negative
 from growthcheck.formula.tree import BINDERS, MINUS_ONE, ZERO, Formula, is_whole
 
 OnBalls = Callable[[acb, bool], acb]
 NAN = acb(arb.nan())
 LONGEST_BINOMIAL = 64
 LARGEST_ORDER = 256
+
+
+def _is_integer(z: acb) -> bool:
+    return z.imag.is_zero() and z.real.is_integer()
 
 
 def _log(z: acb, _: bool) -> acb:
@@ -50,7 +55,7 @@ def _gamma(z: acb, k: int = 1) -> acb:
 
 
 def _binomial(top: acb, k: acb, _: bool) -> acb:
-    if k.is_exact() and k.real.is_integer() and k.imag.is_zero() and 0 <= k.real <= LONGEST_BINOMIAL:
+    if _is_integer(k) and 0 <= k.real <= LONGEST_BINOMIAL:
         return prod(((top - j) / (j + 1) for j in range(int(k.real.unique_fmpz()))), start=acb(1))
     return (_loggamma(top + 1) - _loggamma(k + 1) - _loggamma(top - k + 1)).exp()
 
@@ -60,7 +65,7 @@ def _zeta(s: acb, x: acb, _: bool) -> acb:
 
 
 def _polygamma(k: acb, x: acb, _: bool) -> acb:
-    is_natural = k.is_exact() and k.imag.is_zero() and k.real.is_integer() and 0 <= k.real < LARGEST_ORDER
+    is_natural = _is_integer(k) and 0 <= k.real < LARGEST_ORDER
     return x.polygamma(k) if is_natural and x.real > 0 else NAN
 
 
@@ -97,22 +102,8 @@ _RULES: dict[str, Callable[..., acb]] = {
 }
 
 
-def is_never_negative(f: Formula) -> bool:
-    """Whether the form of f shows it, which a ball around 0 cannot."""
-    match f.op, f.args:
-        case "number", _:
-            return bool(f.value >= 0)
-        case (("add" | "mul" | "min"), args):
-            return all(map(is_never_negative, args))
-        case "max", args:
-            return any(map(is_never_negative, args))
-        case "pow", (base, k):
-            return is_never_negative(base) or (is_whole(k) and k.value % 2 == 0)
-    return f.op in ("abs", "exp")
-
-
 def _real_power(z: acb, k: acb, analytic: bool, *, is_base_safe: bool) -> acb:
-    if not analytic and k.is_exact() and k.imag.is_zero() and k.real.is_integer():
+    if not analytic and _is_integer(k):
         return z**k
     touches_zero = not analytic and z.imag.is_zero() and z.real.contains(0) and k.real > 0
     if touches_zero and (is_base_safe or z.is_zero()):
@@ -178,14 +169,12 @@ def on_balls(
     def of_power(base: Formula, k: Formula) -> OnBalls:
         if k == MINUS_ONE and (inverse := _reciprocal(base)):
             return compiled(inverse)
-        if is_whole(k) and base.op in ("gamma", "factorial"):
+        if is_whole(k) and k != ZERO and base.op in ("gamma", "factorial"):
             shift, times = int(base.op == "factorial"), int(k.value)
             return _strict(lambda z, _: _gamma(z + shift, times), [compiled(base.args[0])])
-        if is_whole(k):
-            whole = acb(int(k.value))
-            return _strict(lambda z, _: z**whole, [compiled(base)])
-        is_safe = is_never_negative(base)
-        parts = [compiled(base), compiled(k)]
+        is_safe, parts = is_never_negative(base), [compiled(base), compiled(k)]
+        if variables.isdisjoint(k.names) and _is_integer(whole := parts[1](NAN, False)):
+            return _strict(lambda z, _: z**whole, parts[:1])
         return _strict(lambda z, w, analytic: _real_power(z, w, analytic, is_base_safe=is_safe), parts)
 
     return compiled(f)

@@ -1,32 +1,31 @@
 """Enclosures of sums, products and integrals in which every other name has a value.
 
-An infinite range is cut where the expansion of its tail is sharp enough, and a singular end of an integral
-is first moved to infinity.
+A singular end of an integral is moved to infinity, and a product is taken through its logarithm.
 """
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
+from functools import partial
 from math import prod
 
 from flint import acb, arb, ctx, fmpq
 
 from growthcheck.formula import tree
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.quadrature import scales, terms
+from growthcheck.formula.quadrature import endless, terms
+from growthcheck.formula.quadrature.alternation import alternates, with_signs_settled
 from growthcheck.formula.quadrature.balls import NAN, OnBalls, on_balls
 from growthcheck.formula.quadrature.effort import Divergent, Effort, NotEnclosed, Number, Spent
-from growthcheck.formula.quadrature.tails import Expansion, Tail
+from growthcheck.formula.quadrature.tails import Tail
 from growthcheck.formula.quadrature.terms import finite, on_reals
 from growthcheck.formula.tree import BINDERS, INFINITY, Formula, Unknown, symbol
 
 GUARD_BITS = 64
 LONGEST_END = 2048
 FIRST_FACTORS = 256
-CUTS = (4, 8, 12, 16, 24, 32, 48, 64, 96, 128, 192, 256, 512, 1024)
-"""An infinite range is cut at 2 to these powers, one after another."""
 
 
 @dataclass(frozen=True)
@@ -70,11 +69,13 @@ class Point:
         return counted
 
     def _nested(self, f: Formula, name: str) -> OnBalls:
-        """A binder as a function of an outer name. It has a value at a point, and is no more than bounded
-        on a ball."""
+        """A binder as a function of an outer name: sharp at a point, and merely bounded on a ball."""
         if name not in f.names:
             value = acb(self._of_binder(f))
             return lambda z, _: value
+
+        if (written := self._written_out(f, name)) is not None:
+            return self.function(written, name)
 
         def function(z: acb, analytic: bool) -> acb:
             if analytic or not z.real.rad() <= self.effort.tolerance(z.real):
@@ -87,6 +88,18 @@ class Point:
                 return NAN
 
         return function
+
+    def _written_out(self, f: Formula, name: str) -> Formula | None:
+        """A short sum or product, term by term, unless its ends move with this name."""
+        term, low, high = f.args
+        if f.op == "integral" or tree.is_endless(f) or name in low.names | high.names:
+            return None
+        first, last = _whole(self.number(low), "ceil"), _whole(self.number(high), "floor")
+        if last - first >= terms.SHORT:
+            return None
+        self.effort.spend(max(last - first, 0) * term.size)
+        each = (term.at(symbol(f.value), k) for k in range(first, last + 1))
+        return (tree.add if f.op == "sum" else tree.mul)(*each)
 
     def _mean_value(self, f: Formula, name: str, z: acb, analytic: bool) -> acb:
         """An integral lies in its length times the convex hull of the values of its integrand."""
@@ -112,37 +125,39 @@ class Point:
     def _sum(self, term: Formula, name: str, first: int, last: int | None) -> arb:
         if last is not None and last < first:
             return arb(0)
-        if _alternates(term, name) and (last is None or last - first >= terms.SHORT):
+        if alternates(term, name) and (last is None or last - first >= terms.SHORT):
             return self._in_pairs(term, name, first, last)
-        is_smooth = not any(g.op in BINDERS and name in g.names for g in tree.nodes(term))
-
-        def between(a: int, b: int, size: arb) -> arb:
-            with working_precision(max(ctx.prec, self._bits_for(max(abs(a), abs(b)).bit_length()))):
-                f = self.function(term, name)
-                return terms.summed(f, a, b, self.effort, size.abs_lower(), is_smooth=is_smooth)
-
         if last is not None:
-            return between(first, last, arb(0))
-        return self._without_end(term, name, first, lambda a, b, size: between(a, b - 1, size), is_sum=True)
+            return self._terms(term, name, first, last + 1, arb(0))
+
+        def beyond(cut: int) -> arb:
+            return endless.series(self._tail(name, cut), term)
+
+        return endless.total(first, partial(self._terms, term, name), beyond, self.effort)
+
+    def _terms(self, term: Formula, name: str, start: int, stop: int, size: arb) -> arb:
+        is_smooth = not any(g.op in BINDERS and name in g.names for g in tree.nodes(term))
+        with self._precision_for(start, stop):
+            f = self.function(term, name)
+            return terms.summed(f, start, stop - 1, self.effort, size.abs_lower(), is_smooth=is_smooth)
 
     def _in_pairs(self, term: Formula, name: str, first: int, last: int | None) -> arb:
-        """An alternating sum, two terms at a time. That keeps the value of a series whose terms vanish."""
-        even, odd = (_on_every_other(term, name, first + j) for j in (0, 1))
-        if _alternates(even + odd, name):
+        """An alternating sum, two terms at a time."""
+        k = symbol(name)
+        sizes = [with_signs_settled(term, k, parity=first + j) for j in (0, 1)]
+        even, odd = (size.at(k, 2 * k + first + j) for j, size in enumerate(sizes))
+        if alternates(even + odd, name):
             raise NotEnclosed
         if last is not None:
             pairs, is_odd = divmod(last - first + 1, 2)
-            single = self._sum(even, name, pairs, pairs) if is_odd else arb(0)
-            return self._sum(even + odd, name, 0, pairs - 1) + single
-        for cut in CUTS:
-            with suppress(_Unexpanded):
-                tail, expansion = self._expanded(even, name, 2**cut)
-                directions = [scales.direction(scale) for _, scale in expansion]
-                if all(way == -1 for way in directions):
-                    return self._sum(even + odd, name, 0, None)
-                if tail.sign(expansion) and directions[0] in (0, 1):
-                    raise Divergent("a series")
-        raise NotEnclosed
+            return self._sum(even + odd, name, 0, pairs - 1) + self._sum(
+                even, name, pairs, pairs + is_odd - 1
+            )
+
+        def beyond(cut: int) -> arb:
+            return endless.paired_series(self._tail(name, cut), even, odd, is_smooth=sizes[0] == -sizes[1])
+
+        return endless.total(0, partial(self._terms, even + odd, name), beyond, self.effort)
 
     def _product(self, term: Formula, name: str, first: int, last: int | None) -> arb:
         """The first factors as they are, whatever their signs, and the others through their logarithms."""
@@ -199,67 +214,22 @@ class Point:
 
     def _to_infinity(self, term: Formula, name: str, start: int) -> arb:
         def between(a: int, b: int, size: arb) -> arb:
-            with working_precision(max(ctx.prec, self._bits_for(b.bit_length()))):
-                return self._proper(term, name, fmpq(a), fmpq(b), self.effort.tolerance(size) if size else None)
+            with self._precision_for(a, b):
+                tolerance = None if size.is_zero() else self.effort.tolerance(size)
+                return self._proper(term, name, fmpq(a), fmpq(b), tolerance)
 
-        return self._without_end(term, name, start, between, is_sum=False)
+        return endless.total(
+            start, between, lambda cut: endless.integral(self._tail(name, cut), term), self.effort
+        )
 
-    def _bits_for(self, end_bits: int) -> int:
-        if end_bits > LONGEST_END:
-            raise NotEnclosed
-        return self.effort.bits + GUARD_BITS + end_bits
+    def _precision_for(self, *ends: int) -> AbstractContextManager[None]:
+        """Enough bits to tell the integers between the ends apart."""
+        return working_precision(
+            max(ctx.prec, self.effort.bits + GUARD_BITS + max(map(int.bit_length, ends)))
+        )
 
-    def _without_end(
-        self, term: Formula, name: str, start: int, between: Callable[[int, int, arb], arb], *, is_sum: bool
-    ) -> arb:
-        """A series or integral from `start` on, given those `between` two cuts. The sharpest that was found."""
-        cuts = [cut for cut in (max(start, 0) + 2**bits for bits in CUTS) if cut >= start + start // 16]
-        cuts = cuts or [2 * start]
-        best, done, reached = None, arb(0), start
-        for cut in cuts:
-            try:
-                rest = self._beyond(term, name, cut, is_sum=is_sum)
-                done, reached = done + between(reached, cut, done), cut
-            except _Unexpanded:
-                continue
-            except NotEnclosed as stop:
-                if best is None or isinstance(stop, Divergent):
-                    raise
-                break
-            total = done + rest
-            best = total if best is None or total.rad() < best.rad() else best
-            if rest.rad() <= max(self.effort.tolerance(total), done.rad()):
-                break
-        if best is None:
-            raise NotEnclosed
-        return best
-
-    def _expanded(self, term: Formula, name: str, cut: int) -> tuple[Tail, Expansion]:
-        tail = Tail(name, arb(cut), self.number, lambda f: self.function(f, name), self.effort)
-        try:
-            return tail, tail.expansion(term)
-        except Spent:
-            raise
-        except NotEnclosed:
-            raise _Unexpanded from None
-
-    def _beyond(self, term: Formula, name: str, cut: int, *, is_sum: bool) -> arb:
-        """The part from the cut on. The sum of falling terms exceeds their integral by at most the first."""
-        tail, expansion = self._expanded(term, name, cut)
-        if (side := tail.sign(expansion)) and scales.is_divergent(expansion[0].scale):
-            raise Divergent("a series" if is_sum else "an integral", side)
-
-        def of_scale(scale: scales.Scale) -> arb:
-            return scales.integral(scale, tail.start) + (scales.range_of(scale, tail.start) if is_sum else 0)
-
-        try:
-            return finite(sum((c * of_scale(scale) for c, scale in expansion), arb(0)))
-        except NotEnclosed:
-            raise _Unexpanded from None
-
-
-class _Unexpanded(NotEnclosed):
-    """This tail has no bound. A later one may."""
+    def _tail(self, name: str, cut: int) -> Tail:
+        return Tail(name, arb(cut), self.number, lambda f: self.function(f, name), self.effort)
 
 
 def _refused(_: Formula) -> OnBalls:
@@ -276,36 +246,3 @@ def _whole(x: Number, way: str) -> int:
             raise NotEnclosed
         return int(rounded.unique_fmpz())
     return int(rounded)
-
-
-def _is_sign(f: Formula, name: str) -> bool:
-    return f.op == "pow" and f.args[0].op == "number" and f.args[0].value < 0 and name in f.args[1].names
-
-
-def _alternates(term: Formula, name: str) -> bool:
-    return any(_is_sign(g, name) for g in tree.nodes(term))
-
-
-def _on_every_other(term: Formula, name: str, first: int) -> Formula:
-    """The term at first + 2k, with the sign of each negative number to the power ±k + j settled."""
-    k = symbol(name)
-
-    def settled(f: Formula) -> Formula:
-        if f.op in BINDERS or not f.holds(k):
-            return f
-        if _is_sign(f, name) and (parity := _parity(f.args[1], k, first)) is not None:
-            size = tree.ONE if f.args[0] == tree.MINUS_ONE else (-f.args[0]) ** f.args[1]
-            return size * (1 - 2 * parity)
-        return tree.rebuild(f, tuple(map(settled, f.args)))
-
-    return settled(term).at(k, 2 * k + first)
-
-
-def _parity(f: Formula, k: Formula, of_k: int) -> int | None:
-    """The parity of a polynomial in k with whole coefficients."""
-    if f == k or tree.is_whole(f):
-        return int(of_k if f == k else f.value) % 2
-    parities = [parity for arg in f.args if (parity := _parity(arg, k, of_k)) is not None]
-    if f.op not in ("add", "mul") or len(parities) < len(f.args):
-        return None
-    return sum(parities) % 2 if f.op == "add" else min(parities)

@@ -15,9 +15,10 @@ from growthcheck.formula import tree
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.functions import FUNCTIONS, definition
 from growthcheck.formula.quadrature import scales
-from growthcheck.formula.quadrature.balls import OnBalls, is_never_negative
+from growthcheck.formula.quadrature.balls import OnBalls
 from growthcheck.formula.quadrature.effort import Effort, NotEnclosed, Number, either_sign, is_zero
 from growthcheck.formula.quadrature.scales import LOG_LOG, Scale, direction, over, plain
+from growthcheck.formula.shape import is_never_negative
 from growthcheck.formula.tree import Formula, call
 
 MOST_TERMS = 5
@@ -83,6 +84,10 @@ class Tail:
                 return self.expansion(call("polygamma", 0, u + 1) + tree.EULER)
             case "polygamma", (tree.ZERO, u):
                 return self._digamma(self.expansion(u))
+            case "zeta", (s, u) if self.name not in s.names:
+                return self._zeta(self.constant(s), self.expansion(u))
+            case "polygamma", (k, u) if tree.is_whole(k) and 0 < k.value <= LARGEST_POWER:
+                return self.expansion(-((-1) ** k) * call("factorial", k) * call("zeta", k + 1, u))
             case op, (u,) if op in _RULES:
                 return _RULES[op](self, self.expansion(u))
         function = FUNCTIONS.get(f.op)
@@ -119,7 +124,13 @@ class Tail:
         if len(terms) <= MOST_TERMS:
             return terms
         rest = terms[MOST_TERMS - 1 :]
-        return [*terms[: MOST_TERMS - 1], Term(self.cofactor(rest), rest[0].scale)]
+        try:
+            return [*terms[: MOST_TERMS - 1], Term(self.cofactor(rest), rest[0].scale)]
+        except NotEnclosed:
+            # Two scales that rounding keeps from being compared may both be negligible.
+            if len(terms) > 3 * MOST_TERMS:
+                raise
+            return terms
 
     def _product(self, a: Expansion, b: Expansion) -> Expansion:
         return self._sum([Term(c * d, scales.times(s, t)) for c, s in a for d, t in b])
@@ -178,7 +189,10 @@ class Tail:
         (c, scale), rest = self._factored(e)
         # log log x is log x times a factor that falls to 0.
         ratio = arb(0).union(self.start.log().log() / self.start.log())
-        terms = [Term(a * ratio, plain(*scales.LOG)) if m == LOG_LOG else Term(a, plain(*m)) for m, a in scale.items()]
+        terms = [
+            Term(a * ratio, plain(*scales.LOG)) if m == LOG_LOG else Term(a, plain(*m))
+            for m, a in scale.items()
+        ]
         return self._sum(terms, _constant(arb(c).log()), self._smooth(tree.log, rest))
 
     def _exp(self, e: Expansion) -> Expansion:
@@ -247,6 +261,12 @@ class Tail:
     def _digamma(self, e: Expansion) -> Expansion:
         """It lies between 1/2x and 1/x below log x."""
         return self._sum(self._log(e), _scaled(self._reciprocal(e), -(1 + _UNIT) / 2))
+
+    def _zeta(self, s: Number, e: Expansion) -> Expansion:
+        """A sum of falling terms exceeds their integral by at most the first."""
+        if not s > 1 or self.sign(e) <= 0:
+            raise NotEnclosed
+        return self._sum(_scaled(self._power(e, 1 - s), 1 / (s - 1)), _scaled(self._power(e, -s), _UNIT))
 
 
 def _is_large(e: Expansion) -> bool:

@@ -1,4 +1,4 @@
-"""What stands under a binder, as a function of the bound name, and its sums and integrals on finite ranges."""
+"""Sums and integrals of a function on balls, over finite ranges."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ from growthcheck.formula.quadrature.effort import Effort, NotEnclosed, either_si
 
 SHORT = 64
 SAMPLES = 8
+INF = arb.pos_inf()
 Block = tuple[int, int]
 
 
@@ -60,23 +61,25 @@ def summed(f: OnBalls, first: int, last: int, effort: Effort, size: arb, *, is_s
     """
     height = effort.bits // 4
     total, strips = arb(0), []
-    waiting = [(arb.neg_inf(), first, last)] if first <= last else []
+    waiting = [(-INF, first, last)] if first <= last else []
     while waiting:
         minus_bound, a, b = heapq.heappop(waiting)
-        if b - a < SHORT:
-            terms = [finite(on_reals(f, k)) for k in range(a, b + 1)]
-            total, size = sum(terms, total), max(size, *(term.abs_lower() for term in terms))
-            continue
-        size = max(size, finite(on_reals(f, (a + b) // 2)).abs_lower())
         if -minus_bound <= effort.tolerance(size):
             total += either_sign(minus_bound)
+        elif b - a < SHORT:
+            terms = [finite(on_reals(f, k)) for k in range(a, b + 1)]
+            total, size = sum(terms, total), max(size, *(term.abs_lower() for term in terms))
         elif is_smooth and (error := _strip_error(f, a, b, height)) <= effort.tolerance(size):
             total += either_sign(error)
             strips.append((a, b))
         else:
+            size = max(size, finite(on_reals(f, (a + b) // 2)).abs_lower())
             for low, high in _halves(a, b):
-                bound = on_reals(f, arb(low).union(arb(high))) * (high - low + 1)
-                heapq.heappush(waiting, (-bound.abs_upper() if bound.is_finite() else arb.neg_inf(), low, high))
+                rough = on_reals(f, arb(low).union(arb(high))) * (high - low + 1)
+                size, bound = (
+                    (max(size, rough.abs_lower()), rough.abs_upper()) if rough.is_finite() else (size, INF)
+                )
+                heapq.heappush(waiting, (-bound, low, high))
     return sum((_abel_plana(f, *run, height, effort, size) for run in _runs(strips)), total)
 
 
@@ -98,7 +101,7 @@ def _strip_error(f: OnBalls, a: int, b: int, height: int) -> arb:
     """What the edges of the strip add to `_abel_plana`; infinite unless f is holomorphic on it."""
     bound = f(acb((arb(a) - 0.5).union(arb(b) + 0.5), arb(0, height)), True)
     if not bound.is_finite():
-        return arb.pos_inf()
+        return INF
     return (2 * (b - a + 1) * bound.abs_upper() / (2 * arb.pi() * height).expm1()).upper()
 
 
