@@ -23,6 +23,7 @@ from growthcheck.formula.tree import (
     is_whole,
     log,
     mul,
+    nodes,
     number,
     replaced,
     substitute,
@@ -199,7 +200,18 @@ def _falling_powers(degree: int) -> list[tuple[int, int]]:
 
 
 def closed_series(h: Formula, k: Indices) -> Formula | None:
-    """The infinite sum of k^j·r^k/k! from a small k on."""
+    """The infinite sum of k^j·r^k/k! from a small k on, or of that with a shifted index."""
+    shifts = (
+        k.at(g.args[0], ZERO) for g in nodes(h) if g.op == "factorial" and slope_of(g.args[0], k.name) == ONE
+    )
+    if (shift := next(filter(is_whole, shifts), ZERO)) != ZERO:
+        parts = separated(k.at(h, symbol(k.name) - shift), k.name, frozenset())
+        sums = [(c, _exponential_series(g, replace(k, low=k.low + shift))) for c, g in parts]
+        return add(*(c * s for c, s in sums if s)) if all(s for _, s in sums) else None
+    return _exponential_series(h, k)
+
+
+def _exponential_series(h: Formula, k: Indices) -> Formula | None:
     x, factors = symbol(k.name), list(h.args if h.op == "mul" else (h,))
     if 1 / call("factorial", x) not in factors or not (
         is_whole(k.low) and 0 <= k.low.value <= HIGHEST_DEGREE

@@ -6,7 +6,7 @@ import growthcheck as gc
 from tests.properties.numerics import growth_holds, sequence
 from tests.properties.survey import outcome, survey
 
-SHORT_LADDER = (8, 6, 4)
+SHORT_LADDER = (10, 8, 6)
 OF_ANY_INDEX = [
     "abs(k)",
     "max(k, 0)",

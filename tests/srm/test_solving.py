@@ -7,8 +7,6 @@ import mpmath as mp
 import pytest
 
 import growthcheck as gc
-from growthcheck import asymptotics
-from growthcheck.answers.solutions import Solution
 from growthcheck.formula.conditions import Condition
 from growthcheck.formula.notation import python
 
@@ -188,7 +186,7 @@ def test_weights_that_hold_the_unknown_must_sum_to_at_most_one():
         ({"M": 10, "K": "2^m"}, "remainder <= 1", "m in 20..30", 100, "not valid for any m"),
         ({"M": 10, "K": "n^a"}, "remainder <= b", "a", 100, "b needs a value"),
         ({"M": 10, "K": ">= 2"}, "remainder <= 1", "n", None, "unbounded"),
-        ({"M": "free", "K": "binomial(M, m)"}, "remainder <= 1", "M", None, "give the comparator"),
+        ({"M": "free", "K": "2 + sin(M m)"}, "remainder <= 1", "M", None, "give the comparator"),
     ],
 )
 def test_refusals(keywords, statement, unknown, n, words):
@@ -196,18 +194,10 @@ def test_refusals(keywords, statement, unknown, n, words):
         schedule(**keywords).solve(statement, unknown, n)
 
 
-def test_letters_are_handed_over_with_the_validity_of_free_inputs(monkeypatch):
-    asked = []
-
-    def record(*question):
-        asked.extend(question)
-        return Solution(unknown="m", outcome="unknown")
-
-    monkeypatch.setattr(asymptotics, "solve", record, raising=False)
-    schedule(M="free", K="2^m", delta="free").solve("numerator <= n", "m")
-    left, _, _, span, domain = asked
-    assert left.names == {"M", "m", "delta"} and python(span.high) == "M"
-    assert [python(Condition(((c,),))) for c in domain.bounds] == ["M >= 1", "delta < 1"]
+def test_free_inputs_are_solved_for_with_their_validity():
+    found = schedule(M="free", K="2^m", delta="free").solve("numerator <= n", "m")
+    assert python(found.span.high) == "M"
+    assert "delta < 1" in [python(Condition(((c,),))) for c in found.domain.bounds]
 
 
 @pytest.mark.parametrize("keywords", [{"M": 500}, {"M": 20}, {"weights": "2^-m"}, {"M": 500, "K": "<= 2^m"}])

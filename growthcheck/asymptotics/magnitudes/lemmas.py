@@ -12,6 +12,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from growthcheck.asymptotics.expander import is_quotable
+from growthcheck.asymptotics.germs.field import Subsequence
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.magnitudes.algebra import bound, is_vague, least_of, logarithm, power, sharpened
 from growthcheck.asymptotics.magnitudes.inequalities import ordered_sides
@@ -35,6 +36,7 @@ from growthcheck.asymptotics.magnitudes.terms import (
     product,
     total,
 )
+from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import FAST, SLOW, Choice, choices, explicit
 from growthcheck.asymptotics.work import Undecided, spend
@@ -43,6 +45,7 @@ from growthcheck.formula.conditions import Comparison, GrowthCondition
 from growthcheck.formula.functions import definition
 from growthcheck.formula.tree import (
     HALF,
+    INFINITY,
     ONE,
     TWO,
     ZERO,
@@ -56,6 +59,9 @@ from growthcheck.formula.tree import (
     is_whole,
     log,
     mul,
+    symbol,
+    transform,
+    with_own_index,
 )
 
 
@@ -168,6 +174,8 @@ class Estimator(SideConditions):
                 return (Exp(f, self._log_of_count(f)) ** 1,)
             case "sum", _ if found := partial_row(f):
                 return self._partial_row(f, *found)
+            case "sum" | "integral", _:
+                return self._total(with_own_index(f, self.letters))
         if (inner := definition(f)) is None:
             raise Undecided(*((f,) if is_quotable(f) else ("a term",)), " has no order that is uniform")
         return self.magnitude(inner)
@@ -247,6 +255,61 @@ class Estimator(SideConditions):
         whole = total(terms for sign, terms in parts if sign == (side or 1))
         rest = total(terms for sign, terms in parts if sign != (side or 1))
         return Signed(side, (Opaque(size, low, high, whole, rest, is_quotable(f)) ** 1,))
+
+    # Sums and integrals.
+
+    def _total(self, f: Formula) -> Magnitude:
+        """Positive terms keep their order under a sum, and what is free of the index comes out of it."""
+        (term, first, last), x = f.args, symbol(f.value)
+        is_in_order = f.op == "sum" or last == INFINITY or self.is_at_most(first, last)
+        if not (is_in_order and self.is_at_most(ZERO, first, strict=f.op == "sum")):
+            raise Undecided(f"the range of the {f.op} was not shown to be positive")
+        ends = [Comparison(first, "<=", x)] * (first != ZERO) + [Comparison(x, "<=", last)] * (
+            last != INFINITY
+        )
+        parts = []
+        for t in self.within(*ends, letters=[f.value]).magnitude(term):
+            moving = t.only(lambda atom: atom.formula.holds(x) or bool(choices(atom.formula)))
+            if any(map(is_vague, atoms_in([moving]))):
+                raise Undecided(f"the terms of the {f.op} are only bounded")
+            own = Formula(f.op, (moving.formula, first, last), f.value)
+            is_firm = not any(map(may_vanish, atoms_in([moving])))
+            parts.append(product([(t / moving,), self._in_one_letter(own, is_firm)]))
+        return self._noted(f"The {f.op} of positive terms", f, total(parts))
+
+    def _in_one_letter(self, f: Formula, is_firm: bool) -> Magnitude:
+        """A total in one letter is like its germ, but for a bounded stretch of that letter."""
+        term, first, last = f.args
+        name, *others = f.names & self.letters or [None]
+        if name is None:
+            return self.signed(f).terms
+        if last.holds(N) and name not in last.names:
+            whole, rest = (Formula(f.op, (term, start, INFINITY), f.value) for start in (first, last))
+            full = self._in_one_letter(whole, is_firm)
+            return (Opaque(f, (), full, full, self.signed(rest).terms) ** 1,)
+        x = symbol(name)
+        large = x if self.is_at_least_one(x) else 1 / x if self.is_at_most(x, ONE) else None
+        if others or f.holds(N) or large is None or any(map(may_vanish, atoms_in(self.magnitude(first)))):
+            raise Undecided(f"the {f.op} has no order that is uniform")
+        box = Box(self.prover, {name: (ONE, FAST) if large == x else (1 / FAST, ONE)})
+        if term.holds(x) and not (box.is_defined(f) and box.trend(f, name, 1)):
+            raise Undecided(f"the {f.op} was not shown to be monotone in ", x)
+        over_reals = Prover.inside(next(self.prover.expanders(Subsequence(0))))
+        germ = growth(over_reals, f.at(x, large.at(x, N)))
+        if germ.relation not in ("~", "Theta") or germ.scale is None:
+            raise Undecided(f"the {f.op} has no order that is uniform")
+        scale = transform(germ.scale, lambda g: log(E + g.args[0]) if g.op == "log" and g.holds(N) else g)
+        size = self.magnitude(scale.at(N, large))
+        is_long = last == INFINITY or (
+            self.is_at_most(first, last) if f.op == "sum" and is_whole(first) else first == ZERO
+        )
+        if (
+            is_firm
+            and is_long
+            and (last == INFINITY or not any(map(may_vanish, atoms_in(self.magnitude(last)))))
+        ):
+            return size
+        return (Opaque(f, (), size, size, product([size, self.magnitude(1 / large)])) ** 1,)
 
     # Powers and exponentials.
 

@@ -16,6 +16,7 @@ from flint import fmpq
 
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.normal import cleared
+from growthcheck.asymptotics.horizon import Horizon
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.readback import spell
 from growthcheck.asymptotics.ring import (
@@ -36,7 +37,7 @@ from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.functions import FUNCTIONS, definition, opened
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.shape import Sign, common, is_integer, whole_ends
-from growthcheck.formula.tree import BINDERS, Formula, substitute
+from growthcheck.formula.tree import BINDERS, INFINITY, Formula, substitute
 
 DEPTH = 3
 """How many derivatives deep a proof may go. At depth 0 only shapes and ends are looked at."""
@@ -93,11 +94,9 @@ class Box:
         """Whether the parts of f that vary in the box have values throughout."""
         if f.names.isdisjoint(self.ranges):
             return True
-        if f.op in BINDERS and not tree.is_finite_sum(f):
-            return False
-        if f.op == "sum":
-            inside, summand = self.inside(f)
-            return all(map(self.is_defined, f.args[1:])) and inside.is_defined(summand)
+        if f.op in BINDERS:
+            under = self.inside(f) if all(map(self.is_defined, f.args[1:])) else None
+            return under is not None and under[0].is_defined(under[1]) and self._converges(f, *under)
         return all(map(self.is_defined, f.args)) and self._is_in_domain(f)
 
     def _is_in_domain(self, f: Formula) -> bool:
@@ -160,13 +159,50 @@ class Box:
             return tree.add(*map(tree.log, u.args))
         return u.args[0] if u.op == "exp" else None
 
-    def inside(self, f: Formula) -> tuple[Box, Formula]:
-        """The box with the index of a sum as a further variable, and the summand."""
+    def inside(self, f: Formula) -> tuple[Box, Formula] | None:
+        """The box with the index of a binder as a further variable, and what stands under it.
+
+        Infinite and singular ends are approached from within. None for an integral that may run backwards.
+        """
         taken = frozenset(self.ranges).union(*(end.names for ends in self.ranges.values() for end in ends))
         f = tree.with_own_index(f, taken)
-        summand, first, last = f.args
-        ends = whole_ends(first, last, self.whole)
-        return Box(self.prover, {**self.ranges, f.value: ends}, self.whole | {f.value}), summand
+        (term, first, last), far = f.args, self._horizon(f).far
+        low, high = -far if first == -INFINITY else first, far if last == INFINITY else last
+        if f.op != "integral":
+            ends = whole_ends(low, high, self.whole)
+            return Box(self.prover, {**self.ranges, f.value: ends}, self.whole | {f.value}), term
+        if not tree.is_endless(f) and self.sign(last - first, 1) not in (0, 1):
+            return None
+        ranges = ((low, high), (low + 1 / far, high), (low + 1 / far, high - 1 / far))
+        boxes = [Box(self.prover, {**self.ranges, f.value: ends}, self.whole) for ends in ranges]
+        return next((box for box in boxes if box.is_defined(term)), boxes[0]), term
+
+    def _horizon(self, f: Formula) -> Horizon:
+        return Horizon.beyond(f, *(end for ends in self.ranges.values() for end in ends))
+
+    def _converges(self, f: Formula, inside: Box, term: Formula) -> bool:
+        """At each end that is only approached: the term lies between those at the corners, which converge."""
+        horizon, x = self._horizon(f), list(inside.ranges)[-1]
+        near = [
+            (end, exact)
+            for end, exact in zip(inside.ranges[x], f.args[1:], strict=True)
+            if horizon.is_in(end)
+        ]
+        moving = [name for name in reversed(self.ranges) if name in term.names]
+        if not near:
+            return True
+        if f.op == "product" or any(inside.trend(term, name, 1) is None for name in moving):
+            return False
+        terms = [
+            substitute(term, {x: end}) / (1 if exact in (INFINITY, -INFINITY) else horizon.far**2)
+            for end, exact in near
+        ]
+        for name in moving:
+            terms = [substitute(g, {name: corner}) for g in terms for corner in self.ranges[name]]
+        return all(
+            g.names.isdisjoint(self.ranges) and all(self.prover.survey(partial(horizon.converges, term=g)))
+            for g in terms
+        ) and all(exact.names.isdisjoint(self.ranges) for _, exact in near)
 
     def _sign_by_ends(self, f: Formula, x: str, depth: int) -> Sign:
         low, high = self.ranges[x]
@@ -345,7 +381,5 @@ class _Judge(NamedTuple):
         return self.box.trend(f, self.x, self.depth)
 
     def inside(self, f: Formula) -> tuple[_Judge, Formula] | None:
-        if f.op == "integral" or tree.is_endless(f):
-            return None
-        box, summand = self.box.inside(f)
-        return self._replace(box=box), summand
+        under = self.box.inside(f)
+        return under and (self._replace(box=under[0]), under[1])

@@ -157,8 +157,7 @@ class _View:
             return None
         with allowance(STEPS_PER_GUESS):
             g, height = self._profile(width, low, high)
-        limit = Formula("sum" if is_series else "integral", (g, low, high), _T.value)
-        limit = _with_plain_index(limit)
+        limit = Formula("sum" if is_series else "integral", (g.at(_T, total.x), low, high), total.k.name)
         total.expander.germ(limit)
         rest = [total.at(self.ends[0] - j * self.way) for j in range(1, self.skipped + 1)]
         if not self._is_dominated(self.ends, height, low, high):
@@ -263,13 +262,6 @@ def riemann_sum(total: Total) -> Formula | None:
 
 
 _T = symbol(Unknown("t", "scaled"))
-
-
-def _with_plain_index(f: Formula) -> Formula:
-    name = "j" if f.op == "sum" else "t"
-    while name in f.names:
-        name += "_"
-    return Formula(f.op, (f.args[0].at(_T, symbol(name)), *f.args[1:]), name)
 
 
 def _has_value(total: Total, f: Formula) -> bool:

@@ -13,13 +13,14 @@ from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
+from growthcheck.asymptotics.constants.oracle import ONLY
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.germs.envelope import ends, has_firm_lead
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.ring import Element
 from growthcheck.asymptotics.totals import bounds, exact, rescaling, tails
 from growthcheck.asymptotics.totals.total import Divergent, Total, checked
-from growthcheck.asymptotics.unknowns import between, choices, is_per_index
+from growthcheck.asymptotics.unknowns import between, choices, is_constant, is_per_index
 from growthcheck.asymptotics.work import (
     STEPS_PER_QUESTION,
     Undecided,
@@ -126,7 +127,17 @@ def _replacement(expander: SummingExpander, f: Formula) -> Formula:
         return _product(expander, h, name, first, last)
     total = checked(expander, f.op, h, name, first, last)
     with derived():
-        return _value(total, expander.depth)
+        found = _value(total, expander.depth)
+        _keep_positive(total, found)
+        return found
+
+
+def _keep_positive(total: Total, value: Formula) -> None:
+    """No reasoning on the closed form of a constant with parameters would show what its terms show."""
+    if total.k.fewest and is_constant(value) and value.names:
+        germ = total.expander.germ(value)
+        if germ.parameters and total.box.is_positive(total.h):
+            total.expander.field.oracle.owner(germ).restrict(germ, ONLY[1])
 
 
 def _written_out(

@@ -11,7 +11,7 @@ from growthcheck.asymptotics.totals.total import Total, alternating_size
 from growthcheck.asymptotics.unknowns import SLOW, between, is_constant
 from growthcheck.asymptotics.work import Exhausted, Undecided
 from growthcheck.formula.calculus import NotSmooth, derivative
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, N, add, call, log, nodes
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, N, add, call, log, nodes, symbol
 
 Step = Callable[[Formula], Formula]
 """The backward difference for sums, and the derivative for integrals."""
@@ -24,7 +24,7 @@ def in_index_alone(total: Total) -> Formula | None:
     if not is_constant(total.h):
         return None
     if is_constant(total.first) and is_constant(total.last):
-        return SeriesConstant("series", (total.of(total.h),), _is_positive(total))
+        return SeriesConstant("series", (_with_usual_index(total),), _is_positive(total))
     start, end = (_limit(total, f) for f in (total.first, total.last))
     if total.is_sum and end != INFINITY:
         return None
@@ -35,6 +35,13 @@ def in_index_alone(total: Total) -> Formula | None:
             return found
     limit = start if is_constant(total.last) and start != end else end
     return _at_infinity(total) if limit == INFINITY else _inverted(total, limit)
+
+
+def _with_usual_index(total: Total) -> Formula:
+    """So that one constant is one atom, whatever its index was called."""
+    taken = total.of(total.h).names
+    name = next((name for name in ("kji" if total.is_sum else "xtu") if name not in taken), total.k.name)
+    return Formula(total.op, (total.at(symbol(name)), total.first, total.last), name)
 
 
 def _limit(total: Total, end: Formula) -> Formula:
