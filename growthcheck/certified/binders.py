@@ -108,7 +108,8 @@ def _in_parts(
 ) -> Value:
     """By linearity, if every part has a value. Parts may diverge where the whole does not."""
     term, *ends = f.args
-    parts = separated(term, f.value, box.naturals | {f.value} if is_positive else box.naturals - {f.value})
+    positive = box.naturals | {f.value} if is_positive else box.naturals - {f.value}
+    parts = separated(_with_roots_apart(box, f.value, term), f.value, positive)
 
     def closed_value(part: Formula) -> Value | None:
         with suppress(Unable):
@@ -124,6 +125,18 @@ def _in_parts(
             )
             return reduce(values.add, each)
     return by_quadrature(box, f)
+
+
+def _with_roots_apart(box: Evaluator, x: str, f: Formula) -> Formula:
+    """The term with each of its factors (c·g)^p as c^p·g^p, where c is positive and free of x."""
+    if f.op in ("add", "mul"):
+        return tree.rebuild(f, tuple([_with_roots_apart(box, x, g) for g in f.args]))
+    if f.op != "pow" or f.args[0].op != "mul" or f.args[1].op != "number":
+        return f
+    base, p = f.args
+    outer = [g for g in base.args if x not in g.names and Order(box).signs(g)[0] > 0]
+    inner = [g for g in base.args if g not in outer]
+    return tree.mul(*outer) ** p * tree.mul(*inner) ** p if outer and inner else f
 
 
 def _degree(f: Formula, x: str) -> Formula | None:

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import pairwise
 
 from flint import arb, ctx
 
@@ -22,9 +23,10 @@ from growthcheck.formula.quadrature import Divergent, Effort, NotEnclosed, enclo
 from growthcheck.formula.tree import BINDERS, INFINITY, Formula, Unknown, call, symbol
 
 ROUGH_BITS, USUAL_BITS, MOST_BITS = 16, 44, 96
+FAR = arb(2**128)
 HIGH_PRECISION = 320
 MOST_STEPS = 200_000
-STEPS_IN_ONE = 8
+STEPS_IN_ONE = 4
 """So many steps of quadrature take about as long as one on intervals."""
 
 Values = Mapping[str, Interval]
@@ -47,6 +49,9 @@ def by_quadrature(box: Evaluator, f: Formula) -> Interval:
             return _sharpest(box.work, f, values)
         except _Diverges as stop:
             raise Undefined(str(stop)) from None
+        except Unable:
+            if not any(_is_out_of_reach(_range_of_end(end, values, is_whole=False)) for end in (first, last)):
+                raise
     if f.op == "product":
         raise Unable
     with suppress(Unable):
@@ -124,25 +129,45 @@ def _with_wide_ends(work: Work, f: Formula, values: Values) -> Interval:
     low, high = (_range_of_end(end, values, is_whole=f.op == "sum") for end in (first, last))
 
     def part(g: Formula, a: arb, b: arb, bits: int) -> Interval:
-        ends = (_FIRST if a.is_finite() else -INFINITY, _LAST if b.is_finite() else INFINITY)
-        given = {name.value: around(end) for name, end in ((_FIRST, a), (_LAST, b)) if end.is_finite()}
-        return _enclosed(work, Formula(f.op, (g, *ends), f.value), {**values, **given}, bits)
+        total = ZERO
+        for start, stop in pairwise([a, *_milestones(a, b), b]):
+            piece, ends = _on_range(f, g, start, stop if stop is b else (around(stop) - step).hi)
+            total += _enclosed(work, piece, {**values, **ends}, bits)
+        return total
 
     def some_of(a: arb, b: arb) -> Interval:
         """The sum or integral over any part of the range from a to b."""
-        if a == b and f.op == "integral":
+        if not (a <= b if f.op == "sum" else a < b):
             return ZERO
         loss, gain = (part(call(op, term, 0), a, b, ROUGH_BITS) for op in ("min", "max"))
         return Interval(min(loss.lo, NOUGHT), max(gain.hi, NOUGHT))
 
-    if not low[1] <= high[0] or not (low[1] < INF and high[0] > NEG_INF):
-        forward = some_of(low[0], high[1]) if low[0] <= high[1] else ZERO
-        is_one_way = f.op == "sum" or low[1] <= high[0]
-        return forward if is_one_way else forward.hull(-some_of(high[0], low[1]))
-    core = part(term, low[1], high[0], USUAL_BITS)
+    if not low[1] <= high[0] or low[1] == INF or high[0] == NEG_INF:
+        forward = some_of(low[0], high[1])
+        return forward if f.op == "sum" else forward.hull(-some_of(high[0], low[1]))
     before = some_of(low[0], (around(low[1]) - step).hi) if low[0] < low[1] else ZERO
     after = some_of((around(high[0]) + step).lo, high[1]) if high[0] < high[1] else ZERO
-    return core + before + after
+    return before + part(term, low[1], high[0], USUAL_BITS) + after
+
+
+def _milestones(a: arb, b: arb) -> list[arb]:
+    """The powers of 2 nearest to the ends, between them. What lies beyond one is the same for many ranges."""
+    if not NOUGHT <= a < b:
+        return []
+    above = [2 ** (a.log_base(2).mid().floor() + 1)] if a > 0 else []
+    below = [2 ** (b.log_base(2).mid().ceil() - 1)] if b.is_finite() else []
+    inside = [x for x in above + below if x.is_exact() and a < x < b]
+    return inside if len(inside) < 2 or inside[0] < inside[1] else inside[:1]
+
+
+def _on_range(f: Formula, term: Formula, a: arb, b: arb) -> tuple[Formula, Values]:
+    """The binder f with another term and other ends, and the values of those."""
+    ends = (_FIRST if a.is_finite() else -INFINITY, _LAST if b.is_finite() else INFINITY)
+    return Formula(f.op, (term, *ends), f.value), {_FIRST.value: around(a), _LAST.value: around(b)}
+
+
+def _is_out_of_reach(end: tuple[arb, arb]) -> bool:
+    return end in ((FAR, INF), (NOUGHT, 1 / FAR))
 
 
 def _range_of_end(end: Formula, values: Values, *, is_whole: bool) -> tuple[arb, arb]:
@@ -150,7 +175,11 @@ def _range_of_end(end: Formula, values: Values, *, is_whole: bool) -> tuple[arb,
         return (INF, INF) if end == INFINITY else (NEG_INF, NEG_INF)
     x = around(end.value) if end.op == "number" else values[end.value]
     x = x.integers() if is_whole else x
-    return x.lo, x.hi
+    # Quadrature does not reach further, and a wider range of an end is still a true one.
+    return (
+        FAR if x.lo > FAR else NOUGHT if 0 < x.lo < 1 / FAR else x.lo,
+        INF if x.hi > FAR else 1 / FAR if 0 < x.hi < 1 / FAR else x.hi,
+    )
 
 
 class _Diverges(Unable):

@@ -47,9 +47,11 @@ from growthcheck.formula.tree import (
     call,
     difference,
     exp,
+    is_endless,
     is_finite_sum,
     log,
     mul,
+    nodes,
     number,
 )
 
@@ -224,6 +226,8 @@ class Estimator:
         if f in (FAST, SLOW):
             return Signed(1, (Opaque(f, (UNIT,), None) ** 1,))
         found, sign = growth(self.prover, f), self.prover.sign(f)
+        if found.relation == "unknown" and any(g.op == "integral" or is_endless(g) for g in nodes(f)):
+            raise Undecided("a series or an integral was not shown to converge")
         if found.relation == "zero":
             return Signed(1, ())
         scale = self._of_scale(found.scale) if found.scale and found.relation != "log~" else None

@@ -5,6 +5,8 @@ from flint import arb, fmpq
 Number = fmpq | arb
 """A real number: exact if it is a known rational, so that it can cancel, and otherwise a ball."""
 
+_NEGLIGIBLE = arb((1, -(2**40)))
+
 
 class NotEnclosed(ArithmeticError):
     """No enclosure was found. That says nothing of the formula."""
@@ -34,8 +36,9 @@ class Effort:
             raise Spent
 
     def tolerance(self, size: arb) -> arb:
-        """The error that does not matter beside a number of this size."""
-        return size.mid().abs_upper() * arb(2) ** -self.bits if size.is_finite() else arb(0)
+        """The error that does not matter beside a number of this size. It is never 0, which none is below."""
+        middle = size.mid().abs_upper() if size.is_finite() else arb(0)
+        return middle * arb(2) ** -self.bits if middle > 0 else _NEGLIGIBLE
 
 
 def either_sign(x: arb) -> arb:

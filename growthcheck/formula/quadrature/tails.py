@@ -5,7 +5,7 @@ choice of the coefficients. Each function is expanded to the second order, with 
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cmp_to_key, reduce
 from typing import NamedTuple
 
@@ -51,16 +51,24 @@ def _by_size(a: Term, b: Term) -> int:
 
 @dataclass(frozen=True)
 class Tail:
-    """The values of `name` from `start` on. `constant` gives the value of a formula without that name, and
-    `on_balls` a formula as a function of it."""
+    """The values of `name` from `start` on.
+
+    `constant` gives the value of a formula without that name, and `on_balls` a formula as a function of it.
+    """
 
     name: str
     start: arb
     constant: Callable[[Formula], Number]
     on_balls: Callable[[Formula], OnBalls]
     effort: Effort
+    _known: dict[Formula, Expansion] = field(default_factory=dict)
 
     def expansion(self, f: Formula) -> Expansion:
+        if f not in self._known:
+            self._known[f] = self._expanded(f)
+        return self._known[f]
+
+    def _expanded(self, f: Formula) -> Expansion:
         self.effort.spend(4)
         if self.name not in f.names:
             return _constant(self.constant(f))
@@ -172,8 +180,9 @@ class Tail:
             return _scaled([Term(fmpq(1), scales.raised(e[0].scale, k))], either_sign(size)) if e else e
         (c, scale), rest = self._factored(e)
         front = c**whole if whole is not None and abs(whole) <= LARGEST_POWER else (k * arb(c).log()).exp()
-        scale = scales.times({}, scales.raised(scale, k))
-        return self._product(_scaled([Term(fmpq(1), scale)], front), self._near_one(rest, k))
+        return self._product(
+            _scaled([Term(fmpq(1), scales.raised(scale, k))], front), self._near_one(rest, k)
+        )
 
     def _near_one(self, e: Expansion, k: Number) -> Expansion:
         """(1 + u)^k, by Taylor's formula."""
@@ -190,8 +199,8 @@ class Tail:
         # log log x is log x times a factor that falls to 0.
         ratio = arb(0).union(self.start.log().log() / self.start.log())
         terms = [
-            Term(a * ratio, plain(*scales.LOG)) if m == LOG_LOG else Term(a, plain(*m))
-            for m, a in scale.items()
+            Term(a * ratio, plain(*scales.LOG)) if monomial == LOG_LOG else Term(a, plain(*monomial))
+            for monomial, a in scales.logarithm(scale).items()
         ]
         return self._sum(terms, _constant(arb(c).log()), self._smooth(tree.log, rest))
 
@@ -200,7 +209,7 @@ class Tail:
         monomials = [scales.as_monomial(scale) for _, scale in growing]
         if None in monomials:
             return self._exp_of_steep(e)
-        scale = {m: c for m, (c, _) in zip(monomials, growing, strict=True) if m}
+        scale = scales.exponential({m: c for m, (c, _) in zip(monomials, growing, strict=True) if m})
         bounded = [term for term in e if direction(term.scale) != 1]
         return self._product([Term(fmpq(1), scale)], self._smooth(tree.exp, bounded))
 
@@ -212,7 +221,7 @@ class Tail:
         rate = (self.cofactor(e).upper() / most).upper()
         if not rate < 0:
             raise NotEnclosed
-        return [Term(_UNIT, {scales.X: rate})]
+        return [Term(_UNIT, scales.exponential({scales.X: rate}))]
 
     def _abs(self, e: Expansion) -> Expansion:
         if (side := self.sign(e)) or not e:

@@ -32,7 +32,7 @@ def integral(f: OnBalls, a: arb, b: arb, effort: Effort, tolerance: arb | None =
     """By FLINT's Gauss-Legendre rule, which bounds its error by the size of f on ellipses, and bisects."""
     if tolerance is None:
         samples = (on_reals(f, a + (b - a) * j / SAMPLES) for j in range(1, SAMPLES))
-        tolerance = min((effort.tolerance(y * (b - a)) for y in samples if abs(y) > 0), default=arb(0))
+        tolerance = effort.tolerance(min((y.abs_lower() for y in samples if abs(y) > 0), default=0) * (b - a))
     stops: list[BaseException] = []
 
     def guarded(z: acb, analytic: bool) -> acb:
