@@ -10,8 +10,8 @@ from growthcheck.asymptotics.extrema import optimise, place_growth, uniform_plac
 from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth, order_only
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Move, ranging
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.optimiser.crossing import locate, slack_beside
-from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
 from growthcheck.asymptotics.optimiser.orders import least_order, vanishing_order
 from growthcheck.asymptotics.optimiser.problem import (

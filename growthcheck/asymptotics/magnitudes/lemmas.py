@@ -36,7 +36,7 @@ from growthcheck.asymptotics.magnitudes.terms import (
     product,
     total,
 )
-from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import FAST, SLOW, Choice, choices, explicit
 from growthcheck.asymptotics.work import Undecided, spend
@@ -56,9 +56,11 @@ from growthcheck.formula.tree import (
     call,
     difference,
     exp,
+    is_endless,
     is_whole,
     log,
     mul,
+    nodes,
     symbol,
     transform,
     with_own_index,
@@ -206,6 +208,8 @@ class Estimator(SideConditions):
         if f in (FAST, SLOW):
             return Signed(1, (Opaque(f, (UNIT,), None) ** 1,))
         found, sign = growth(self.prover, f), self.prover.sign(f)
+        if found.relation == "unknown" and any(g.op == "integral" or is_endless(g) for g in nodes(f)):
+            raise Undecided("a series or an integral was not shown to converge")
         if found.relation == "zero":
             return Signed(1, ())
         scale = self._of_scale(found.scale) if found.scale and found.relation != "log~" else None

@@ -13,8 +13,8 @@ from dataclasses import replace
 
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.germs.envelope import ends
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.optimiser.crossing import Side, locate
-from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.optimiser.orders import Orders
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem, Range, samples
 from growthcheck.asymptotics.predicates import sizes

@@ -8,8 +8,8 @@ from enum import Enum
 from math import prod
 from typing import NamedTuple
 
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.optimiser.crossing import Side, slack_beside
-from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import FAST, between
 from growthcheck.formula.conditions import Span

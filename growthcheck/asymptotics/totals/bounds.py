@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.optimiser.optimum import maximum
 from growthcheck.asymptotics.optimiser.problem import Range
 from growthcheck.asymptotics.totals.total import Total

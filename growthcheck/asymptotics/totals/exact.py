@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.totals.total import Total
 from growthcheck.asymptotics.unknowns import is_constant
 from growthcheck.asymptotics.work import attempt

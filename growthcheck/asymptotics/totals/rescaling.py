@@ -14,8 +14,8 @@ from functools import partial
 
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
 from growthcheck.asymptotics.germs.leading import lead, limit_of
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.optimiser.crossing import locate, side_by_sign
-from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.readback import spell, spell_constant
 from growthcheck.asymptotics.ring import term
 from growthcheck.asymptotics.totals.total import Total
@@ -155,7 +155,7 @@ class _View:
             return None
         if is_series and not (total.expander.is_integer(self.centre) and is_constant(low)):
             return None
-        with allowance(STEPS_PER_GUESS):
+        with allowance(STEPS_PER_GUESS), total.prover.oracle.closing():
             g, height = self._profile(width, low, high)
         limit = Formula("sum" if is_series else "integral", (g.at(_T, total.x), low, high), total.k.name)
         total.expander.germ(limit)

@@ -216,7 +216,7 @@ def _value(total: Total, depth: int) -> Formula:
             with allowance(min(STEPS_PER_RULE, steps_left() // 2)):
                 if found := method(total):
                     found = total.horizon.limit(total.expander, found)
-                    if _is_sharp(total.expander, found) or method is bounds.like_geometric:
+                    if method is bounds.like_geometric or _is_sharp(total.expander, found):
                         return found
                     rough.append(found)
         except Undecided as error:

@@ -8,8 +8,8 @@ from itertools import product
 
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.horizon import Horizon
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.optimiser.crossing import slack_beside
-from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import between
 from growthcheck.asymptotics.work import Undecided, Undefined

@@ -188,7 +188,7 @@ class Box:
             for end, exact in zip(inside.ranges[x], f.args[1:], strict=True)
             if horizon.is_in(end)
         ]
-        moving = [name for name in reversed(self.ranges) if name in term.names]
+        moving = [name for name in reversed(list(self.ranges)) if name in term.names]
         if not near:
             return True
         if f.op == "product" or any(inside.trend(term, name, 1) is None for name in moving):
