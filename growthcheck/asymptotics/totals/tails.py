@@ -75,8 +75,8 @@ def _constant_and_tail(total: Total, start: Formula, end: Formula) -> Formula | 
 
 def _inverted(total: Total, limit: Formula) -> Formula:
     """The integral near a finite point, as one near infinity: x = limit ± 1/t."""
-    if total.is_inside(limit):
-        return total.split(limit)
+    if total.last == INFINITY or total.is_inside(limit):
+        return total.split(limit + int(total.last == INFINITY))
     side = 1 if total.prover.sign(total.k.low - limit) in (0, 1) else -1
     if total.prover.sign((total.k.high - limit) * side) not in (0, 1):
         raise Undecided("an end of the range has no settled side")
