@@ -13,9 +13,9 @@ from growthcheck.answers.formulas import Growth, Ranking, Relation
 from growthcheck.answers.optima import Extremum
 from growthcheck.answers.restating import in_own_letters
 from growthcheck.answers.solutions import Solution
-from growthcheck.checking import equations, judgement, sheets
+from growthcheck.checking import derivations, equations, sheets
 from growthcheck.checking.answers import Check, Verification
-from growthcheck.checking.claims import read_claim
+from growthcheck.checking.reading import Setting
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
@@ -105,9 +105,8 @@ class Schedule:
         return replace(found, at=at)
 
     def check(self, claim: str) -> Check:
-        """Whether a claim such as "remainder = O(n^(-1/3))" holds."""
-        stated = read_claim(self._inputs, claim)
-        return in_own_letters(stated.domain, lambda: judgement.check(self._inputs, stated))
+        """Whether a claim such as "remainder = O(n^(-1/3))" holds, or each link of a whole derivation."""
+        return derivations.check(Setting.of(self._inputs), claim)
 
     def solve(self, statement: Input, unknown: Input, n: Input | None = None) -> Solution:
         """Where a statement such as "remainder <= 0.1" holds, at the sample size `n` if that is given.
@@ -321,6 +320,19 @@ def solve(
         domain,
     )
     return found.of(typed, span)
+
+
+def check(
+    claim: str, *, var: Var = None, let: Lets = None, assume: Assumptions = None, free: Letters = None
+) -> Check:
+    """Whether a statement holds, or each link of a whole derivation.
+
+    >>> check("log(n!) <= n log n = O(n)").first_bad
+    2
+    >>> check("3^n > n^3").holds_from
+    4
+    """
+    return derivations.check(Setting.bare(let, assume, var, free), claim)
 
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:

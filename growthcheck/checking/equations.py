@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from growthcheck.checking.claims import PRINTED, QUANTITIES
+from growthcheck.checking.naming import PRINTED, QUANTITIES
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain, Span
 from growthcheck.formula.tree import FREE_COMPARATOR, MODEL, NATURALS, N, symbol

@@ -1,59 +1,35 @@
-"""Whether a claim about a schedule holds."""
+"""Whether one link holds: for large n by the asymptotic engine, and in its range by the certified one."""
 
-from contextlib import suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 
 from growthcheck.answers.base import Verdict
-from growthcheck.asymptotics import (
-    STEPS_PER_QUESTION,
-    Prover,
-    Range,
-    Undecided,
-    Where,
-    allowance,
-    box_over,
-    by_cases,
-    growth,
-)
-from growthcheck.checking.answers import Check
-from growthcheck.checking.claims import PRINTED, Claim
-from growthcheck.checking.rounding import exactly
+from growthcheck.asymptotics import Prover, Where, by_cases
+from growthcheck.certified import worst_ends
+from growthcheck.checking.answers import HOLDING, Check
+from growthcheck.checking.links import INEQUALITIES, LEFT, Link, own_classes
+from growthcheck.checking.meaning import Meaning
+from growthcheck.checking.naming import SAMPLE_SIZE
+from growthcheck.checking.ranges import Failure, InNumbers, Reach
 from growthcheck.checking.slips import likely_slip
-from growthcheck.checking.statements import Statement, stated, statement
+from growthcheck.checking.truths import for_large, truth
+from growthcheck.checking.witnesses import inputs_chosen, listed, witnesses
 from growthcheck.formula.conditions import ALWAYS
-from growthcheck.formula.prose import Sentence, Step, say
-from growthcheck.formula.shape import is_integer, is_positive
-from growthcheck.formula.tree import MODEL, NATURALS, ONE, Formula, mul, substitute
-from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.quantities import quantities
-from growthcheck.srm.questions.verdicts import verdicts
-from growthcheck.srm.validity.large_n import validated
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import MODEL, Formula, N, transform
+from growthcheck.srm.questions.least_size import sample_size_for
 
-_OUTCOMES = {
-    Verdict.YES: "right",
-    Verdict.NO: "wrong",
-    Verdict.INCONCLUSIVE: "inconclusive",
-    Verdict.UNKNOWN: "unknown",
-}
-_OPENINGS = {
-    "loose": "true, but not sharp: ",
-    "wrong": "in fact ",
-    "inconclusive": "the bounds neither prove nor refute it; they give ",
-    "unknown": "it could not be decided: ",
-}
+_UNDECIDED = "it could not be decided: "
 
 
-def check(inputs: Inputs, claim: Claim) -> Check:
-    def unknown(reason: Sentence) -> Check:
-        return Check(claim=claim.reading, outcome="unknown", explanation=reason)
-
-    answer = by_cases(claim.domain, partial(_check, inputs, claim), unknown, _summarised)
-    return replace(answer, given=inputs.given, derive=partial(_steps, inputs))
+def judge(link: Link) -> Check:
+    """The outcome for each value of the parameters. The link must hold no free letter."""
+    domain = link.domain.translated(link.domain.variable.inward)
+    return by_cases(domain, Judge(link).in_region, partial(unknown, link.reading), _summarised)
 
 
-def _steps(inputs: Inputs) -> tuple[Step, ...]:
-    return verdicts(inputs).steps
+def unknown(claim: Sentence, reason: Sentence) -> Check:
+    return Check(claim=claim, outcome="unknown", explanation=say(_UNDECIDED, reason))
 
 
 def _summarised(answer: Check, where: Where[Check]) -> Check:
@@ -63,7 +39,7 @@ def _summarised(answer: Check, where: Where[Check]) -> Check:
         return replace(answer, explanation=say("it could not be decided for all values of the parameters"))
     if answer.outcome != "depends":
         return replace(answer, explanation=say("so it is for all values of the parameters"))
-    holds = where(lambda case: case.outcome in ("right", "loose"))
+    holds = where(lambda case: case.outcome in HOLDING)
     if holds == ALWAYS:
         return replace(
             answer, explanation=say("it holds for all values of the parameters, but is sharp only for some")
@@ -72,61 +48,136 @@ def _summarised(answer: Check, where: Where[Check]) -> Check:
     return replace(answer, explanation=say("it holds when ", holds) if holds.regions else unproved)
 
 
-def _check(inputs: Inputs, claim: Claim, prover: Prover) -> Check:
-    valid, _, beside = validated(prover, inputs, [claim.right] if claim.right else [])
-    found = quantities(prover, valid)
-    quantity = found.named(claim.quantity)
-    if beside:
-        prover.admit(*_plain_parts(beside[0]))
-        letters = beside[0].names.intersection(PRINTED).difference(claim.domain.parameters)
-        printed = {letter: found.named(PRINTED[letter]) for letter in letters}
-        claim = replace(claim, right=substitute(beside[0], printed))
-    said = statement(prover, claim, quantity, valid)
-    outcome = _OUTCOMES[_verdict(prover, said, claim.quantity, quantity, valid)]
-    if outcome == "right" and said.is_loose(prover):
-        outcome = "loose"
-    truth = _truth(prover, claim, said, quantity)
-    if outcome == "unknown":
-        truth = found.obstacle or said.obstacle(prover) or truth
-    explanation = say(_OPENINGS[outcome], truth) if outcome in _OPENINGS else truth
-    slip = likely_slip(prover, claim, valid, found, outcome)
-    return Check(claim=claim.reading, outcome=outcome, explanation=explanation, likely_slip=slip)
+class Judge:
+    """Judges a link in one region after another. What the numbers say is the same in all, and found once."""
+
+    def __init__(self, link: Link) -> None:
+        self.link = link
+        self._numbers = cache(lambda: InNumbers.of(self.link))
+        self._reach = cache(lambda: found.reach(link.start) if (found := self._numbers()) else Reach())
+
+    def in_region(self, prover: Prover, *, with_slip: bool = True) -> Check:
+        if SAMPLE_SIZE.value in self.link.names:
+            return self._of_sample_size(prover)
+        meaning = Meaning.of(prover, self.link)
+        found = self._for_large_n(meaning)
+        if self.link.is_informal and found.outcome not in (*HOLDING, "unknown"):
+            reason = say("≈ has an exact meaning only before a decimal, and ", truth(meaning))
+            return unknown(self.link.reading, reason)
+        if with_slip and meaning.verdict in (Verdict.NO, Verdict.INCONCLUSIVE):
+            found = replace(found, likely_slip=likely_slip(meaning, _holds_in_range))
+        return self._in_numbers(found) if self.link.is_pointwise else found
+
+    def _check(self, outcome: str, *explanation: str | Sentence) -> Check:
+        return Check(claim=self.link.reading, outcome=outcome, explanation=say(*explanation))
+
+    def _for_large_n(self, meaning: Meaning) -> Check:
+        link, prover = self.link, meaning.prover
+        if meaning.verdict is Verdict.NO:
+            return self._check("wrong", "in fact ", truth(meaning))
+        if meaning.verdict is Verdict.YES and link.is_pointwise:
+            return self._check(
+                "right", "the two sides are equal" if link.relation == "=" else "it holds", for_large(meaning)
+            )
+        if meaning.verdict is Verdict.YES:
+            is_loose = meaning.is_loose
+            return self._check(
+                "loose" if is_loose else "right", "true, but not sharp: " * is_loose, truth(meaning)
+            )
+        found = witnesses(prover, link)
+        if meaning.verdict is Verdict.UNKNOWN and len(found) < 2:
+            obstacle = meaning.obstacle or meaning.statement.obstacle(prover)
+            return unknown(link.reading, obstacle or truth(meaning))
+        fails = (
+            say("it fails when ", found[Verdict.NO])
+            if Verdict.NO in found
+            else "it fails for some allowed sequence"
+        )
+        is_about_inputs = link.schedule and not own_classes(link.left, LEFT) and MODEL.value not in link.names
+        known = say("; the bounds give ", truth(meaning)) if is_about_inputs and link.quantity else ""
+        return self._check("inconclusive", "it does not follow: ", fails, known)
+
+    def _in_numbers(self, found: Check) -> Check:
+        """The outcome for large n, with the least n from which the link holds, or with its range looked at."""
+        start, is_inequality = self.link.start, self.link.relation in INEQUALITIES
+        if found.outcome in ("wrong", "inconclusive"):
+            return self._refuted(found, None) if start else found
+        if found.outcome == "right" and start is None and not is_inequality:
+            return found
+        reach = self._reach()
+        if reach.proved is not None and (start is None or reach.proved <= start):
+            first = reach.least or start or reach.proved
+            is_constant = not (self.link.names or any(f.is_free for f in self.link.sides))
+            words = say("it holds") if is_constant else say("it holds for all ", N, f" ≥ {first}")
+            return replace(self._check("right", words), holds_from=reach.least)
+        return self._refuted(found, reach) if start else found
+
+    def _refuted(self, found: Check, reach: Reach | None) -> Check:
+        """For a link that is not proved in its range. It has no `reach` if it fails for large n."""
+        start, numbers = self.link.start or 1, self._numbers()
+        known = reach.refuted if reach and reach.refuted and reach.refuted >= start else None
+        failure = numbers and numbers.failure(start, known)
+        if failure is None and (reach is None or found.outcome == "unknown"):
+            return found
+        if failure is None:
+            cause = (
+                "was not certified"
+                if numbers
+                else "is certified only in numbers, without parameters or O-terms"
+            )
+            return unknown(self.link.reading, say("it holds for all large ", N, f", but its range {cause}"))
+        where, least = self._failing(failure), failure.n if failure.is_least else None
+        if reach is None:
+            is_wrong = failure.is_for_all and found.outcome != "wrong"
+            reason = say(where, "; ", found.explanation)
+            found = (
+                replace(found, outcome="wrong", explanation=where)
+                if is_wrong
+                else replace(found, explanation=reason)
+            )
+            return replace(found, counterexample=least)
+        holds = say("; it holds for all ", N, f" ≥ {reach.proved}") if reach.proved else say()
+        if failure.is_for_all:
+            return replace(self._check("wrong", where, holds), counterexample=least, holds_from=reach.least)
+        found = self._check("inconclusive", "it does not follow: ", where, holds)
+        return replace(found, counterexample=least, holds_from=reach.least)
+
+    def _failing(self, failure: Failure) -> Sentence:
+        at = say(N, f" = {failure.n}")
+        if not failure.has_value:
+            return say("a side has no value at ", at)
+        if failure.is_for_all or (schedule := self.link.schedule) is None:
+            return say("it fails at ", at)
+        choices = {bound.value: worst_ends.ends(bound).index(end) for bound, end in failure.choices.items()}
+
+        def chosen(f: Formula) -> Formula:
+            is_chosen = f.op in worst_ends.BOUNDS and f.value in choices
+            return worst_ends.ends(f)[choices[f.value]] if is_chosen else f
+
+        said = inputs_chosen(
+            schedule, schedule.refilled({s: transform(f, chosen) for s, f in schedule.filled.items()})
+        )
+        return say("it fails at ", at, " when ", listed(said) if said else "the bounds are attained")
+
+    def _of_sample_size(self, prover: Prover) -> Check:
+        link = self.link
+        assert link.schedule is not None and link.tolerance is not None
+        size = sample_size_for(link.schedule, link.tolerance)
+        if size.verdict is Verdict.NO:
+            return self._check("wrong", "there is no such sample size: ", size.reason or "")
+        if size.n0 is None or not size.least:
+            return unknown(link.reading, size.reason or say())
+        found = Judge(link.between(*(f.at(SAMPLE_SIZE, size.n0) for f in link.sides))).in_region(
+            prover, with_slip=False
+        )
+        if found.outcome not in ("right", "wrong"):
+            return found
+        return self._check(found.outcome, "in fact " * (found.outcome == "wrong"), f"n₀ = {size.n0}")
 
 
-def _plain_parts(right: Formula) -> list[Formula]:
-    """The largest parts of a right side that stand in a statement just as they were written."""
-    if right.is_free:
-        return [part for arg in right.args for part in _plain_parts(arg)]
-    return [exactly(right)]
-
-
-def _verdict(prover: Prover, said: Statement, name: str, quantity: Formula, valid: Inputs) -> Verdict:
-    """When M is only bounded, so is the worst model, and a cruder bound may follow M more closely."""
-    verdict = said.verdict(prover)
-    is_upper_bound = said.relation in ("O", "o") and said.subject == quantity
-    if verdict is Verdict.UNKNOWN and is_upper_bound and valid.numerator and valid.M and not valid.comparator:
-        cruder = replace(valid, complexity=_majorant(valid.complexity or ONE), comparator=valid.M)
-        with suppress(Undecided), allowance(STEPS_PER_QUESTION):
-            box = box_over(prover, Range(MODEL.value, ONE, valid.M, whole=False))
-            if box.trend(cruder.penalty, MODEL.value) == 1:
-                bound = quantities(prover, cruder).named(name)
-                return Verdict.YES if replace(said, subject=bound).verdict(prover) is Verdict.YES else verdict
-    return verdict
-
-
-def _majorant(K: Formula) -> Formula:
-    """A count that is at least K, with (a + 1)^k for each factor binomial(a, k) of natural numbers."""
-    if K.op == "mul":
-        return mul(*map(_majorant, K.args))
-    is_count = K.op == "binomial" and is_integer(K, NATURALS) and is_positive(K.args[0], NATURALS)
-    return (K.args[0] + 1) ** K.args[1] if is_count else K
-
-
-def _truth(prover: Prover, claim: Claim, said: Statement, quantity: Formula) -> Sentence:
-    """What is known of the quantity, or of the error where the claim is an expansion."""
-    if said.subtracted is not None:
-        error = growth(prover, quantity - said.subtracted)
-        return say(f"{claim.quantity} − (", said.subtracted, ") ", stated(error))
-    found = growth(prover, quantity)
-    is_about_limit = claim.kind in ("->", "vanishes", "does not vanish")
-    return say(f"{claim.quantity} ", stated(found, with_limit=is_about_limit))
+def _holds_in_range(link: Link) -> bool:
+    if link.start is None:
+        return True
+    numbers = InNumbers.of(link)
+    proved = numbers and numbers.reach(link.start).proved
+    return bool(proved and proved <= link.start)

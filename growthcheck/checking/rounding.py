@@ -5,18 +5,27 @@ varies, and the true value is not itself a short decimal. So 0.9 is no rounding 
 has not rounded, but erred.
 """
 
+import re
 from collections.abc import Callable, Iterator
-from decimal import Decimal
+from decimal import MAX_PREC, Context, Decimal
 from fractions import Fraction
 from functools import partial
 from itertools import product
 
 from growthcheck.answers.base import Verdict
-from growthcheck.asymptotics import MINUS_INFINITY, Prover, growth
-from growthcheck.formula.tree import CLASSES, INFINITY, Formula, number, transform
+from growthcheck.asymptotics import MINUS_INFINITY, Prover, growth, predicates
+from growthcheck.formula.tree import CLASSES, INFINITY, Formula, number, substitute, transform
+from growthcheck.language.pieces import Lexicon
+from growthcheck.language.reader import read_text
 
 SHORT_DIGITS = 6
 MOST_DECIMALS = 3
+
+_EXACT = Context(prec=MAX_PREC)
+_DECIMAL = re.compile(
+    r"(?<![\w.])([0-9]*\.[0-9]+(?:[eE][-+]?[0-9]{1,3}(?![0-9]))?)(?![0-9_]|\\,[0-9])(\s?\\?%)?"
+)
+_FIGURES = re.compile(r"(-?(?:[0-9]+|[0-9]*\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?)(\s?\\?%)?")
 
 Gap = Callable[[Formula], Formula]
 """From a right side to what tends to zero if the claim holds with that right side."""
@@ -27,6 +36,63 @@ def decimal(written: Decimal) -> Formula:
     _, digits, place = written.as_tuple()
     value = number(Fraction(written))
     return Formula("decimal", (value,), place) if len(digits) > 1 and written not in (0, 1) else value
+
+
+def _written(found: re.Match[str]) -> Decimal:
+    return Decimal(found[1]).scaleb(-2, _EXACT) if found[2] else Decimal(found[1])
+
+
+def with_decimals(text: str, name: str, lexicon: Lexicon) -> Formula | None:
+    """The formula with each decimal as a node of its own, which arithmetic does not fold away, if it has any."""
+    decimals: dict[str, Formula] = {}
+
+    def named(found: re.Match[str]) -> str:
+        letter = f"decimal{len(decimals)}"
+        decimals[letter] = decimal(_written(found))
+        return f"{{{letter}}}"
+
+    text = _DECIMAL.sub(named, text)
+    if not decimals:
+        return None
+    return substitute(
+        read_text(text, name, lexicon._replace(known=lexicon.known | decimals.keys())), decimals
+    )
+
+
+def is_decimal(text: str) -> bool:
+    return bool(_FIGURES.fullmatch(text.strip()))
+
+
+def read_decimal(text: str) -> Formula:
+    """What stands after ≈, with its last place. The final zeros of a whole number may only fill places."""
+    found = _FIGURES.fullmatch(text.strip())
+    assert found is not None
+    written = _written(found)
+    last = written if "." in found[1] or not written else written.normalize(_EXACT)
+    return Formula("decimal", (number(Fraction(written)),), last.as_tuple().exponent)
+
+
+def rounds_to(prover: Prover, f: Formula, d: Formula) -> Verdict:
+    """Whether the limit of f rounds to a decimal. A tie is rounded away from zero, or to an even digit."""
+    limit, (low, high), value = growth(prover, f).tends_to, _interval(d), d.args[0].value
+    if isinstance(limit, str):
+        return _outside(prover, f, low, high) if limit != "none" else Verdict.NO
+    if limit in (INFINITY, MINUS_INFINITY):
+        return Verdict.NO
+    is_even = value / Fraction(10) ** d.value % 2 == 0
+    tests = [
+        predicates.is_at_most if is_even or inner else predicates.is_less for inner in (value > 0, value < 0)
+    ]
+    found = {prover.decide(tests[0], number(low), limit), prover.decide(tests[1], limit, number(high))}
+    return Verdict.NO if Verdict.NO in found else Verdict.YES if found == {Verdict.YES} else Verdict.UNKNOWN
+
+
+def _outside(prover: Prover, f: Formula, low: Fraction, high: Fraction) -> Verdict:
+    """No, for a sequence of unknown limit that keeps leaving the neighbourhood of an interval."""
+    margin = (high - low) / 10**SHORT_DIGITS
+    pairs = ((number(low - margin), f), (f, number(high + margin)))
+    leaves = any(prover.decide(predicates.is_at_most, *pair) is Verdict.NO for pair in pairs)
+    return Verdict.NO if leaves else Verdict.UNKNOWN
 
 
 def exactly(f: Formula, values: dict[Formula, Fraction] | None = None) -> Formula:

@@ -6,21 +6,24 @@ A fault stays where it is: a bad claim, exercise or file becomes a `Refusal`, an
 import difflib
 import os
 import re
+import sys
 import tomllib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from growthcheck.answers.restating import in_own_letters
 from growthcheck.checking.answers import Check, Exercise, Refusal, Verification
-from growthcheck.checking.claims import read_claim
-from growthcheck.checking.judgement import check
+from growthcheck.checking.derivations import attempted
+from growthcheck.checking.reading import Setting
 from growthcheck.errors import InputError
+from growthcheck.language import limits
 from growthcheck.language.pieces import brief
-from growthcheck.srm.inputs import KEYWORDS, Inputs
-from growthcheck.srm.reading import read_inputs
+from growthcheck.language.reader import naming
+from growthcheck.srm.inputs import KEYWORDS
 
 VERSION = 1
+# More bytes than any text within the limit has, so that an endless stream is refused too.
+_LONGEST_INPUT = 8 * limits.CHARACTERS
 
 _ESCAPED = {"\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r"}
 _SINGLE_QUOTES = (
@@ -54,6 +57,12 @@ def read_sheets(paths: Sequence[str | os.PathLike[str]]) -> list[Entry]:
     return entries
 
 
+def read_derivation(file: str) -> str:
+    """The text of a file, or for `-`, of standard input."""
+    with naming("standard input" if file == "-" else file):
+        return _source(file)
+
+
 def verify(entries: Iterable[Entry], *, tight: bool = False) -> Verification:
     exercises = tuple(Exercise(entry.file, entry.name, _results(entry.table)) for entry in entries)
     return Verification(exercises=exercises, tight=tight)
@@ -77,7 +86,13 @@ def _entries(file: str) -> list[Entry]:
 def _source(file: str) -> str:
     try:
         # Text that is pasted from a web page brings no-break spaces, which TOML takes for letters.
-        return Path(file).read_text(encoding="utf-8-sig").replace("\N{NO-BREAK SPACE}", " ")
+        data = sys.stdin.buffer.read(_LONGEST_INPUT) if file == "-" and sys.stdin else Path(file).read_bytes()
+        return (
+            data.decode("utf-8-sig")
+            .replace("\r\n", "\n")
+            .replace("\r", "\n")
+            .replace("\N{NO-BREAK SPACE}", " ")
+        )
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}") from None
     except UnicodeDecodeError:
@@ -150,15 +165,7 @@ def _results(table: dict[str, Any] | Refusal) -> tuple[Check | Refusal, ...]:
     if isinstance(table, Refusal):
         return (table,)
     try:
-        inputs = read_inputs(**{key: table[key] for key in KEYWORDS if key in table})
+        setting = Setting.given_by({key: table[key] for key in KEYWORDS if key in table})
     except InputError as error:
         return (Refusal(str(error)),)
-    return tuple(_result(inputs, claim) for claim in table["claims"])
-
-
-def _result(inputs: Inputs, claim: object) -> Check | Refusal:
-    try:
-        stated = read_claim(inputs, claim)
-        return in_own_letters(stated.domain, lambda: check(inputs, stated))
-    except InputError as error:
-        return Refusal(str(error), brief(str(claim)))
+    return tuple(attempted(setting, claim) for claim in table["claims"])

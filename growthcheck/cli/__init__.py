@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LONG_SHEET = 50
+_DERIVATIONS = (".txt", ".tex", ".md")
 _SETTINGS = {
     "help_option_names": ["-h", "--help"],
     "max_content_width": 100,
@@ -150,40 +151,68 @@ def balance(
 
 
 @main.command()
-@click.argument("files", metavar="[FILE.toml]...", nargs=-1, type=click.Path(readable=False))
-@click.option("--claim", "claims", metavar="CLAIM", multiple=True, help="A claim to check. Repeatable.")
+@click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(readable=False))
+@click.option("--claim", "claims", metavar="TEXT", multiple=True, help="A claim or a derivation. Repeatable.")
 @click.option("--tight", is_flag=True, help="Fail a true O or Omega that is not sharp.")
 @options.schedule
+@options.var
 @options.format
 @options.steps
 def verify(
-    files: tuple[str, ...], claims: tuple[str, ...], tight: bool, format: str, steps: bool, **inputs: Any
+    files: tuple[str, ...],
+    claims: tuple[str, ...],
+    tight: bool,
+    var: str | None,
+    format: str,
+    steps: bool,
+    **inputs: Any,
 ) -> None:
-    """Check claims about a schedule, or files of exercises.
+    """Check claims and derivations link by link, or files of exercises.
 
-    A claim is 'Q vanishes', 'Q does not vanish', 'Q -> value', 'Q ~ f', 'Q = O(f)' (or o, Theta, Omega,
-    omega) or 'Q = f + O(g)', where Q is numerator, ratio, penalty, remainder, delta or confidence.
+    A link is two formulas and a relation, as in 'f <= g for all n >= 3', 'f = O(g)', 'f ~ g' or 'f -> 0'. With
+    a schedule it may name M, K, delta, the numerator L, the penalty t, the remainder and the confidence. The
+    text comes from --claim, from a FILE.txt, .tex or .md, or from standard input. A FILE.toml holds exercises.
 
     \b
     Examples:
-      growthcheck verify -M 'n^2' -K '<= n^3' -d '1/n' --claim 'numerator = Theta(log n)'
+      growthcheck verify -M 'n^2' -K '<= n^3' -d '1/n' --claim 'L <= log(2 n^6) = O(log n)'
+      growthcheck verify --claim '3^n > n^3 for all n >= 4'
       growthcheck verify examples/basics.toml
     """
+    from growthcheck.checking import derivations
     from growthcheck.checking.answers import shortfalls
+    from growthcheck.checking.reading import Setting
 
-    if files and (claims or any(value is not None for value in inputs.values())):
-        raise gc.InputError("a file holds its own schedules and claims; give either files, or --claim")
-    if files:
+    has_options = bool(claims) or any(value is not None for value in (var, *inputs.values()))
+    if any(_is_sheet(file, has_options=has_options) for file in files):
+        if has_options or not all(_is_sheet(file, has_options=False) for file in files):
+            raise gc.InputError("a file of exercises holds its own schedules and claims; give it alone")
         sheet = _verified(files, tight)
         show([sheet], format, steps)
         failing = shortfalls(sheet.results, tight=tight)
-    elif claims:
-        checks = list(map(gc.Schedule(**inputs).check, claims))
+    else:
+        setting = Setting.given_by(inputs, var)
+        checks = derivations.check_each(setting, _texts(files, claims))
         show(checks, format, steps)
         failing = shortfalls(checks, tight=tight)
-    else:
-        raise gc.InputError("nothing to verify: give an exercise file, or a schedule and --claim")
     click.get_current_context().exit(_status(failing))
+
+
+def _is_sheet(file: str, *, has_options: bool) -> bool:
+    """A file of any other name holds exercises, unless the command gives what those would."""
+    suffix = Path(file).suffix.lower()
+    return suffix == ".toml" or not (has_options or file == "-" or suffix in _DERIVATIONS)
+
+
+def _texts(files: Sequence[str], claims: Sequence[str]) -> list[str]:
+    from growthcheck.checking.sheets import read_derivation
+
+    if files or claims:
+        return [*(read_derivation(file) for pattern in files for file in _matching(pattern)), *claims]
+    text = "" if sys.stdin is None or sys.stdin.isatty() else read_derivation("-")
+    if not text.strip():
+        raise gc.InputError("nothing to verify: give --claim, a file, or a text on standard input")
+    return [text]
 
 
 def _verified(files: Sequence[str], tight: bool) -> gc.Verification:

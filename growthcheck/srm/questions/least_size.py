@@ -36,6 +36,11 @@ def sample_size(inputs: Inputs, eps: object) -> SampleSize:
     return _answer(Guarantee(inputs), _read_eps(inputs, eps), STEPS)
 
 
+def sample_size_for(inputs: Inputs, eps: Formula) -> SampleSize:
+    """For an eps that has been read already."""
+    return _answer(Guarantee(inputs), _positive(eps), STEPS)
+
+
 def first_useful(inputs: Inputs) -> SampleSize | None:
     """The sample size for eps = 1, or that there is none, if little work settles it."""
     with suppress(InputError, Undecided), allowance(ANALYSIS_STEPS_IN_PASSING):
@@ -47,7 +52,10 @@ def first_useful(inputs: Inputs) -> SampleSize | None:
 
 
 def _read_eps(inputs: Inputs, value: object) -> Formula:
-    eps = read_number(inputs, value, "eps")
+    return _positive(read_number(inputs, value, "eps"))
+
+
+def _positive(eps: Formula) -> Formula:
     with suppress(Unable, *LIMITS), working_precision(GUARD_BITS + EXTRA_BITS[-1]):
         if sign(Box.at(1, Work(STEPS)), eps).sign > 0:
             return eps

@@ -1,0 +1,299 @@
+"""A line taken apart into links, whose sides are still text."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import NamedTuple
+
+from growthcheck.checking import wording
+from growthcheck.checking.lines import outline
+from growthcheck.checking.links import INEQUALITIES
+from growthcheck.errors import InputError
+from growthcheck.formula.variables import Variable
+from growthcheck.language.names import read_variable
+from growthcheck.language.pieces import brief
+from growthcheck.language.subscripts import parts
+
+_FORMS = "write two formulas and a relation, as in 'f <= g', 'f = O(g)', 'f ~ g' or 'f -> 0'"
+_SERIES = re.compile(
+    r"\s*+(?:\\sum|∑|Σ|sum)(?:_n|_\{\s*+n\s*+(?:(?:=|≥|>=|\\geq?)\s*+[12]\s*+)?\}(?:\^(?:\\infty|∞|\{\\infty\}))?)?\s"
+)
+_INFINITE = re.compile(r"\s*+\+?(?:∞|oo|\\infty|inf(?:inity)?)\s*+")
+
+
+class Side(NamedTuple):
+    """The text of a side, and what stands `before` it in its clause, for messages to point into."""
+
+    text: str
+    before: str = ""
+
+
+class Start(NamedTuple):
+    """Where a range begins: at the value of the text, or after it."""
+
+    text: str
+    is_strict: bool = False
+
+
+@dataclass(frozen=True)
+class Said:
+    """A link as it is written. It may be meant `at_bounds`, or for all models, when it `is_uniform`."""
+
+    left: Side
+    relation: str
+    right: Side
+    is_negated: bool = False
+    start: Start | None = None
+    at_bounds: bool = False
+    is_uniform: bool = False
+    tolerance: str | None = None
+
+
+class Assertion(NamedTuple):
+    """One link; or with conditions, that some links hold when all of those do, or if `is_exact`, just then."""
+
+    links: tuple[Said, ...]
+    conditions: tuple[Said, ...] = ()
+    is_exact: bool = False
+
+
+class Clause(NamedTuple):
+    """A stretch between two joints, the kind of joint before it, and the range that follows it."""
+
+    joint: str
+    text: str
+    start: Start | None = None
+
+
+class Discourse:
+    """Takes the lines of one text in turn, and remembers the last chain, from which the next may go on."""
+
+    def __init__(self, variable: Variable) -> None:
+        self.variable = variable
+        self.forget()
+
+    def forget(self) -> None:
+        self._subject: Side | None = None
+        self._last: Side | None = None
+        self._opening: Start | None = None
+
+    def assertions(self, line: str) -> list[Assertion]:
+        clauses = self._clauses(self._plain(line))
+        if not (clauses and _has_no_subject(clauses[0].text)):
+            self._opening = None
+        return list(self._assertions(clauses))
+
+    def _plain(self, line: str) -> str:
+        """The line without the words that add nothing."""
+        for tending in wording.TENDING.finditer(line):
+            self.check_variable(read_variable(tending["var"].replace("goes", "tends")))
+        for large in wording.LARGE.finditer(line):
+            if letter := large["a"] or large["b"]:
+                self.check_variable(read_variable(letter))
+        for idle in (wording.TENDING, wording.LARGE, wording.REASON):
+            line = idle.sub(" ", line)
+        for phrase, plainer in wording.PARAPHRASES.items():
+            line = phrase.sub(plainer, line)
+        return line
+
+    def _is_variable(self, named: Variable) -> bool:
+        return (
+            parts(named.name)[0] == parts(self.variable.name)[0] and named.is_whole == self.variable.is_whole
+        )
+
+    def check_variable(self, named: Variable) -> None:
+        if not self._is_variable(named):
+            ours = f"{self.variable.name} -> {'oo' if self.variable.is_whole else 0}"
+            raise InputError(
+                f"the line takes {named.name} {'large' if named.is_whole else 'to 0'}, but here {ours}; "
+                "without a schedule, var (--var) names another variable"
+            )
+
+    def _clauses(self, line: str) -> list[Clause]:
+        """The clauses that say something. A range that opens some is a clause without text."""
+        clauses: list[Clause] = []
+        pending = "line"
+        for kind, text, start in self._stretches(line):
+            # Of several joints in a row the most telling counts, as in ", and so".
+            is_weak = kind in ("comma", "and") and pending not in ("comma", "none")
+            pending = pending if is_weak or (pending, kind) == ("then", "so") else kind
+            if start and clauses and clauses[-1].text and pending in ("none", "comma"):
+                clauses[-1], pending = clauses[-1]._replace(start=start), "none"
+            elif start:
+                clauses.append(Clause(pending, "", start))
+                pending = "none"
+            elif _is_qualifier(text) and clauses:
+                clauses[-1], pending = clauses[-1]._replace(text=f"{clauses[-1].text} {text}"), "none"
+            elif text.strip():
+                clauses.append(Clause(pending, text))
+                pending = "none"
+        if pending in ("when", "iff") or (clauses and not clauses[-1].text):
+            raise InputError(f"'{brief(line.strip())}' breaks off before its statement is complete")
+        return clauses
+
+    def _stretches(self, line: str) -> Iterator[tuple[str, str, Start | None]]:
+        """Each joint, with the text or the range that follows it."""
+        joints = list(wording.JOINT.finditer(_without_qualifiers(line)))
+        ends = [*(joint.start() for joint in joints), len(line)]
+        yield "line", line[: ends[0]], None
+        for joint, end in zip(joints, ends[1:], strict=True):
+            kind, text = joint.lastgroup or "", line[joint.end() : end]
+            if kind == "everywhere":
+                self.check_variable(read_variable(joint["each"]))
+                yield "comma", "", Start("1")
+                yield "comma", text, None
+            elif kind == "range" and self._is_variable(read_variable(joint["letter"])):
+                yield "comma", "", Start(text, is_strict=joint["from"] in (">", r"\gt"))
+            else:
+                yield (
+                    ("when", line[joint.start("letter") : end], None)
+                    if kind == "range"
+                    else (kind, text, None)
+                )
+
+    def _assertions(self, clauses: list[Clause]) -> Iterator[Assertion]:
+        """A range or a condition that opens a clause lasts to the end of the line, or to a `because`."""
+        given: tuple[Said, ...] = ()
+        while clauses:
+            clause = clauses[0]
+            if clause.joint == "because":
+                given, self._opening = (), None
+            if not clause.text:
+                self._opening, clauses = clause.start, clauses[1:]
+            elif clause.joint == "when":
+                given, clauses = self._conditions(clauses, opening=True)
+                if not clauses:
+                    raise InputError(f"nothing is said to follow from '{brief(clause.text.strip())}'")
+            elif clauses[1:] and clauses[1].joint in ("when", "iff") and not _opens(clauses):
+                links, is_exact = self._chain(clause), clauses[1].joint == "iff"
+                if given and is_exact:
+                    raise InputError("an equivalence cannot stand under a condition; give that with assume")
+                conditions, clauses = self._conditions(clauses[1:], opening=False)
+                yield Assertion(links, given + conditions, is_exact)
+            elif clause.joint == "iff":
+                raise InputError(f"it is not said what is equivalent to '{brief(clause.text.strip())}'")
+            else:
+                links, clauses = self._chain(clause), clauses[1:]
+                yield from [Assertion(links, given)] if given else (Assertion((link,)) for link in links)
+
+    def _conditions(self, clauses: list[Clause], *, opening: bool) -> tuple[tuple[Said, ...], list[Clause]]:
+        """The links of a condition, and the clauses after it."""
+        count = 1
+        while count < len(clauses) and _adds_condition(clauses, count, opening=opening):
+            count += 1
+        if any(clause.start for clause in clauses[:count]):
+            raise InputError("write the range before the condition, as in 'f <= g for all n >= 2 when a < 1'")
+        apart = Discourse(self.variable)
+        apart._subject = self._subject
+        return tuple(link for clause in clauses[:count] for link in apart._chain(clause)), clauses[count:]
+
+    def _chain(self, clause: Clause) -> tuple[Said, ...]:
+        text, qualifiers = _qualified(clause.text)
+        found = list(wording.RELATION.finditer(outline(text)))
+        if not found:
+            raise InputError(f"'{brief(text.strip())}' states nothing that can be checked: {_FORMS}")
+        first = self._first_side(text[: found[0].start()], clause.joint)
+        links, left = [], first
+        for relation, following in pairwise([*found, None]):
+            assert relation is not None
+            links.append(_link(left, relation, text, following.start() if following else len(text)))
+            left = links[-1].right if wording.verb(relation).right is None else left
+        if first is not self._last:
+            self._subject = first
+        self._last = left
+        return tuple(
+            replace(_as_series(link), start=clause.start or self._opening, **qualifiers) for link in links
+        )
+
+    def _first_side(self, text: str, joint: str) -> Side:
+        """A line that starts with a relation goes on from the last side, and a clause from the subject."""
+        if text.strip() and not wording.PRONOUN.fullmatch(text):
+            return Side(text)
+        side = self._last if joint in ("line", "which") and not text.strip() else self._subject
+        if side is None:
+            raise InputError("the left side is missing, and there is no readable line to go on from")
+        return side
+
+
+def _link(left: Side, found: re.Match[str], text: str, end: int) -> Said:
+    relation, implied, is_negated = wording.verb(found)
+    right = Side(text[found.end() : end], text[: found.end()])
+    if found[0] == "!=" and left.text == left.text.rstrip():
+        raise InputError(
+            "'!=' is ambiguous here: write 'n! = …' for a factorial, and 'n != …' or ≠ for unequal"
+        )
+    if implied is not None and right.text.strip():
+        raise InputError(f"'{brief(right.text.strip())}' is not understood after '{found[0]}'")
+    if implied is None and not right.text.strip():
+        raise InputError(f"nothing follows '{found[0]}'")
+    return Said(left, relation, right if implied is None else Side(implied), is_negated)
+
+
+def _as_series(link: Said) -> Said:
+    """Σ f < ∞ says that f is summable."""
+    series = _SERIES.match(link.left.text)
+    if not (series and link.relation == "<" and _INFINITE.fullmatch(link.right.text)):
+        return link
+    return replace(link, left=Side(link.left.text[series.end() :]), relation="summable", right=Side(""))
+
+
+def _has_no_subject(text: str) -> bool:
+    return bool(wording.RELATION.match(text.lstrip()))
+
+
+def _opens(clauses: list[Clause]) -> bool:
+    """Whether the condition after the first clause belongs to what follows it."""
+    return any(clause.joint == "then" for clause in clauses[2:3])
+
+
+def _is_comparison(clause: Clause) -> bool:
+    relations = {wording.verb(found).relation for found in wording.RELATION.finditer(outline(clause.text))}
+    return (
+        bool(relations)
+        and relations <= {*INEQUALITIES, "=", "!="}
+        and not re.search(r"[OoΘΩω]\(", clause.text)
+    )
+
+
+def _adds_condition(clauses: list[Clause], place: int, *, opening: bool) -> bool:
+    """Whether a clause is one more condition, and does not start the next statement."""
+    clause = clauses[place]
+    if opening:
+        return clause.joint == "and"
+    has_own = any(following.joint in ("when", "iff") for following in clauses[place + 1 : place + 2])
+    is_alike = _is_comparison(clause) == _is_comparison(clauses[0])
+    return clause.joint in ("and", "comma") and is_alike and not has_own and not _has_no_subject(clause.text)
+
+
+_QUALIFIERS = (wording.AT_BOUNDS, wording.OVER_MODELS, wording.IN_FREE_LETTERS)
+
+
+def _without_qualifiers(line: str) -> str:
+    """The outline of a line, in which no word of a qualifier can be taken for a joint."""
+    shown = outline(line)
+    for qualifier in (*_QUALIFIERS, wording.TOLERANCE) if _names_size(line) else _QUALIFIERS:
+        shown = qualifier.sub(lambda found: "_" * len(found[0]), shown)
+    return shown
+
+
+def _names_size(text: str) -> bool:
+    return bool(wording.SAMPLE_SIZE.search(text))
+
+
+def _is_qualifier(text: str) -> bool:
+    return bool(text.strip()) and not _qualified(text)[0].strip()
+
+
+def _qualified(text: str) -> tuple[str, dict[str, object]]:
+    """A clause without its qualifiers, and what they say of its links."""
+    tolerance = wording.TOLERANCE.search(text) if _names_size(text) else None
+    said = {
+        "at_bounds": bool(wording.AT_BOUNDS.search(text)),
+        "is_uniform": bool(wording.OVER_MODELS.search(text)),
+        "tolerance": tolerance and tolerance["value"],
+    }
+    text = text[: tolerance.start()] if tolerance else text
+    for qualifier in _QUALIFIERS:
+        text = qualifier.sub(" ", text)
+    return text, said

@@ -1,0 +1,87 @@
+"""Whether a statement with `when` or `iff` holds: for every value of the parameters, or not at all."""
+
+from dataclasses import dataclass, replace
+
+from growthcheck.answers.base import Answer, Verdict
+from growthcheck.asymptotics import Prover, Where, by_cases
+from growthcheck.checking.answers import HOLDING, Check
+from growthcheck.checking.judgement import Judge, unknown
+from growthcheck.checking.links import Conditional
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import ALWAYS, Condition
+from growthcheck.formula.prose import Sentence, say
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class _Truths(Answer):
+    """Whether the claim and its condition hold in a region, and once all are known, what follows."""
+
+    claim: Verdict = Verdict.UNKNOWN
+    condition: Verdict = Verdict.UNKNOWN
+    check: Check | None = None
+
+
+def judge(said: Conditional) -> Check:
+    claims, conditions = ([Judge(link) for link in links] for links in (said.links, said.conditions))
+
+    def in_region(prover: Prover) -> _Truths:
+        return _Truths(condition=_all_hold(prover, conditions), claim=_all_hold(prover, claims))
+
+    def summarised(found: _Truths, where: Where[_Truths]) -> _Truths:
+        return replace(found, check=_concluded(said, found.cases, where))
+
+    domain = said.domain.translated(said.domain.variable.inward)
+    found = by_cases(domain, in_region, lambda why: _Truths(check=unknown(said.reading, why)), summarised)
+    check = found.check or _concluded(said, (found,), lambda _: ALWAYS)
+    return replace(check, domain=domain, valid_region=found.valid_region)
+
+
+def _all_hold(prover: Prover, judges: list[Judge]) -> Verdict:
+    outcomes = [judge.in_region(prover, with_slip=False).outcome for judge in judges]
+    doubts = [outcome for outcome in outcomes if outcome not in HOLDING]
+    if "wrong" in doubts:
+        return Verdict.NO
+    return Verdict.INCONCLUSIVE if doubts == ["inconclusive"] else Verdict.UNKNOWN if doubts else Verdict.YES
+
+
+def _outcome(case: _Truths, *, is_exact: bool) -> str:
+    """With bounds on both, the sequences that meet the condition may or may not be those that meet the claim."""
+    claim, condition = case.claim, case.condition
+    if not is_exact and (claim is Verdict.YES or condition is Verdict.NO):
+        return "right"
+    if Verdict.UNKNOWN in (claim, condition) or claim is condition is Verdict.INCONCLUSIVE:
+        return "unknown"
+    if Verdict.INCONCLUSIVE in (claim, condition):
+        return "inconclusive"
+    return "right" if claim is condition else "wrong"
+
+
+def _concluded(said: Conditional, cases: tuple[_Truths, ...], where: Where[_Truths]) -> Check:
+    def outcome(case: _Truths) -> str:
+        return _outcome(case, is_exact=said.is_exact)
+
+    worst = min(map(outcome, cases), key=("wrong", "inconclusive", "unknown", "right").index)
+    if not said.is_exact and all(case.condition is Verdict.NO for case in cases):
+        raise InputError("the condition never holds, so nothing is claimed")
+    there = _when(where(lambda case: outcome(case) == worst))
+    if worst == "unknown":
+        return unknown(said.reading, say("the claim or its condition is open", there))
+    if worst == "inconclusive":
+        reason = say("it does not follow: some allowed sequence breaks it", there)
+    elif any(case.claim is Verdict.UNKNOWN for case in cases):
+        reason = say("it fails", there) if worst == "wrong" else say("it holds wherever its condition does")
+    else:
+        holds = where(lambda case: case.claim is Verdict.YES)
+        is_somewhere = any(case.claim is Verdict.YES for case in cases)
+        truth = say("it holds", _when(holds, "exactly ") if holds != ALWAYS else " without a condition")
+        truth = (
+            truth
+            if is_somewhere
+            else say("it does not hold", " for any value" * bool(said.domain.parameters))
+        )
+        reason = say("in fact " * (worst == "wrong"), truth)
+    return Check(claim=said.reading, outcome=worst, explanation=reason)
+
+
+def _when(region: Condition, adverb: str = "") -> Sentence:
+    return say() if region == ALWAYS else say(f" {adverb}when ", region)

@@ -1,0 +1,65 @@
+"""A whole text, checked link by link."""
+
+from dataclasses import replace
+from functools import partial
+
+from growthcheck.answers.restating import in_own_letters
+from growthcheck.checking import conditionals, judgement, uniform
+from growthcheck.checking.answers import Check, Refusal
+from growthcheck.checking.links import Link
+from growthcheck.checking.reading import Claim, Setting, read_claims
+from growthcheck.errors import InputError
+from growthcheck.formula.prose import Step
+from growthcheck.language.pieces import brief
+from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.questions.verdicts import verdicts
+
+
+def check(setting: Setting, text: object) -> Check:
+    """The outcome of each link. It is an error only if no link at all can be judged."""
+    claims = read_claims(setting, text)
+    results = [claim if isinstance(claim, Refusal) else _result(claim) for claim in claims]
+    judged = [result for result in results if isinstance(result, Check)]
+    if not judged:
+        raise InputError(results[0].reason)
+    answer = Check.of_links(results) if results[1:] else judged[0]
+    return replace(answer, given=setting.given, derive=setting.schedule and partial(_steps, setting.schedule))
+
+
+def check_each(setting: Setting, texts: list[str]) -> list[Check]:
+    """Several texts, of which one that cannot be read does not hide the others."""
+    results = [attempted(setting, text) for text in texts]
+    if all(isinstance(result, Refusal) for result in results):
+        raise InputError("\n".join(dict.fromkeys(result.reason for result in results)))
+    model = next(result for result in results if isinstance(result, Check))
+    shared = partial(
+        replace, given=model.given, domain=model.domain, valid_region=model.valid_region, derive=model.derive
+    )
+    return [result if isinstance(result, Check) else shared(Check.of_links([result])) for result in results]
+
+
+def attempted(setting: Setting, text: object) -> Check | Refusal:
+    try:
+        return check(setting, text)
+    except InputError as error:
+        return Refusal(str(error), brief(str(text)))
+
+
+def _steps(schedule: Inputs) -> tuple[Step, ...]:
+    return verdicts(schedule).steps
+
+
+def _result(claim: Claim) -> Check | Refusal:
+    try:
+        found = in_own_letters(claim.domain, partial(_judged, claim))
+    except InputError as error:
+        return Refusal(str(error), brief(str(claim.reading)))
+    # The reading is in the caller's letters already.
+    cases = tuple(replace(case, claim=claim.reading) for case in found.cases)
+    return replace(found, claim=claim.reading, cases=cases)
+
+
+def _judged(claim: Claim) -> Check:
+    if claim.domain.free:
+        return uniform.judge(claim)
+    return judgement.judge(claim) if isinstance(claim, Link) else conditionals.judge(claim)

@@ -1,0 +1,78 @@
+"""What a text claims, with every name resolved."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+from growthcheck.checking.naming import NUMERATOR, PENALTY
+from growthcheck.formula.conditions import Domain
+from growthcheck.formula.prose import Sentence
+from growthcheck.formula.tree import CLASSES, Formula, nodes
+from growthcheck.srm.inputs import Inputs
+
+LEFT, RIGHT = "the left side", "the right side"
+"""The sources in the tags of a link's own O-terms."""
+
+INEQUALITIES = ("<", "<=", ">=", ">")
+
+
+def own_classes(f: Formula, side: str) -> frozenset[Formula]:
+    """The O-terms that were written on one side of a link, and do not come from the schedule."""
+    return frozenset(g for g in nodes(f) if g.op in CLASSES and g.value.source == side)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Link:
+    """`left relation right` for all large n, or for all n from `start` on. The sides are in the engines' n.
+
+    The relation is =, !=, an inequality, ~, ->, ≈ (before a decimal), lim (the limits are equal), or one of
+    `wording.PROPERTIES`. Orders are O-terms on the right. The sides may hold the symbols of
+    `naming.STANDING`, and after ->, ~ and ≈ the right one keeps its decimals apart.
+
+    `quantity` names the left side if that is one of the schedule's, and `subject` is how a reason calls it.
+    A link `is_informal` if it has ≈ before a formula, and was read as ~ or ->.
+    """
+
+    left: Formula
+    relation: str
+    right: Formula
+    schedule: Inputs | None
+    domain: Domain
+    reading: Sentence
+    subject: Sentence
+    quantity: str | None = None
+    is_negated: bool = False
+    is_informal: bool = False
+    start: int | None = None
+    tolerance: Formula | None = None
+
+    @property
+    def sides(self) -> tuple[Formula, Formula]:
+        return self.left, self.right
+
+    @property
+    def names(self) -> frozenset[str]:
+        return self.left.names | self.right.names
+
+    @property
+    def names_the_bound(self) -> bool:
+        return not self.names.isdisjoint(NUMERATOR.names | PENALTY.names)
+
+    @property
+    def is_pointwise(self) -> bool:
+        """Whether it says something of each n, and not only of their limit."""
+        is_comparison = self.relation in (*INEQUALITIES, "=", "!=")
+        return is_comparison and not self.is_negated and not own_classes(self.right, RIGHT)
+
+    def between(self, left: Formula, right: Formula) -> Self:
+        return replace(self, left=left, right=right)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conditional:
+    """The `links` hold when all the `conditions` do, and if it `is_exact`, only then."""
+
+    links: tuple[Link, ...]
+    conditions: tuple[Link, ...]
+    is_exact: bool
+    domain: Domain
+    reading: Sentence
