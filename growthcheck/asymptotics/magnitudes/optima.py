@@ -10,7 +10,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import permutations
-from itertools import product as choices_of
 from typing import NamedTuple
 
 from growthcheck.asymptotics.magnitudes import crossings
@@ -76,6 +75,14 @@ def bracket(e: Estimator, terms: Magnitude, spans: Sequence[Span] = ()) -> Brack
         return Bracket(bound(e.order, terms, -1, is_hidden), None)
 
 
+def settled(e: Estimator, found: Bracket) -> Bracket:
+    """The bracket without dominated terms, and tight if its ends are of one order."""
+    high = found.high and e.order.settled(found.high)
+    if high is not None and (found.is_tight or e.order.is_below(high, found.low)):
+        return Bracket(high, high)
+    return Bracket(e.order.settled(found.low), high)
+
+
 def _at_end(e: Estimator, t: Term, span: Span, end: Formula) -> Magnitude:
     x = letter(span)
     if end in (ZERO, INFINITY):
@@ -134,7 +141,7 @@ def _least_of_sum(e: Estimator, terms: Sequence[Term], span: Span) -> Magnitude:
 
 def least(e: Estimator, terms: Magnitude, span: Span) -> Magnitude:
     """The order of the infimum over one variable. A minimum is tried as each of its branches."""
-    options = choices_of(*(list(crossings.branches(e.order, t, letter(span))) for t in terms))
+    options = crossings.branches(e.order, terms, letter(span))
     found = [_least_of_sum(e, e.order.pruned(option, plainly=True), span) for option in options]
     return least_of(e.order, *map(e.order.settled, found)) if found[1:] else found[0]
 
@@ -168,22 +175,15 @@ def optimum(e: Estimator, f: Formula, moves: Sequence[Move]) -> Bracket:
     spans = [span for span, _ in moves]
     ends = bracket(e, e.magnitude(f), spans)
 
-    def of(terms: Magnitude | None, side: int) -> Magnitude | None:
-        if terms is None:
-            return None
-        found = bracket(e, _optimum(e, terms, moves))[side > 0]
-        return found and e.order.settled(found)
-
     if ends.is_tight:
-        found = bracket(e, _optimum(e, ends.low, moves))
-        low, high = e.order.settled(found.low), found.high and e.order.settled(found.high)
-    else:
-        low, high = (), None
-        with suppress(Irregular, Unbounded):
-            low = of(ends.low, -1) or ()
-        with suppress(Unbounded):
-            high = of(ends.high, 1)
-    return Bracket(high, high) if high is not None and e.order.is_below(high, low) else Bracket(low, high)
+        return settled(e, bracket(e, _optimum(e, ends.low, moves)))
+    low: Magnitude = ()
+    high = None
+    with suppress(Irregular, Unbounded):
+        low = bracket(e, _optimum(e, ends.low, moves)).low
+    with suppress(Unbounded):
+        high = ends.high and bracket(e, _optimum(e, ends.high, moves)).high
+    return settled(e, Bracket(low, high))
 
 
 def place(e: Estimator, f: Formula, moves: Sequence[Move], span: Span) -> Magnitude | None:
