@@ -15,7 +15,7 @@ from growthcheck.answers.restating import in_own_letters
 from growthcheck.answers.solutions import Solution
 from growthcheck.checking import derivations, equations, sheets
 from growthcheck.checking.answers import Check, Verification
-from growthcheck.checking.reading import Setting
+from growthcheck.checking.setting import Setting
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given

@@ -146,6 +146,10 @@ class Check(ScheduleAnswer):
         return page(head, table([regions(self.cases), ("Outcome", outcomes), ("Why", map(_why, self.cases))]))
 
 
+def unknown(claim: Sentence, reason: Sentence) -> Check:
+    return Check(claim=claim, outcome="unknown", explanation=say("it could not be decided: ", reason))
+
+
 def _joint_domain(domains: list[Domain]) -> Domain:
     parameters, free = (
         {name for d in domains for name in getattr(d, kind)} for kind in ("parameters", "free")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from growthcheck.checking import wording
 from growthcheck.checking.lines import outline
@@ -82,38 +82,30 @@ class Discourse:
         clauses = self._clauses(self._plain(line))
         if not (clauses and _has_no_subject(clauses[0].text)):
             self._opening = None
-        return list(self._assertions(clauses))
+        main, reason = _parted(clauses)
+        found = list(self._assertions(main))
+        thread = self._subject, self._last, self._opening
+        found += self._assertions(reason)
+        self._subject, self._last, self._opening = thread
+        return found
 
     def _plain(self, line: str) -> str:
         """The line without the words that add nothing."""
         for tending in wording.TENDING.finditer(line):
-            self.check_variable(read_variable(tending["var"].replace("goes", "tends")))
+            check_variable(read_variable(tending["var"].replace("goes", "tends")), self.variable)
         for large in wording.LARGE.finditer(line):
             if letter := large["a"] or large["b"]:
-                self.check_variable(read_variable(letter))
+                check_variable(read_variable(letter + " -> 0" * ("small" in large[0].lower())), self.variable)
         for idle in (wording.TENDING, wording.LARGE, wording.REASON):
             line = idle.sub(" ", line)
         for phrase, plainer in wording.PARAPHRASES.items():
             line = phrase.sub(plainer, line)
         return line
 
-    def _is_variable(self, named: Variable) -> bool:
-        return (
-            parts(named.name)[0] == parts(self.variable.name)[0] and named.is_whole == self.variable.is_whole
-        )
-
-    def check_variable(self, named: Variable) -> None:
-        if not self._is_variable(named):
-            ours = f"{self.variable.name} -> {'oo' if self.variable.is_whole else 0}"
-            raise InputError(
-                f"the line takes {named.name} {'large' if named.is_whole else 'to 0'}, but here {ours}; "
-                "without a schedule, var (--var) names another variable"
-            )
-
     def _clauses(self, line: str) -> list[Clause]:
         """The clauses that say something. A range that opens some is a clause without text."""
         clauses: list[Clause] = []
-        pending = "line"
+        pending, ahead = "line", ""
         for kind, text, start in self._stretches(line):
             # Of several joints in a row the most telling counts, as in ", and so".
             is_weak = kind in ("comma", "and") and pending not in ("comma", "none")
@@ -125,10 +117,12 @@ class Discourse:
                 pending = "none"
             elif _is_qualifier(text) and clauses:
                 clauses[-1], pending = clauses[-1]._replace(text=f"{clauses[-1].text} {text}"), "none"
+            elif _is_qualifier(text):
+                ahead = text
             elif text.strip():
-                clauses.append(Clause(pending, text))
-                pending = "none"
-        if pending in ("when", "iff") or (clauses and not clauses[-1].text):
+                clauses.append(Clause(pending, f"{text} {ahead}" if ahead else text))
+                pending, ahead = "none", ""
+        if ahead or pending in ("when", "iff") or (clauses and not clauses[-1].text):
             raise InputError(f"'{brief(line.strip())}' breaks off before its statement is complete")
         return clauses
 
@@ -140,10 +134,10 @@ class Discourse:
         for joint, end in zip(joints, ends[1:], strict=True):
             kind, text = joint.lastgroup or "", line[joint.end() : end]
             if kind == "everywhere":
-                self.check_variable(read_variable(joint["each"]))
+                check_variable(read_variable(joint["each"]), self.variable)
                 yield "comma", "", Start("1")
                 yield "comma", text, None
-            elif kind == "range" and self._is_variable(read_variable(joint["letter"])):
+            elif kind == "range" and _is_variable(read_variable(joint["letter"]), self.variable):
                 yield "comma", "", Start(text, is_strict=joint["from"] in (">", r"\gt"))
             else:
                 yield (
@@ -216,6 +210,20 @@ class Discourse:
         return side
 
 
+def _is_variable(named: Variable, ours: Variable) -> bool:
+    return parts(named.name)[0] == parts(ours.name)[0] and named.is_whole == ours.is_whole
+
+
+def check_variable(named: Variable, ours: Variable) -> None:
+    """Refuse a line that speaks of another limit than the text is checked in."""
+    if not _is_variable(named, ours):
+        raise InputError(
+            f"the line takes {named.name} {'large' if named.is_whole else 'to 0'} or speaks of all {named.name}, "
+            f"but the variable is {ours.name} -> {'oo' if ours.is_whole else 0}; without a schedule, var (--var) "
+            "names another"
+        )
+
+
 def _link(left: Side, found: re.Match[str], text: str, end: int) -> Said:
     relation, implied, is_negated = wording.verb(found)
     right = Side(text[found.end() : end], text[: found.end()])
@@ -236,6 +244,14 @@ def _as_series(link: Said) -> Said:
     if not (series and link.relation == "<" and _INFINITE.fullmatch(link.right.text)):
         return link
     return replace(link, left=Side(link.left.text[series.end() :]), relation="summable", right=Side(""))
+
+
+def _parted(clauses: list[Clause]) -> tuple[list[Clause], list[Clause]]:
+    """A line and the reason that closes it, from which no later line goes on."""
+    last_step = max((i for i, clause in enumerate(clauses) if clause.joint in ("so", "then")), default=0)
+    reasons = (i for i, clause in enumerate(clauses) if i > last_step and clause.joint == "because")
+    place = next(reasons, len(clauses))
+    return clauses[:place], clauses[place:]
 
 
 def _has_no_subject(text: str) -> bool:
@@ -285,7 +301,7 @@ def _is_qualifier(text: str) -> bool:
     return bool(text.strip()) and not _qualified(text)[0].strip()
 
 
-def _qualified(text: str) -> tuple[str, dict[str, object]]:
+def _qualified(text: str) -> tuple[str, dict[str, Any]]:
     """A clause without its qualifiers, and what they say of its links."""
     tolerance = wording.TOLERANCE.search(text) if _names_size(text) else None
     said = {

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 from growthcheck.answers.base import Answer, Verdict
 from growthcheck.asymptotics import Prover, Where, by_cases
-from growthcheck.checking.answers import HOLDING, Check
-from growthcheck.checking.judgement import Judge, unknown
+from growthcheck.checking.answers import HOLDING, Check, unknown
+from growthcheck.checking.judgement import Judge
 from growthcheck.checking.links import Conditional
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import ALWAYS, Condition

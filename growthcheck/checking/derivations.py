@@ -6,8 +6,9 @@ from functools import partial
 from growthcheck.answers.restating import in_own_letters
 from growthcheck.checking import conditionals, judgement, uniform
 from growthcheck.checking.answers import Check, Refusal
-from growthcheck.checking.links import Link
-from growthcheck.checking.reading import Claim, Setting, read_claims
+from growthcheck.checking.links import Claim, Link
+from growthcheck.checking.reading import read_claims
+from growthcheck.checking.setting import Setting
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Step
 from growthcheck.language.pieces import brief
@@ -23,7 +24,8 @@ def check(setting: Setting, text: object) -> Check:
     if not judged:
         raise InputError(results[0].reason)
     answer = Check.of_links(results) if results[1:] else judged[0]
-    return replace(answer, given=setting.given, derive=setting.schedule and partial(_steps, setting.schedule))
+    derive = partial(_steps, setting.schedule) if setting.schedule else None
+    return replace(answer, given=setting.given, derive=derive)
 
 
 def check_each(setting: Setting, texts: list[str]) -> list[Check]:

@@ -3,14 +3,27 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 
 from growthcheck.certified.box import Box
-from growthcheck.certified.order import Order
-from growthcheck.certified.signs import ANY, HOLDING, Place, Reading, Sides, Signs, united
+from growthcheck.certified.order import Order, sign
+from growthcheck.certified.signs import ANY, HOLDING, Gauge, Place, Reading, Sides, Signs, signs_in, united
 from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.checking.laws import expanded
-from growthcheck.formula.tree import HALF, INFINITY, ZERO, Formula, N, Tag, nodes, number, transform
+from growthcheck.formula.tree import (
+    HALF,
+    INFINITY,
+    ONE,
+    ZERO,
+    E,
+    Formula,
+    N,
+    log,
+    nodes,
+    number,
+    transform,
+)
 
 Choices = dict[Formula, Formula]
 STEPS_FOR_A_NODE = 4
@@ -79,6 +92,30 @@ class Gap:
         return found if is_sure else Reading(ANY, found.margin)
 
 
+@dataclass(frozen=True)
+class Either:
+    """Two gauges of one gap, of which the second is asked where the first leaves the sign open."""
+
+    first: Gauge
+    second: Gauge
+
+    @property
+    def formulas(self) -> tuple[Formula, ...]:
+        return self.second.formulas
+
+    def read(self, place: Place, wanted: Signs) -> Reading:
+        with suppress(Unable):
+            if (found := self.first.read(place, wanted)).signs <= wanted:
+                return found
+        return self.second.read(place, wanted)
+
+    def trend(self, place: Place) -> int | None:
+        return None
+
+    def is_steep(self, place: Place) -> bool:
+        return False
+
+
 def _exact_parts(f: Formula) -> list[Formula]:
     if f.is_free:
         return [part for arg in f.args for part in _exact_parts(arg)] if f.op != "sum" else []
@@ -104,11 +141,30 @@ def _by_algebra(place: Place, left: Formula, right: Formula) -> Iterator[Signs]:
         gaps += [right**2 - left**2] if all(Order(box).is_at_most(ZERO, f) for f in (left, right)) else []
     for gap in gaps:
         yield _signs(box, gap)
+    if any(_exceeds_rounding(box, gaps[0], f) for f in nodes(gaps[0]) if f.op in ("floor", "ceil")):
+        yield frozenset({1})
     for gap in gaps:
-        with suppress(Unable):
-            smooth = transform(_by_laws(box, gap) or gap, _unrounded)
-            if smooth.is_free:
-                yield frozenset(range(min(_signs(box, replace(smooth, worst_choices(box, -smooth)))), 2))
+        for relaxed in _relaxations(box, _by_laws(box, gap) or gap):
+            with suppress(Unable):
+                least = min(_signs(box, replace(relaxed, worst_choices(box, -relaxed))))
+                yield frozenset(range(least, 2))
+    for power, other, way in ((left, right, 1), (right, left, -1)):
+        if power.op == "pow" and power.args[1].names:
+            with suppress(Unable):
+                yield signs_in(sign(box, way * _gap_of_logarithms(box, *power.args, other)))
+
+
+def _exceeds_rounding(box: Box, gap: Formula, rounded: Formula) -> bool:
+    """Whether the gap is at least 1 less what this floor or ceiling moves its argument by, which is positive."""
+    moved = rounded.args[0] - rounded if rounded.op == "floor" else rounded - rounded.args[0]
+    return min(_signs(box, gap - (1 - moved))) >= 0
+
+
+def _gap_of_logarithms(box: Box, base: Formula, exponent: Formula, other: Formula) -> Formula:
+    """Has the sign of other − base^exponent. Raises Unable unless all three are positive."""
+    if any(sign(box, f).sign <= 0 for f in (base, exponent, other)):
+        raise Unable
+    return (other.args[0] if other.op == "exp" else log(other)) / exponent - log(base)
 
 
 def _evaluated(box: Box, f: Formula) -> Formula:
@@ -120,11 +176,43 @@ def _evaluated(box: Box, f: Formula) -> Formula:
     return Formula(f.op, tuple(_evaluated(box, arg) for arg in f.args), f.value) if f.op in _ALGEBRAIC else f
 
 
+def _relaxations(box: Box, gap: Formula) -> Iterator[Formula]:
+    """The gap with each floor, binomial and factorial as any number between two standard bounds.
+
+    The counts go first, since their bounds hold for whole arguments only. What a bound stands for is its tag.
+    """
+    counts = [f for f in nodes(gap) if f.op in ("binomial", "factorial")]
+    ways = (transform(gap, partial(_count_between, box, way=way)) for way in range(3 if counts else 0))
+    for relaxed in dict.fromkeys(ways) or [gap]:
+        yield from (f for f in dict.fromkeys((relaxed, transform(relaxed, _unrounded))) if f != gap)
+
+
+def _count_between(box: Box, f: Formula, way: int) -> Formula:
+    """(k/e)^k ≤ k! ≤ k^k, and (a/k)^k ≤ C(a, k) ≤ each of 2^a, a^k and (e·a/k)^k, for whole 1 ≤ k ≤ a."""
+    if f.op not in ("binomial", "factorial"):
+        return f
+    a, k, order = f.args[0], f.args[-1], Order(box)
+    if not (
+        order.is_integer(a) and order.is_integer(k) and _is_at_most(box, ONE, k) and _is_at_most(box, k, a)
+    ):
+        return f
+    if f.op == "factorial":
+        return Formula("at_most", (k**k, (k / E) ** k), f)
+    ends = [(2**a, ONE), (a**k, ONE), ((E * a / k) ** k, (a / k) ** k)]
+    return Formula("at_most", ends[way], f)
+
+
+def _is_at_most(box: Box, a: Formula, b: Formula) -> bool:
+    with suppress(Unable):
+        choices = worst_choices(box, a - b)
+        return Order(box).is_at_most(replace(a, choices), replace(b, choices))
+    return False
+
+
 def _unrounded(f: Formula) -> Formula:
-    """A floor or a ceiling as any number within 1 of its argument, on the right side of it."""
     if f.op == "floor":
-        return Formula("at_most", (f.args[0], f.args[0] - 1), Tag("floor", 0))
-    return Formula("at_least", (f.args[0], f.args[0] + 1), Tag("ceil", 0)) if f.op == "ceil" else f
+        return Formula("at_most", (f.args[0], f.args[0] - 1), f)
+    return Formula("at_least", (f.args[0], f.args[0] + 1), f) if f.op == "ceil" else f
 
 
 def _by_laws(box: Box, f: Formula) -> Formula | None:

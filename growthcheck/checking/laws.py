@@ -159,6 +159,8 @@ class _Laws:
                 return self._factorial(self.of(f.args[0]))
             case "binomial" if is_whole(f.args[1]) and 0 <= f.args[1].value <= HIGHEST_DEGREE:
                 return self._binomial(f.args[0], int(f.args[1].value))
+            case "floor" | "ceil" if is_integer(f.args[0], N.names):
+                return self.of(f.args[0])
             case "sum":
                 return self._power_sum(f) or _atom(f)
         return _atom(f if f.op in FREE else rebuild(f, tuple(_written(self.of(arg)) for arg in f.args)))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from growthcheck.checking import wording
+from growthcheck.errors import InputError
 from growthcheck.language.reader import prepared
 
 _ENVIRONMENT = re.compile(
@@ -25,14 +26,19 @@ _ASIDE = re.compile(
 _SENTENCE_END = re.compile(r";|(?<!\bi\.e)(?<!\\right)\.(?=\s|$)")
 _OPEN_END = re.compile(r"(?:[-+*/^({\[·×]|\\cdot|\\times)\s*+$")
 _GOES_ON = re.compile(r"\s*+(?:[+/)}\]×]|\\(?:cdot|times|right)\b)")
+_BRACKET = re.compile(r"[][(){}]")
 _HIDDEN = "\0"
+# No relation or joint is longer than this.
+_NEAR = 60
+MOST_ROWS = 1000
+MOST_MARKS = 5000
 
 
 def lines(text: str, name: str) -> Iterator[str]:
     """The parts of a text that new lines, semicolons and full stops set apart.
 
-    >>> list(lines(r"\\begin{aligned} a &< b + \\\\ & c \\\\ &= d. \\end{aligned} So $a < d$", "it"))
-    ['a  < b + c', '= d', 'So  a < d']
+    >>> list(lines("a < b +\\n c; so a = O(c). Next", "it"))
+    ['a < b + c', 'so a = O(c)', 'Next']
     """
     for row in _mended(_rows(_unmarked(prepared(text, name)))):
         start = 0
@@ -52,6 +58,16 @@ def outline(text: str) -> str:
     return "".join(shown)
 
 
+def closing(text: str, start: int) -> int:
+    """The place of the bracket that closes the one at `start`, or −1."""
+    depth = 0
+    for bracket in _BRACKET.finditer(text, start):
+        depth += 1 if bracket[0] in "([{" else -1
+        if depth == 0:
+            return bracket.start()
+    return -1
+
+
 def _blank(markup: re.Match[str]) -> str:
     return " " * len(markup[0])
 
@@ -64,6 +80,10 @@ def _unmarked(text: str) -> str:
 
 def _rows(text: str) -> list[str]:
     rows = [row for row in text.split("\n") if row.strip()]
+    if len(rows) > MOST_ROWS or sum(map(text.count, ("&", r"\quad", r"\boxed"))) > MOST_MARKS:
+        raise InputError(
+            f"the text is too long: the limits are {MOST_ROWS} lines and {MOST_MARKS} marks of layout"
+        )
     is_list = len(rows) > 1 and all(row.lstrip().startswith("- ") for row in rows)
     rows = [row.replace("-", " ", 1) if is_list else _unlabelled(row) for row in rows]
     return [_with_asides_opened(_unboxed(_GAP.sub(_gap, row))) for row in rows]
@@ -79,16 +99,18 @@ def _unlabelled(row: str) -> str:
 
 def _gap(gap: re.Match[str]) -> str:
     """An alignment mark or a wide space is nothing beside a sign, and elsewhere parts two clauses."""
-    before, after = gap.string[: gap.start()], gap.string[gap.end() :]
+    before, after = gap.string[: gap.start()].rstrip()[-_NEAR:], gap.string[gap.end() :][:_NEAR]
     is_inside = _is_open(before) or _GOES_ON.match(after) or after.startswith("-") or _starts_link(after)
-    return _blank(gap) if is_inside or not (before.strip() and after) else ", "
+    if is_inside or not (before.strip() and after):
+        return _blank(gap)
+    return " because " if "&" in gap[0] and not wording.JOINT.match(after) else ", "
 
 
 def _unboxed(row: str) -> str:
     """A box around a whole statement is dropped, and one around a formula leaves its braces."""
     for box in reversed(list(_BOXED.finditer(row))):
         start = row.index("{", box.end())
-        end = start + outline(row[start:]).find("}")
+        end = closing(row, start)
         is_statement = end > start and wording.RELATION.search(outline(row[start + 1 : end]))
         row = row[: box.start()] + (row[start + 1 : end] + row[end + 1 :] if is_statement else row[start:])
     return row
@@ -110,9 +132,9 @@ def _starts_link(row: str) -> bool:
 
 def _is_open(row: str) -> bool:
     """Whether a row ends in an operator, or in a relation that still lacks its right side."""
-    last = [*wording.RELATION.finditer(outline(row))][-1:]
-    lacks_side = any(not row[found.end() :].strip() and wording.verb(found).right is None for found in last)
-    return lacks_side or bool(_OPEN_END.search(row[-20:]))
+    end = row.rstrip()[-_NEAR:]
+    last = (found for found in wording.RELATION.finditer(end) if found.end() == len(end))
+    return any(wording.verb(found).right is None for found in last) or bool(_OPEN_END.search(end))
 
 
 def _is_range(row: str) -> bool:

@@ -1,18 +1,33 @@
 """What a text claims, with every name resolved."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Self
 
+from growthcheck.certified.worst_ends import BOUNDS
 from growthcheck.checking.naming import NUMERATOR, PENALTY
 from growthcheck.formula.conditions import Domain
-from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import CLASSES, Formula, nodes
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import CLASSES, ONE, Formula, Tag, call, nodes, transform
 from growthcheck.srm.inputs import Inputs
 
+CLAIM = "the claim"
 LEFT, RIGHT = "the left side", "the right side"
 """The sources in the tags of a link's own O-terms."""
 
 INEQUALITIES = ("<", "<=", ">=", ">")
+
+
+_ANY_MODEL = Tag("any model", 0)
+
+
+def any_model(M: Formula) -> Formula:
+    """Any one of M models, which may be another at each n."""
+    return call("floor", Formula("at_most", (M, ONE), _ANY_MODEL))
+
+
+def with_bounds_attained(f: Formula) -> Formula:
+    return transform(f, lambda g: g.args[0] if g.op in BOUNDS and g.value != _ANY_MODEL else g)
 
 
 def own_classes(f: Formula, side: str) -> frozenset[Formula]:
@@ -36,9 +51,9 @@ class Link:
     relation: str
     right: Formula
     schedule: Inputs | None
-    domain: Domain
-    reading: Sentence
     subject: Sentence
+    reading: Sentence = field(default_factory=say)
+    domain: Domain = field(default_factory=Domain)
     quantity: str | None = None
     is_negated: bool = False
     is_informal: bool = False
@@ -66,6 +81,16 @@ class Link:
     def between(self, left: Formula, right: Formula) -> Self:
         return replace(self, left=left, right=right)
 
+    def changed(self, change: Callable[[Formula], Formula]) -> Self:
+        """The link after the same change to its sides and to its schedule's inputs."""
+        schedule = self.schedule and self.schedule.refilled(
+            {s: change(f) for s, f in self.schedule.filled.items()}
+        )
+        return replace(self.between(*map(change, self.sides)), schedule=schedule)
+
+    def at_bounds(self) -> Self:
+        return self.changed(with_bounds_attained)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Conditional:
@@ -76,3 +101,6 @@ class Conditional:
     is_exact: bool
     domain: Domain
     reading: Sentence
+
+
+Claim = Link | Conditional

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from growthcheck.checking import wording
-from growthcheck.checking.lines import outline
+from growthcheck.checking.lines import closing
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import Unknown, symbol
 from growthcheck.language.pieces import brief
@@ -24,7 +24,7 @@ _MAXIMUM = re.compile(
     r"\s*+(?=(?:2\s*+)?(?:[tbKL](?![A-Za-z])|penalty|remainder))"
 )
 _LARGEST = re.compile(
-    r"(?<![a-z\\])([KtL])_(?:\{\s*+(?:n\s*+,\s*+)?\\?(?:max|(?:text|mathrm)\{max\})\s*+\}|\\?max)"
+    r"((?<!\\)K|(?<![a-z\\])[tL])_(?:\{\s*+(?:n\s*+,\s*+)?\\?(?:max|(?:text|mathrm)\{max\})\s*+\}|\\?max)"
 )
 _INDEXED = re.compile(r"(?<![A-Za-z\\])[tb](?:_\{\s*+n\s*+,?\s*+m(?P<comparator>_n|_\{n\})?\s*+\}|ₙ,ₘ)")
 _BOOKS = re.compile(r"\s*+(2\s*+[*·]?\s*+)?([tbT])(_n)?\s*+")
@@ -107,7 +107,7 @@ def spelled(text: str) -> Spelled:
 
 def _bracket(text: str, start: int) -> tuple[str, int]:
     """What the bracket at this place holds, and where it ends. One that is never closed holds nothing."""
-    end = start + outline(text[start:]).find(")")
+    end = closing(text, start)
     return (text[start + 1 : end].removesuffix(r"\right"), end + 1) if end > start else ("", start)
 
 

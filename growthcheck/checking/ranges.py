@@ -18,10 +18,10 @@ from growthcheck.certified.ladders import NATURALS, End, Ladder, Scale
 from growthcheck.certified.signs import HOLDING, NO_VALUE, Axis, Gauge, Sides, SignClaim
 from growthcheck.certified.threshold import Sweep
 from growthcheck.certified.work import LIMITS, Unable, Work
-from growthcheck.checking.gaps import Choices, Gap
+from growthcheck.checking.gaps import Choices, Either, Gap
 from growthcheck.checking.laws import expanded
-from growthcheck.checking.links import Link
-from growthcheck.checking.naming import LARGEST_K, NUMERATOR, PENALTY
+from growthcheck.checking.links import Link, any_model
+from growthcheck.checking.naming import LARGEST_K, NUMERATOR, PENALTY, STANDING
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import MIRRORED, Span
 from growthcheck.formula.precision import working_precision
@@ -37,7 +37,6 @@ STEPS = 300_000
 STEPS_IN_PASSING = 60_000
 FIRST_TRIES = 8
 _NEGATION = {"<": "<=", "<=": "<", "=": "!=", "!=": "="}
-_ANY_SIZE = Formula("at_least", (ZERO, INFINITY), Tag("worst", 0))
 
 
 class Reach(NamedTuple):
@@ -79,16 +78,21 @@ class InNumbers:
         """None unless the link compares numbers at each whole n."""
         if not link.is_pointwise or not link.domain.variable.is_whole:
             return None
+        # A search over all values of the parameters is worth its while only for a stated range.
+        general = _for_any_values(link) if link.start is not None and link.domain.parameters else link
         is_turned = link.relation.startswith(">")
         relation = MIRRORED[link.relation] if is_turned else link.relation
-        left, right = link.sides[::-1] if is_turned else link.sides
+        left, right = general.sides[::-1] if is_turned else general.sides
         try:
-            gauge = _gauge(link.schedule, left, relation, right)
+            gauge = _gauge(general, left, relation, right)
         except (InputError, Unable, *LIMITS):
             return None
-        has_bounds = any(f.is_free for f in gauge.formulas) or (
-            isinstance(gauge, WhereValid) and gauge.guarantee.inputs.has_bounds
-        )
+        if general.sides != link.sides or (general.schedule != link.schedule and link.names & STANDING):
+            if not isinstance(gauge, Gap):
+                return None
+            gauge = replace(gauge, is_allowed=_never)
+        is_searched = not isinstance(gauge, Gap) and link.schedule is not None and link.schedule.has_bounds
+        has_bounds = is_searched or any(f.is_free for f in gauge.formulas)
         return cls(gauge, relation, STEPS_IN_PASSING if link.start is None else STEPS, has_bounds)
 
     def _claim(self, gauge: Gauge | None = None, relation: str | None = None) -> SignClaim:
@@ -158,24 +162,52 @@ def _least_failure(claim: SignClaim, start: int, known: int) -> tuple[int, bool]
     return first, first == start or sweep.proved == 1 - first
 
 
-def _gauge(schedule: Inputs | None, left: Formula, relation: str, right: Formula) -> Gauge:
-    names = left.names | right.names
+def _gauge(link: Link, left: Formula, relation: str, right: Formula) -> Gauge:
+    """Raises Unable if a side has no value in numbers."""
+    schedule = link.schedule
     if schedule is None:
         return _gap(left, relation, right, None)
-    model = schedule.comparator or _worst_model(schedule)
-    if LARGEST_K.value in names:
-        if not (largest := _worst_model(replace(schedule, weights=None))):
-            raise Unable
-        left, right = (
-            f.at(LARGEST_K, schedule.filled[schedule.record].at(MODEL, largest)) for f in (left, right)
-        )
-    if names.isdisjoint(NUMERATOR.names | PENALTY.names):
-        return _gap(left, relation, right, replace(schedule, comparator=model))
-    if model is None or schedule.has_free_radius:
+    counted = schedule if link.names_the_bound else replace(schedule, weights=None)
+    if link.names_the_bound and LARGEST_K.value in link.names and schedule.weights:
+        raise Unable
+    if not (link.names_the_bound or LARGEST_K.value in link.names):
+        return _gap(left, relation, right, schedule)
+    if link.names_the_bound and schedule.has_free_radius:
         return _searched(schedule, left, relation, right)
-    quantity = (schedule.numerator or schedule.penalty).at(MODEL, model)
-    left, right = (_with_quantity(schedule, f, quantity) for f in (left, right))
-    return _gap(left, relation, right, replace(schedule, comparator=model))
+    if model := schedule.comparator or _worst_model(counted):
+        return _at_model(replace(schedule, comparator=model), left, relation, right)
+    if schedule.M is None:
+        raise Unable
+    # What holds at every model does so at the worst; but what fails at some model need not.
+    anywhere = _at_model(replace(schedule, comparator=any_model(schedule.M)), left, relation, right)
+    anywhere = replace(anywhere, is_allowed=_never)
+    with suppress(Unable, InputError):
+        return Either(anywhere, _searched(schedule, left, relation, right))
+    return anywhere
+
+
+def _any_number(name: str) -> Formula:
+    """A range that holds every value of a positive quantity. Its ends are no counterexamples."""
+    return Formula("at_least", (ZERO, INFINITY), Tag(name, 0))
+
+
+def _for_any_values(link: Link) -> Link:
+    """The link with a range in the place of each positive parameter."""
+    ranges = {name: _any_number(name) for name in set(link.domain.parameters) - link.domain.real}
+    return link.changed(lambda f: substitute(f, ranges))
+
+
+def _never(box: Box, choices: Choices) -> bool:
+    return False
+
+
+def _at_model(schedule: Inputs, left: Formula, relation: str, right: Formula) -> Gap:
+    quantity, K = schedule.numerator or schedule.penalty, schedule.filled[schedule.record]
+    left, right = (
+        _with_quantity(schedule, f, quantity).at(LARGEST_K, K).at(MODEL, schedule.comparator or ONE)
+        for f in (left, right)
+    )
+    return _gap(left, relation, right, schedule)
 
 
 def _with_quantity(schedule: Inputs, f: Formula, first: Formula) -> Formula:
@@ -214,8 +246,8 @@ def _searched(schedule: Inputs, left: Formula, relation: str, right: Formula) ->
     sides = Sides(*(_with_quantity(schedule, f, WORST) for f in (left, right)))
     _require_numbers(*sides.formulas, beside=WORST.names)
     if (gap := expanded(sides.right - sides.left)) and gap.formula == ZERO:
-        anywhere = (f.at(WORST, _ANY_SIZE) for f in sides.formulas)
-        return WhereValid(guarantee, Gap(next(anywhere), relation, next(anywhere), lambda *_: False))
+        anywhere = (f.at(WORST, _any_number(WORST.value)) for f in sides.formulas)
+        return WhereValid(guarantee, Gap(next(anywhere), relation, next(anywhere), _never))
     if guarantee.unbounded() or not relation.startswith("<") or any(f.is_free for f in sides.formulas):
         raise Unable
     quantity = guarantee.at_comparator(schedule.numerator) if schedule.numerator else guarantee.penalty

@@ -14,12 +14,13 @@ from itertools import product
 
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import MINUS_INFINITY, Prover, growth, predicates
-from growthcheck.formula.tree import CLASSES, INFINITY, Formula, number, substitute, transform
+from growthcheck.formula.tree import CLASSES, INFINITY, Formula, number, substitute, symbol, transform
 from growthcheck.language.pieces import Lexicon
 from growthcheck.language.reader import read_text
 
 SHORT_DIGITS = 6
 MOST_DECIMALS = 3
+LONGEST_FIGURES = 12
 
 _EXACT = Context(prec=MAX_PREC)
 _DECIMAL = re.compile(
@@ -38,25 +39,35 @@ def decimal(written: Decimal) -> Formula:
     return Formula("decimal", (value,), place) if len(digits) > 1 and written not in (0, 1) else value
 
 
+def as_rounded(value: Fraction) -> Formula:
+    """A number as the shortest decimal that it is, if it has a point and could be a rounded value."""
+    written = _as_decimal(value)
+    return decimal(written) if written == value and value.denominator > 1 else number(value)
+
+
 def _written(found: re.Match[str]) -> Decimal:
     return Decimal(found[1]).scaleb(-2, _EXACT) if found[2] else Decimal(found[1])
 
 
-def with_decimals(text: str, name: str, lexicon: Lexicon) -> Formula | None:
-    """The formula with each decimal as a node of its own, which arithmetic does not fold away, if it has any."""
+def as_figures(written: Decimal) -> Formula:
+    """A decimal to be shown as it was typed. It takes part in no arithmetic."""
+    return symbol(f"{written:f}") if abs(written.adjusted()) <= LONGEST_FIGURES else number(Fraction(written))
+
+
+def with_decimals(
+    text: str, name: str, lexicon: Lexicon, node: Callable[[Decimal], Formula]
+) -> Formula | None:
+    """The formula with a node for each decimal, which arithmetic does not fold away; None if it has none."""
     decimals: dict[str, Formula] = {}
 
     def named(found: re.Match[str]) -> str:
         letter = f"decimal{len(decimals)}"
-        decimals[letter] = decimal(_written(found))
+        decimals[letter] = node(_written(found))
         return f"{{{letter}}}"
 
     text = _DECIMAL.sub(named, text)
-    if not decimals:
-        return None
-    return substitute(
-        read_text(text, name, lexicon._replace(known=lexicon.known | decimals.keys())), decimals
-    )
+    lexicon = lexicon._replace(known=lexicon.known | decimals.keys())
+    return substitute(read_text(text, name, lexicon), decimals) if decimals else None
 
 
 def is_decimal(text: str) -> bool:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 
 from growthcheck.checking.answers import Check, Exercise, Refusal, Verification
 from growthcheck.checking.derivations import attempted
-from growthcheck.checking.reading import Setting
+from growthcheck.checking.setting import Setting
 from growthcheck.errors import InputError
 from growthcheck.language import limits
 from growthcheck.language.pieces import brief

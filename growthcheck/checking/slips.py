@@ -17,19 +17,20 @@ from growthcheck.asymptotics import (
     Undecided,
     allowance,
     attained,
-    choices,
     explicit,
     growth,
     predicates,
 )
-from growthcheck.checking.links import INEQUALITIES, LEFT, Link, own_classes
+from growthcheck.checking.certificates import Certificate
+from growthcheck.checking.links import INEQUALITIES, Link
 from growthcheck.checking.meaning import Meaning
 from growthcheck.checking.naming import NUMERATOR, PENALTY
-from growthcheck.checking.rounding import exactly
+from growthcheck.checking.rounding import as_rounded, exactly
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import MIRRORED
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import (
+    CLASSES,
     FREE,
     HALF,
     INFINITY,
@@ -47,7 +48,6 @@ from growthcheck.formula.tree import (
     number,
     rebuild,
     replaced,
-    transform,
 )
 from growthcheck.srm.penalties.record import hoeffding
 from growthcheck.srm.quantities import quantities
@@ -57,22 +57,28 @@ Proposals = Iterator[tuple[str, Meaning]]
 Rule = Callable[[Formula], Formula | None]
 
 
-def likely_slip(meaning: Meaning, holds_in_range: Callable[[Link], bool]) -> Sentence | None:
-    """For a link that is wrong for large n, or does not follow. A changed link must hold in its range too."""
+def likely_slip(meaning: Meaning) -> Sentence | None:
+    """For a link that is wrong for large n, or does not follow."""
     with suppress(Undecided), allowance(STEPS_PER_QUESTION):
         for slip, changed in _proposals(meaning):
             with suppress(Undecided, InputError):
-                if changed.verdict is Verdict.YES and not changed.is_loose and holds_in_range(changed.link):
+                if changed.verdict is Verdict.YES and not changed.is_loose and _holds_in_range(changed.link):
                     return say(slip)
     return None
 
 
+def _holds_in_range(link: Link) -> bool:
+    return link.start is None or Certificate(link).holds
+
+
 def _proposals(meaning: Meaning) -> Proposals:
-    link = meaning.link
-    at_bounds = _attained(meaning)
-    if choices(explicit(meaning.left - meaning.right)) and not own_classes(link.left, LEFT):
-        if link.schedule and link.schedule.has_bounds and at_bounds.left != explicit(meaning.left):
-            yield "a bound was read as an equality: the claim holds if every bound is attained", at_bounds
+    link, at_bounds = meaning.link, _attained(meaning)
+    if (
+        link.schedule
+        and link.schedule.has_bounds
+        and (at_bounds.left, at_bounds.right) != (meaning.left, meaning.right)
+    ):
+        yield "a bound was read as an equality: the claim holds if every bound is attained", at_bounds
     if meaning.verdict is not Verdict.NO:
         return
     yield from _about_confidence(meaning)
@@ -80,24 +86,23 @@ def _proposals(meaning: Meaning) -> Proposals:
         return
     kinds = (_about_the_bound, _of_roots, _of_logarithms, _of_constants, _of_logarithmic_factors)
     yield from (found for kind in kinds for found in kind(at_bounds) if _is_sharp(found[1]))
-    if link.relation in INEQUALITIES:
-        turned = replace(meaning, link=replace(link, relation=MIRRORED[link.relation]))
-        if link.is_pointwise:
-            yield "the inequality was turned round", turned
+    if link.relation in INEQUALITIES and link.is_pointwise:
+        turned = replace(link, relation=MIRRORED[link.relation])
+        yield "the inequality was turned round", replace(meaning, link=turned)
+    if link.relation == "=" and link.right.op == "number" and not link.names:
+        rounded = replace(link, relation="≈", right=as_rounded(link.right.value))
+        if rounded.right.op == "decimal":
+            yield "a rounded value was given as exact; write ≈", replace(meaning, link=rounded)
 
 
 def _attained(meaning: Meaning) -> Meaning:
     """The link with every bound of the schedule attained."""
-
-    def at_bound(f: Formula) -> Formula:
-        return transform(f, lambda g: g.args[0] if g.op in ("at_most", "at_least") else g)
-
-    changed = meaning.between(*map(at_bound, meaning.link.sides))
-    return replace(changed, values={name: attained(f) for name, f in meaning.values.items()})
+    values = {name: attained(f) for name, f in meaning.values.items()}
+    return replace(meaning, link=meaning.link.at_bounds(), values=values)
 
 
 def _is_sharp(changed: Meaning) -> bool:
-    if changed.link.relation not in INEQUALITIES or not changed.link.is_pointwise:
+    if changed.link.relation not in INEQUALITIES or changed.link.right.op in CLASSES:
         return True
     with suppress(Undecided, InputError):
         sides = map(explicit, (changed.left, changed.right))
@@ -155,7 +160,8 @@ def _about_the_bound(meaning: Meaning) -> Proposals:
     without |= {"M": replace(valid, weights=ONE)} if valid.M and not valid.weights else {}
     without |= {"δ": replace(valid, delta=ONE)} if valid.numerator else {}
     for left_out, changed in without.items():
-        yield f"{left_out} was left out of the numerator log(2MK/δ)", _attained(meaning.under(changed))
+        without_it = replace(meaning, link=replace(link, schedule=changed)).under(changed)
+        yield f"{left_out} was left out of the numerator log(2MK/δ)", _attained(without_it)
 
 
 def _of_roots(meaning: Meaning) -> Proposals:
@@ -222,19 +228,13 @@ def _of_constants(meaning: Meaning) -> Proposals:
         return add(*varying) if 0 < len(varying) < len(f.args) else None
 
     factor, term = "a constant factor was dropped", "a constant term was dropped"
-    if link.right.names:
-        left, right = explicit(meaning.left), explicit(exactly(meaning.right))
-        if (
-            not any(g.op == "mul" and not g.args[0].names for g in nodes(link.right) if g.names)
-            and not right.is_free
-        ):
-            yield from (
-                (factor, _with_left(meaning, link.left / c)) for c in _finite_limit(prover, left / right)
-            )
-        if link.is_pointwise:
-            yield from (
-                (term, _with_left(meaning, link.left - c)) for c in _finite_limit(prover, left - right)
-            )
+    left, right = explicit(meaning.left), explicit(exactly(meaning.right))
+    if link.right.names and not _has_coefficient(link.right):
+        yield from (
+            (factor, _with_left(meaning, link.left / c)) for c in _positive_limit(prover, left / right)
+        )
+    if link.right.names and link.is_pointwise:
+        yield from ((term, _with_left(meaning, link.left - c)) for c in _positive_limit(prover, left - right))
     if link.quantity in ("numerator", "ratio", "penalty", "remainder") and NUMERATOR.value in meaning.values:
         yield term, _with_left(meaning, _spelled_out(meaning).at(NUMERATOR, NUMERATOR - log(TWO)))
     if link.quantity not in ("confidence", "delta"):
@@ -243,10 +243,15 @@ def _of_constants(meaning: Meaning) -> Proposals:
         )
 
 
-def _finite_limit(prover: Prover, f: Formula) -> list[Formula]:
-    """The limit of f, if that is a number other than 0."""
+def _has_coefficient(f: Formula) -> bool:
+    return any(g.op == "mul" and g.names and not g.args[0].names for g in nodes(f))
+
+
+def _positive_limit(prover: Prover, f: Formula) -> list[Formula]:
+    """The limit of f, if that is a positive number."""
     limit = growth(prover, f).tends_to
-    return [limit] if isinstance(limit, Formula) and limit != ZERO and INFINITY not in nodes(limit) else []
+    is_finite = isinstance(limit, Formula) and INFINITY not in nodes(limit)
+    return [limit] if isinstance(limit, Formula) and is_finite and prover.sign(limit) == 1 else []
 
 
 def _of_logarithmic_factors(meaning: Meaning) -> Proposals:

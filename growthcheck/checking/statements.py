@@ -17,6 +17,7 @@ from growthcheck.asymptotics import (
 )
 from growthcheck.checking.links import INEQUALITIES, RIGHT, own_classes
 from growthcheck.checking.rounding import exactly, rounds_to, up_to_rounding
+from growthcheck.checking.transcendence import never_vanishes
 from growthcheck.formula.conditions import MIRRORED
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import (
@@ -93,7 +94,7 @@ class Statement:
         f, g = self.subject, self.target
         match self.relation:
             case "=":
-                return _is_zero(prover, f - g)
+                return Verdict.NO if never_vanishes(prover, f - g) else _is_zero(prover, f - g)
             case "!=":
                 return _differs(prover, f - g)
             case "<" | "<=":

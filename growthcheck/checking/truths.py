@@ -1,16 +1,23 @@
 """What is true in the place of a link, for large n, in words that can themselves be checked."""
 
+from dataclasses import replace
+
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth
 from growthcheck.answers.phrases import about
 from growthcheck.asymptotics import explicit, growth, is_quotable, predicates
-from growthcheck.checking.links import INEQUALITIES, LEFT, own_classes
+from growthcheck.checking.links import LEFT, own_classes
 from growthcheck.checking.meaning import Meaning
 from growthcheck.checking.statements import Statement
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import ZERO, Formula, N, call
 
-_OPPOSITE = {"<": (">=", "≥"), "<=": (">", ">"), ">=": ("<", "<"), ">": ("<=", "≤")}
+_OPPOSITE = {
+    "<": (">=", "the left side is at least the right"),
+    "<=": (">", "the left side is larger"),
+    ">=": ("<", "the left side is smaller"),
+    ">": ("<=", "the left side is at most the right"),
+}
 _ABOUT_LIMITS = ("->", "≈", "lim", "without limit", "constant")
 _OF_SIZES = ("~", "O", "o", "Theta", "Omega", "omega")
 
@@ -45,63 +52,80 @@ def for_large(meaning: Meaning) -> Sentence:
 
 def truth(meaning: Meaning) -> Sentence:
     """How the left side grows, or how it stands to the right."""
-    link, said = meaning.link, meaning.statement
-    if link.is_pointwise or said.relation in INEQUALITIES:
-        return _of_comparison(meaning)
-    left = explicit(meaning.left)
+    link, said, left = meaning.link, meaning.statement, explicit(meaning.left)
+    if link.is_pointwise and meaning.verdict is Verdict.NO:
+        return _of_false_comparison(meaning)
+    if link.relation in _ABOUT_LIMITS:
+        return _of_limit(meaning)
     if said.subtracted is not None:
         return say(link.subject, " − (", said.subtracted, ") ", _growth(meaning, left - said.subtracted))
-    is_bare = link.schedule is None and said.subject == left and said.sufficient is None
-    if is_bare and said.relation in _OF_SIZES and (quotient := _quotient(meaning)):
-        return quotient
-    found = say(link.subject, " ", _growth(meaning, left, with_limit=link.relation in _ABOUT_LIMITS))
-    if link.relation == "lim":
-        return say(found, ", and the right side ", _growth(meaning, said.target, with_limit=True))
-    limit = found.parts[-1]
-    has_figures = link.relation == "≈" and isinstance(limit, Formula) and found.parts[-2] == "→ "
-    return (
-        say(found, *(f" {word}" for word in about(limit)))
-        if has_figures and isinstance(limit, Formula)
-        else found
-    )
+    if link.quantity is None and said.relation in _OF_SIZES and said.subject != left:
+        return say("what the O-term has to cover ", _growth(meaning, said.subject))
+    is_bare = link.schedule is None and said.relation in _OF_SIZES and said.sufficient is None
+    return (_quotient(meaning) if is_bare else None) or _of_left(meaning)
 
 
 def _growth(meaning: Meaning, f: Formula, *, with_limit: bool = False) -> Sentence:
+    """The O-terms of a left side have no bound that could be attained."""
     found = growth(meaning.prover, f)
-    if own_classes(meaning.link.left, LEFT) and found.relation in _OF_SIZES[1:] and not with_limit:
-        return say("= ", call(found.relation, found.scale or ZERO))
-    return stated(found, with_limit=with_limit)
+    is_class = own_classes(meaning.link.left, LEFT) and found.relation in _OF_SIZES[1:]
+    return stated(replace(found, term=None) if is_class else found, with_limit=with_limit)
+
+
+def _of_left(meaning: Meaning, *, with_limit: bool = False) -> Sentence:
+    subject, found = meaning.link.subject, _growth(meaning, explicit(meaning.left), with_limit=with_limit)
+    is_repeated = str(subject) == str(say(found.parts[-1]))
+    return say("the left side" if is_repeated else subject, " ", found)
+
+
+def _of_limit(meaning: Meaning) -> Sentence:
+    found, relation = _of_left(meaning, with_limit=True), meaning.link.relation
+    if relation == "lim":
+        return say(
+            found, ", and the right side ", _growth(meaning, meaning.statement.target, with_limit=True)
+        )
+    *_, sign, limit = found.parts
+    figures = about(limit) if relation == "≈" and sign == "→ " and isinstance(limit, Formula) else ()
+    return say(found, *(f" {word}" for word in figures))
 
 
 def _quotient(meaning: Meaning) -> Sentence | None:
     """Of two bare formulas, the limit of their quotient says most."""
-    said, prover = meaning.statement, meaning.prover
-    if said.target.op == "number" or prover.decide(predicates.is_positive, said.target) is not Verdict.YES:
+    prover, f, g = meaning.prover, meaning.statement.subject, meaning.statement.target
+    if g.op == "number" or not is_quotable(g) or prover.decide(predicates.is_positive, g) is not Verdict.YES:
         return None
-    limit = growth(prover, said.subject / said.target).tends_to
-    if isinstance(limit, str) or not is_quotable(said.target):
-        return None
-    return say(meaning.link.subject, " divided by ", said.target, " tends to ", limit)
+    limit = growth(prover, f / g).tends_to
+    return (
+        None
+        if isinstance(limit, str)
+        else say("the quotient of ", meaning.link.subject, " and ", g, " tends to ", limit)
+    )
 
 
-def _of_comparison(meaning: Meaning) -> Sentence:
-    link, said, prover = meaning.link, meaning.statement, meaning.prover
-    f, g = said.subject, said.target
-    if said.sufficient is not None or meaning.verdict is not Verdict.NO:
-        return say(link.subject, " ", _growth(meaning, f))
-    if link.relation == "!=":
+def _of_false_comparison(meaning: Meaning) -> Sentence:
+    said, relation = meaning.statement, meaning.link.relation
+    if relation == "!=":
         return say("the two sides are equal", for_large(meaning))
-    if not f.names | g.names and is_quotable(f - g) and prover.is_constant(f - g) and about(f - g):
-        sizes = say("the left side minus the right is about ", about(f - g)[1])
-    elif prover.decide(predicates.is_equivalent, f, g) is Verdict.NO and g.op != "number":
-        sizes = say(link.subject, " ", _growth(meaning, f), ", while the right side ", _growth(meaning, g))
-    elif (g.op == "number" and prover.decide(predicates.vanishes, f - g) is Verdict.NO) or g == ZERO:
-        sizes = say(link.subject, " ", _growth(meaning, f))
-    else:
-        sizes = say("the left side minus the right ", _growth(meaning, f - g))
-    if link.relation not in _OPPOSITE or link.is_negated:
-        return sizes
-    opposite, sign = _OPPOSITE[link.relation]
-    if Statement(f, opposite, g).verdict(prover) is Verdict.YES:
-        return say(f"{sign} holds", for_large(meaning), ": ", sizes)
-    return say("it fails again and again: ", sizes)
+    gap = _of_gap(meaning)
+    if relation == "=":
+        return gap or say("the two sides differ again and again")
+    opposite, words = _OPPOSITE[relation]
+    is_reversed = Statement(said.subject, opposite, said.target).verdict(meaning.prover) is Verdict.YES
+    opening = say(words, for_large(meaning)) if is_reversed else say(words, " again and again")
+    return say(opening, ": ", gap) if gap else opening
+
+
+def _of_gap(meaning: Meaning) -> Sentence | None:
+    """The growth of both sides if that tells them apart, and else that of their difference, if it is known."""
+    prover, f, g = meaning.prover, meaning.statement.subject, meaning.statement.target
+    if prover.is_constant(f - g) and is_quotable(f - g) and (figures := about(f - g)):
+        return say("the left side minus the right is about ", figures[1])
+    if g == ZERO or prover.decide(predicates.is_equivalent, f, g) is Verdict.NO:
+        right = say(", while the right side ", _growth(meaning, g)) if g.op != "number" else say()
+        return say(_of_left(meaning), right)
+    gap = growth(prover, f - g)
+    return (
+        say("the left side minus the right ", _growth(meaning, f - g))
+        if gap.relation in ("~", "Theta")
+        else None
+    )

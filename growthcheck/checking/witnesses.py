@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from itertools import islice, product
 
 from growthcheck.answers.base import Verdict
@@ -10,7 +9,7 @@ from growthcheck.asymptotics import STEPS_PER_QUESTION, Prover, Undecided, allow
 from growthcheck.checking.links import LEFT, RIGHT, Link, own_classes
 from growthcheck.checking.meaning import Meaning
 from growthcheck.errors import InputError
-from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.prose import Sentence, listed, say
 from growthcheck.formula.shape import is_positive
 from growthcheck.formula.tree import (
     FREE,
@@ -82,13 +81,11 @@ def _instances(link: Link) -> Iterator[Link]:
 
 
 def _chosen(link: Link, picks: Mapping[Tag, int]) -> Link:
-    def chosen(f: Formula) -> Formula:
-        return transform(f, lambda g: _members(g)[picks[g.value]] if g.op in FREE and g.value in picks else g)
-
-    schedule = link.schedule and link.schedule.refilled(
-        {s: chosen(f) for s, f in link.schedule.filled.items()}
+    return link.changed(
+        lambda f: transform(
+            f, lambda g: _members(g)[picks[g.value]] if g.op in FREE and g.value in picks else g
+        )
     )
-    return replace(link.between(*map(chosen, link.sides)), schedule=schedule)
 
 
 def _described(link: Link, instance: Link) -> Sentence:
@@ -105,7 +102,3 @@ def inputs_chosen(given: Inputs, chosen: Inputs) -> list[Sentence]:
     """An equation for each input that has been given a particular sequence."""
     changed = ((slot, f) for slot, f in chosen.filled.items() if f != given.filled[slot])
     return [say(symbol(slot.keyword) if slot.name else slot.keyword, " = ", f) for slot, f in changed]
-
-
-def listed(items: list[Sentence]) -> Sentence:
-    return say(*[part for item in items for part in (" and ", item)][1:])

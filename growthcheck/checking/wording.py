@@ -5,6 +5,7 @@ another, the longer stands first.
 """
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 from growthcheck.language.vocabulary import RELATIONS
@@ -96,8 +97,8 @@ _ARROW = _signs(r"-> --> → ⟶ \to \rightarrow \longrightarrow")
 
 LARGE = re.compile(
     words(
-        rf"(?:for|when|if|once)(?: {_ALL})? (?:(?:(?:sufficiently )?large|(?:large|big) enough) (?P<a>{LETTER})"
-        rf"|(?P<b>{LETTER})(?: is)? (?:sufficiently large|(?:large|big) enough|large))"
+        rf"(?:for|when|if|once)(?: {_ALL})? (?:(?:(?:sufficiently )?(?:large|small)|(?:large|big|small) enough) (?P<a>{LETTER})"
+        rf"|(?P<b>{LETTER})(?: is)? (?:(?:large|big|small) enough|(?:sufficiently )?(?:large|small)))"
         r"|eventually|in the limit|asymptotically(?! (?:equal|equivalent))|as n grows"
     )
 )
@@ -158,9 +159,20 @@ def noun_phrase(noun: str) -> str:
     return words(f"{_ARTICLE}{_ADJECTIVES}(?:{noun})".replace("[- ]", r"[-\s]"))
 
 
+def _interval(found: re.Match[str]) -> str:
+    letter, opening, low, high, closing = found.groups()
+    return f"{low} {'<' if opening == '(' else '<='} {letter} {'<' if closing == ')' else '<='} {high}"
+
+
 # Each is put in other words before a line is taken apart.
-PARAPHRASES = {
-    re.compile(words(r"the (?:theorem's )?event has probability(?= at least)")): "confidence is",
+PARAPHRASES: dict[re.Pattern[str], str | Callable[[re.Match[str]], str]] = {
+    re.compile(
+        rf"({LETTER})\s*+(?:∈|\\in\b|{words('in')})\s*+([(\[])([^(),\[\]]++),([^(),\[\]]++)([)\]])"
+    ): _interval,
+    re.compile(words("(?:tends|goes|converges) to (?:about|approximately|roughly)")): "≈",
+    re.compile(
+        words("(?:the (?:theorem's )?event has|with) (?:probability|confidence)(?= at least)")
+    ): "confidence is",
     re.compile(words("each model has") + r"(?=\s++K)"): "",
     re.compile(rf"({words(_MOVES)})\s++{words('as')}"): r"\1 like",
     re.compile(r"(?<=[\d)}])\s++" + words("predictors|models")): "",

@@ -181,7 +181,7 @@ def verify(
     """
     from growthcheck.checking import derivations
     from growthcheck.checking.answers import shortfalls
-    from growthcheck.checking.reading import Setting
+    from growthcheck.checking.setting import Setting
 
     has_options = bool(claims) or any(value is not None for value in (var, *inputs.values()))
     if any(_is_sheet(file, has_options=has_options) for file in files):

@@ -1,6 +1,6 @@
 """Words with formulas in them, kept apart so that each format can set the formulas its own way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -50,6 +50,11 @@ def say(*parts: "str | Formula | Condition | Sentence") -> Sentence:
     return Sentence(
         tuple(p for part in parts for p in (part.parts if isinstance(part, Sentence) else (part,)))
     )
+
+
+def listed(items: Iterable[Sentence]) -> Sentence:
+    """The items with `and` between them."""
+    return say(*[part for item in items for part in (" and ", item)][1:])
 
 
 @dataclass(frozen=True)
