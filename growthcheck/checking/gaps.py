@@ -7,8 +7,19 @@ from functools import partial
 
 from growthcheck.certified.box import Box
 from growthcheck.certified.order import Order, sign
-from growthcheck.certified.signs import ANY, HOLDING, Gauge, Place, Reading, Sides, Signs, signs_in, united
-from growthcheck.certified.work import Unable
+from growthcheck.certified.signs import (
+    ANY,
+    HAS_VALUE,
+    HOLDING,
+    Gauge,
+    Place,
+    Reading,
+    Sides,
+    Signs,
+    signs_in,
+    united,
+)
+from growthcheck.certified.work import Unable, Undefined
 from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.checking.laws import expanded
 from growthcheck.formula.tree import (
@@ -124,11 +135,26 @@ def _exact_parts(f: Formula) -> list[Formula]:
 
 def _read(sides: Sides, place: Place, wanted: Signs) -> Reading:
     """The enclosures are asked first, since they also show that the sides have values."""
-    signs, margin = sides.read(place, wanted)
+    try:
+        signs, margin = sides.read(place, wanted)
+    except Undefined:
+        raise
+    except Unable:
+        _require_values(place.boxes[0], sides)
+        signs, margin = HAS_VALUE, None
     sharper = _by_algebra(place, *sides.formulas)
     while signs & wanted and signs - wanted and (more := next(sharper, None)):
         signs &= more
     return Reading(signs, margin)
+
+
+def _require_values(box: Box, sides: Sides) -> None:
+    """Raises Unable unless the sides have values for any counts within their standard bounds."""
+    for side in sides.formulas:
+        try:
+            box(transform(side, partial(_count_between, box, way=0)))
+        except Undefined:
+            raise Unable from None
 
 
 def _by_algebra(place: Place, left: Formula, right: Formula) -> Iterator[Signs]:
@@ -151,7 +177,17 @@ def _by_algebra(place: Place, left: Formula, right: Formula) -> Iterator[Signs]:
     for power, other, way in ((left, right, 1), (right, left, -1)):
         if power.op == "pow" and power.args[1].names:
             with suppress(Unable):
-                yield signs_in(sign(box, way * _gap_of_logarithms(box, *power.args, other)))
+                gaps.append(way * _gap_of_logarithms(box, *power.args, other))
+                yield signs_in(sign(box, gaps[-1]))
+    if place.stretch.is_endless and any(_falls_towards_zero(place, gap) for gap in gaps):
+        yield frozenset({1})
+
+
+def _falls_towards_zero(place: Place, gap: Formula) -> bool:
+    """A gap that falls strictly for ever and is never negative is never zero either."""
+    sides = Sides(ZERO, gap)
+    is_falling = not gap.is_free and sides.trend(place) == -1 and sides.is_steep(place)
+    return is_falling and Order(place.boxes[0]).is_at_most(ZERO, gap)
 
 
 def _exceeds_rounding(box: Box, gap: Formula, rounded: Formula) -> bool:

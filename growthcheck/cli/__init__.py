@@ -186,7 +186,9 @@ def verify(
     has_options = bool(claims) or any(value is not None for value in (var, *inputs.values()))
     if any(_is_sheet(file, has_options=has_options) for file in files):
         if has_options or not all(_is_sheet(file, has_options=False) for file in files):
-            raise gc.InputError("a file of exercises holds its own schedules and claims; give it alone")
+            raise gc.InputError(
+                "a file of exercises holds its own schedules and claims; give either files, or --claim"
+            )
         sheet = _verified(files, tight)
         show([sheet], format, steps)
         failing = shortfalls(sheet.results, tight=tight)

@@ -5,11 +5,12 @@ import re
 import pytest
 
 import growthcheck as gc
-from growthcheck.checking.claims import read_claim
+
 from growthcheck.checking.equations import read_equation
 from growthcheck.formula.notation import python
 from growthcheck.formula.tree import FREE_COMPARATOR, symbol
 from growthcheck.srm.reading import read_approximation_error, read_inputs
+from tests.checking.reading import read_claim
 
 PLAIN = {"M": "n", "K": "2^m", "delta": "1/n"}
 

@@ -3,12 +3,13 @@ import re
 
 import pytest
 
-from growthcheck.checking.claims import read_claim
+
 from growthcheck.checking.rounding import exactly
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import FREE, INFINITY, ONE, ZERO, N, nodes
 from growthcheck.language.reader import read
 from growthcheck.srm.reading import read_approximation_error, read_beside, read_inputs
+from tests.checking.reading import read_claim
 
 
 def inputs(**changes):
@@ -128,8 +129,8 @@ def test_a_later_formula_uses_the_names_and_extends_the_domain():
 @pytest.mark.parametrize(
     ("written", "quantity", "kind", "right", "decimals"),
     [
-        ("The penalty vanishes.", "penalty", "vanishes", None, None),
-        ("2t does not vanish", "remainder", "does not vanish", None, None),
+        ("The penalty vanishes.", "penalty", "->", "0", None),
+        ("2t does not vanish", "remainder", "->", "0", None),
         (r"t_{n,m}(\delta) \longrightarrow 0.250", "penalty", "->", "1/4", 3),
         ("1 − δ → 1 as n → ∞", "confidence", "->", "1", None),
         ("confidence tends to one", "confidence", "->", "1", None),
@@ -139,8 +140,9 @@ def test_a_later_formula_uses_the_names_and_extends_the_domain():
 )
 def test_claims(written, quantity, kind, right, decimals):
     claim = read_claim(inputs(), written)
-    assert (claim.quantity, claim.kind, places(claim)) == (quantity, kind, decimals)
-    assert (claim.right and exactly(claim.right)) == (right and read(right))
+    assert (claim.quantity, claim.relation, places(claim)) == (quantity, kind, decimals)
+    assert exactly(claim.right) == read(right)
+    assert claim.is_negated == ("not" in written)
 
 
 def test_a_claim_keeps_its_classes():
@@ -155,7 +157,7 @@ def test_a_claim_keeps_its_classes():
     [
         ("variance vanishes", "'variance'"),
         ("penalty", "states nothing"),
-        ("penalty < 1", "cannot be checked"),
+        ("penalty >= O(1)", "says nothing"),
         ("penalty -> 1/n", "constant"),
         ("penalty ~ m", "m_n"),
         ("penalty ~ n +", "column 14"),
@@ -179,8 +181,8 @@ def test_bounds_in_other_words(written, plain):
     [
         (r"\max_m t_{n,m}(\delta_n) = O(1/n)", "penalty", "=", None),
         (r"\frac{\ln(2 M K_{n,\max}/\delta)}{n} \to 0", "ratio", "->", None),
-        (r"the remainder $2t_n$ is at most $O(1/n)$", "remainder", "=", None),
-        ("the penalty vanishes uniformly", "penalty", "vanishes", None),
+        (r"the remainder $2t_n$ is at most $O(1/n)$", "remainder", "<=", None),
+        ("the penalty vanishes uniformly", "penalty", "->", None),
         (r"\lim_{n \to \infty} t(0.1) = 0.25", "penalty", "->", 2),
         ("penalty -> 25.1%", "penalty", "->", 3),
         ("penalty -> 2.51e-2", "penalty", "->", 4),
@@ -188,7 +190,7 @@ def test_bounds_in_other_words(written, plain):
 )
 def test_claims_in_textbook_notation(written, quantity, kind, decimals):
     claim = read_claim(read_inputs(M="n", K=1, delta=0.1), written)
-    assert (claim.quantity, claim.kind, places(claim)) == (quantity, kind, decimals)
+    assert (claim.quantity, claim.relation, places(claim)) == (quantity, kind, decimals)
 
 
 @pytest.mark.parametrize(
@@ -198,7 +200,6 @@ def test_claims_in_textbook_notation(written, quantity, kind, decimals):
         ("t_{n,m_n} -> 0", None, "none is given"),
         (r"\max_m t_{n,m} \to 0", 1, "all models"),
         ("remainder vanishes uniformly", 1, "all models"),
-        ("t <= 1/n = o(1)", None, "one relation at a time"),
     ],
 )
 def test_a_claim_is_never_taken_for_another(written, m, words):
@@ -269,7 +270,7 @@ def test_orders_beside_a_schedule():
         ("A(m) ≤ 1/m", "<= 1/m"),
     ]:
         assert read_approximation_error(schedule, written) == read_approximation_error(schedule, plain)
-    assert read_claim(schedule, "2t ≲ 1/n") == read_claim(schedule, "2t = O(1/n)")
+    assert read_claim(schedule, "2t ≲ 1/n").reading == read_claim(schedule, "2t = O(1/n)").reading
     with pytest.raises(InputError, match="upper bound"):
         read_approximation_error(schedule, ">= 1/m")
     with pytest.raises(InputError, match="assume"):

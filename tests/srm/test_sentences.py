@@ -113,7 +113,7 @@ def test_outcomes(inputs, claim, outcome):
     assert schedule(**inputs).check(claim).outcome == outcome
 
 
-@pytest.mark.parametrize("claim", ["confidence = 1", "numerator = 2 log(n) + o(1)", "numerator = 2 log(n)"])
+@pytest.mark.parametrize("claim", ["confidence = 1", "numerator = 3 log(n) + o(1)", "penalty -> 1"])
 def test_no_slip_is_named_that_was_not_made(claim):
     checked = schedule(K=1, delta="1/n").check(claim)
     assert (checked.outcome, checked.slip) == ("wrong", None)
