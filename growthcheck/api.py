@@ -13,9 +13,7 @@ from growthcheck.answers.formulas import Growth, Ranking, Relation
 from growthcheck.answers.optima import Extremum
 from growthcheck.answers.restating import in_own_letters
 from growthcheck.answers.solutions import Solution
-from growthcheck.checking import derivations, equations, sheets
 from growthcheck.checking.answers import Check, Verification
-from growthcheck.checking.setting import Setting
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
@@ -106,13 +104,16 @@ class Schedule:
 
     def check(self, claim: str) -> Check:
         """Whether a claim such as "remainder = O(n^(-1/3))" holds, or each link of a whole derivation."""
-        return derivations.check(Setting.of(self._inputs), claim)
+        from growthcheck.checking import derivations, setting
+
+        return derivations.check(setting.Setting.of(self._inputs), claim)
 
     def solve(self, statement: Input, unknown: Input, n: Input | None = None) -> Solution:
         """Where a statement such as "remainder <= 0.1" holds, at the sample size `n` if that is given.
 
         The unknown is n, m, a letter, or an input that is given as "free".
         """
+        from growthcheck.checking import equations
         from growthcheck.srm.questions import solving
 
         typed, said, span, domain = equations.read_equation(self._inputs, statement, unknown)
@@ -331,11 +332,15 @@ def check(
     >>> check("3^n > n^3").holds_from
     4
     """
-    return derivations.check(Setting.bare(let, assume, var, free), claim)
+    from growthcheck.checking import derivations, setting
+
+    return derivations.check(setting.Setting.bare(let, assume, var, free), claim)
 
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:
     """Whether the claims in exercise files hold. With `tight`, a loose claim does not."""
+    from growthcheck.checking import sheets
+
     return sheets.verify(sheets.read_sheets(files), tight=tight)
 
 

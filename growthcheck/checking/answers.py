@@ -130,6 +130,9 @@ class Check(ScheduleAnswer):
         return line(self.claim, words)
 
     def page(self) -> Page:
+        if len(self.parts) == 1:
+            claim = Fact("Claim", line(quoted(self.parts[0].statement)))
+            return page(facts(claim, replace(_row(Refusal(self.parts[0].reason)), label="Outcome")))
         if self.parts:
             return page(
                 facts(*_rows(self)), document.Paragraph(line(_verdict_on_links(self).capitalize(), "."))
@@ -284,8 +287,11 @@ def _row(result: Check | Refusal) -> Fact:
     if isinstance(result, Refusal):
         # The lines after the first repeat the text with a caret, which needs a fixed-width font.
         cause = quoted(result.message.partition("\n")[0])
-        detail = joined(": ", (quoted(result.claim) if result.claim else None, cause))
+        is_quoted = not result.claim or result.claim in cause.text
+        detail = joined(": ", (None if is_quoted else quoted(result.claim), cause))
     else:
-        is_plain = result.outcome == "right" and (result.holds_from or 1) == 1
+        is_plain = result.outcome == "right" and (
+            (result.holds_from or 1) == 1 or result.statement.endswith(f" ≥ {result.holds_from}")
+        )
         detail = joined("; ", (result.claim, None if is_plain else _why(result)))
     return Fact("", detail, _mark(result.outcome))

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from growthcheck.checking import wording
-from growthcheck.checking.lines import outline
+from growthcheck.checking.lines import outline, parts_clauses
 from growthcheck.checking.links import INEQUALITIES
 from growthcheck.errors import InputError
 from growthcheck.formula.variables import Variable
@@ -15,6 +15,7 @@ from growthcheck.language.names import read_variable
 from growthcheck.language.pieces import brief
 from growthcheck.language.subscripts import parts
 
+NO_UPPER_END = "a range has the form 'for all {} >= 10', and no upper end"
 _FORMS = "write two formulas and a relation, as in 'f <= g', 'f = O(g)', 'f ~ g' or 'f -> 0'"
 _SERIES = re.compile(
     r"\s*+(?:\\sum|∑|Σ|sum)(?:_n|_\{\s*+n\s*+(?:(?:=|≥|>=|\\geq?)\s*+[12]\s*+)?\}(?:\^(?:\\infty|∞|\{\\infty\}))?)?\s"
@@ -38,7 +39,11 @@ class Start(NamedTuple):
 
 @dataclass(frozen=True)
 class Said:
-    """A link as it is written. It may be meant `at_bounds`, or for all models, when it `is_uniform`."""
+    """A link as it is written. It may be meant `at_bounds`, or for all models, when it `is_uniform`.
+
+    `tolerance` is the eps of a sample size, `constant` the C of "for some C", and `uniform_in` the
+    letters on which no hidden constant may depend.
+    """
 
     left: Side
     relation: str
@@ -48,10 +53,12 @@ class Said:
     at_bounds: bool = False
     is_uniform: bool = False
     tolerance: str | None = None
+    constant: str | None = None
+    uniform_in: tuple[str, ...] = ()
 
 
 class Assertion(NamedTuple):
-    """One link; or with conditions, that some links hold when all of those do, or if `is_exact`, just then."""
+    """One link; or that some links hold when all the conditions do, and if `is_exact`, only then."""
 
     links: tuple[Said, ...]
     conditions: tuple[Said, ...] = ()
@@ -96,8 +103,10 @@ class Discourse:
         for large in wording.LARGE.finditer(line):
             if letter := large["a"] or large["b"]:
                 check_variable(read_variable(letter + " -> 0" * ("small" in large[0].lower())), self.variable)
+        if wording.UPPER_END.search(line):
+            raise InputError(NO_UPPER_END.format("n"))
         for idle in (wording.TENDING, wording.LARGE, wording.REASON):
-            line = idle.sub(" ", line)
+            line = idle.sub(_left_out, line)
         for phrase, plainer in wording.PARAPHRASES.items():
             line = phrase.sub(plainer, line)
         return line
@@ -187,6 +196,8 @@ class Discourse:
         found = list(wording.RELATION.finditer(outline(text)))
         if not found:
             raise InputError(f"'{brief(text.strip())}' states nothing that can be checked: {_FORMS}")
+        if qualifiers["constant"] and (found[1:] or clause.start or self._opening):
+            raise InputError("'for some' goes with one inequality for large n, as in 'f <= C g for some C'")
         first = self._first_side(text[: found[0].start()], clause.joint)
         links, left = [], first
         for relation, following in pairwise([*found, None]):
@@ -210,6 +221,12 @@ class Discourse:
         return side
 
 
+def _left_out(filler: re.Match[str]) -> str:
+    return (
+        ", " if parts_clauses(filler) and not filler.string[filler.end() :].lstrip().startswith(",") else " "
+    )
+
+
 def _is_variable(named: Variable, ours: Variable) -> bool:
     return parts(named.name)[0] == parts(ours.name)[0] and named.is_whole == ours.is_whole
 
@@ -218,9 +235,8 @@ def check_variable(named: Variable, ours: Variable) -> None:
     """Refuse a line that speaks of another limit than the text is checked in."""
     if not _is_variable(named, ours):
         raise InputError(
-            f"the line takes {named.name} {'large' if named.is_whole else 'to 0'} or speaks of all {named.name}, "
-            f"but the variable is {ours.name} -> {'oo' if ours.is_whole else 0}; without a schedule, var (--var) "
-            "names another"
+            f"the line lets {named.name} {'grow' if named.is_whole else 'tend to 0'}, but the variable is "
+            f"{ours.name} -> {'oo' if ours.is_whole else 0}; without a schedule, var (--var) names another"
         )
 
 
@@ -239,11 +255,15 @@ def _link(left: Side, found: re.Match[str], text: str, end: int) -> Said:
 
 
 def _as_series(link: Said) -> Said:
-    """Σ f < ∞ says that f is summable."""
+    """Σ f < ∞ and Σ f = ∞ as properties of f."""
     series = _SERIES.match(link.left.text)
-    if not (series and link.relation == "<" and _INFINITE.fullmatch(link.right.text)):
+    if (
+        not (series and link.relation in ("<", "=") and _INFINITE.fullmatch(link.right.text))
+        or link.is_negated
+    ):
         return link
-    return replace(link, left=Side(link.left.text[series.end() :]), relation="summable", right=Side(""))
+    relation = "summable" if link.relation == "<" else "divergent"
+    return replace(link, left=Side(link.left.text[series.end() :]), relation=relation, right=Side(""))
 
 
 def _parted(clauses: list[Clause]) -> tuple[list[Clause], list[Clause]]:
@@ -282,7 +302,7 @@ def _adds_condition(clauses: list[Clause], place: int, *, opening: bool) -> bool
     return clause.joint in ("and", "comma") and is_alike and not has_own and not _has_no_subject(clause.text)
 
 
-_QUALIFIERS = (wording.AT_BOUNDS, wording.OVER_MODELS, wording.IN_FREE_LETTERS)
+_QUALIFIERS = (wording.AT_BOUNDS, wording.OVER_MODELS, wording.IN_FREE_LETTERS, wording.SOME_CONSTANT)
 
 
 def _without_qualifiers(line: str) -> str:
@@ -304,12 +324,15 @@ def _is_qualifier(text: str) -> bool:
 def _qualified(text: str) -> tuple[str, dict[str, Any]]:
     """A clause without its qualifiers, and what they say of its links."""
     tolerance = wording.TOLERANCE.search(text) if _names_size(text) else None
+    free = wording.IN_FREE_LETTERS.search(text)
     said = {
         "at_bounds": bool(wording.AT_BOUNDS.search(text)),
         "is_uniform": bool(wording.OVER_MODELS.search(text)),
         "tolerance": tolerance and tolerance["value"],
+        "uniform_in": tuple(re.findall(r"(?!and\b)(?<!\w)[^\s,]+", free["letters"])) if free else (),
+        "constant": (some := wording.SOME_CONSTANT.search(text)) and some["constant"],
     }
     text = text[: tolerance.start()] if tolerance else text
     for qualifier in _QUALIFIERS:
-        text = qualifier.sub(" ", text)
-    return text, said
+        text = qualifier.sub(_left_out, text)
+    return text.rstrip(", ") if text.rstrip().endswith(",") else text, said

@@ -6,10 +6,11 @@ from growthcheck.answers.base import Answer, Verdict
 from growthcheck.asymptotics import Prover, Where, by_cases
 from growthcheck.checking.answers import HOLDING, Check, unknown
 from growthcheck.checking.judgement import Judge
-from growthcheck.checking.links import Conditional
+from growthcheck.checking.links import LEFT, RIGHT, Conditional
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import ALWAYS, Condition
 from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import FREE, nodes
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -37,15 +38,25 @@ def judge(said: Conditional) -> Check:
 
 
 def _all_hold(prover: Prover, judges: list[Judge]) -> Verdict:
-    outcomes = [judge.in_region(prover, with_slip=False).outcome for judge in judges]
-    doubts = [outcome for outcome in outcomes if outcome not in HOLDING]
-    if "wrong" in doubts:
+    verdicts = [_verdict(prover, judge) for judge in judges]
+    doubts = [verdict for verdict in verdicts if verdict is not Verdict.YES]
+    if Verdict.NO in doubts:
         return Verdict.NO
-    return Verdict.INCONCLUSIVE if doubts == ["inconclusive"] else Verdict.UNKNOWN if doubts else Verdict.YES
+    return Verdict.UNKNOWN if doubts[1:] else doubts[0] if doubts else Verdict.YES
+
+
+def _verdict(prover: Prover, judge: Judge) -> Verdict:
+    """A link such as O(n²) = O(n) that does not follow is false, unless the inputs leave something open."""
+    link, outcome = judge.link, judge.in_region(prover, with_slip=False).outcome
+    if outcome != "inconclusive":
+        return Verdict.YES if outcome in HOLDING else Verdict.NO if outcome == "wrong" else Verdict.UNKNOWN
+    sources = {g.value.source for side in link.sides for g in nodes(side) if g.op in FREE}
+    is_open = sources - {LEFT, RIGHT} or (link.schedule and link.schedule.has_bounds)
+    return Verdict.INCONCLUSIVE if is_open else Verdict.NO
 
 
 def _outcome(case: _Truths, *, is_exact: bool) -> str:
-    """With bounds on both, the sequences that meet the condition may or may not be those that meet the claim."""
+    """With bounds on both, the sequences that meet the one need not be those that meet the other."""
     claim, condition = case.claim, case.condition
     if not is_exact and (claim is Verdict.YES or condition is Verdict.NO):
         return "right"
@@ -68,7 +79,7 @@ def _concluded(said: Conditional, cases: tuple[_Truths, ...], where: Where[_Trut
         return unknown(said.reading, say("the claim or its condition is open", there))
     if worst == "inconclusive":
         reason = say("it does not follow: some allowed sequence breaks it", there)
-    elif any(case.claim is Verdict.UNKNOWN for case in cases):
+    elif any(case.claim not in (Verdict.YES, Verdict.NO) for case in cases):
         reason = say("it fails", there) if worst == "wrong" else say("it holds wherever its condition does")
     else:
         holds = where(lambda case: case.claim is Verdict.YES)

@@ -177,7 +177,7 @@ def _by_algebra(place: Place, left: Formula, right: Formula) -> Iterator[Signs]:
     for power, other, way in ((left, right, 1), (right, left, -1)):
         if power.op == "pow" and power.args[1].names:
             with suppress(Unable):
-                gaps.append(way * _gap_of_logarithms(box, *power.args, other))
+                gaps.append(way * _gap_of_logarithms(box, power, other))
                 yield signs_in(sign(box, gaps[-1]))
     if place.stretch.is_endless and any(_falls_towards_zero(place, gap) for gap in gaps):
         yield frozenset({1})
@@ -191,13 +191,14 @@ def _falls_towards_zero(place: Place, gap: Formula) -> bool:
 
 
 def _exceeds_rounding(box: Box, gap: Formula, rounded: Formula) -> bool:
-    """Whether the gap is at least 1 less what this floor or ceiling moves its argument by, which is positive."""
+    """Whether the gap is positive because this floor or ceiling moves its argument by less than 1."""
     moved = rounded.args[0] - rounded if rounded.op == "floor" else rounded - rounded.args[0]
     return min(_signs(box, gap - (1 - moved))) >= 0
 
 
-def _gap_of_logarithms(box: Box, base: Formula, exponent: Formula, other: Formula) -> Formula:
-    """Has the sign of other − base^exponent. Raises Unable unless all three are positive."""
+def _gap_of_logarithms(box: Box, power: Formula, other: Formula) -> Formula:
+    """Has the sign of other − power. Raises Unable unless base, exponent and other are positive."""
+    base, exponent = power.args
     if any(sign(box, f).sign <= 0 for f in (base, exponent, other)):
         raise Unable
     return (other.args[0] if other.op == "exp" else log(other)) / exponent - log(base)

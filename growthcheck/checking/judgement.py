@@ -51,6 +51,8 @@ class Judge:
         if SAMPLE_SIZE.value in link.names:
             return _of_sample_size(prover, link)
         meaning = Meaning.of(prover, link)
+        if meaning.verdict is Verdict.UNKNOWN and self._certificate.holds:
+            return self._certificate.added_to(_check(link, "unknown"))
         found = _for_large_n(meaning)
         if link.is_informal and found.outcome in ("wrong", "inconclusive"):
             return unknown(

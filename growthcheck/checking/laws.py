@@ -2,7 +2,8 @@
 
 No enclosure can show that log(2n³) is log 2 + 3·log n. Written as sums of products of powers of atoms, the
 two are the same. Each law is used on trust, and what it needs is returned with the result: that equals the
-formula wherever the formula has a value, the `positive` parts are positive and the `nonnegative` ones not negative.
+formula wherever the formula has a value, the `positive` parts are positive and the `nonnegative` ones
+not negative.
 """
 
 from __future__ import annotations
@@ -120,7 +121,7 @@ def _primes(c: Fraction) -> Iterator[tuple[Formula, Fraction]]:
 
 
 def _factors(p: Polynomial) -> tuple[int, Monomial]:
-    """A sign, and powers whose product is the rest of p: primes, the atoms common to all terms, and one sum."""
+    """A sign, and powers whose product is the rest of p: primes, common atoms, and one sum."""
     if not p:
         raise _NoLaw
     terms = [dict(monomial) for monomial in p]

@@ -6,12 +6,18 @@ from collections.abc import Iterator
 from growthcheck.checking import wording
 from growthcheck.errors import InputError
 from growthcheck.language.reader import prepared
+from growthcheck.language.spelling import is_tex
 
 _ENVIRONMENT = re.compile(
     r"\\(?:begin|end)\s*+\{(?:align(?:ed)?|eqnarray|equation|gather(?:ed)?|multline|split|displaymath)\*?\}"
 )
 _ROW_END = re.compile(r"\\\\(?:\[[\d.]++\s*+[a-z]{2}\])?|\r\n?|[\u2028\u2029]")
 _TEXT = re.compile(r"(?<![_^])\\(?:text(?:rm|normal|it|bf)?|mbox|intertext)\s*+\{([^{}]*+)\}")
+_STACKED = re.compile(r"\\(?:overset|stackrel)\s*+\{\s*+\(?(?:\w|\*)\)?\s*+\}\s*+\{([^{}]*+)\}")
+_LONG_ARROW = re.compile(
+    r"\\xrightarrow\s*+(?:\[\s*+n\s*+\\to\s*+\\infty\s*+\]\s*+\{\}|(?:\[\])?\{\s*+n\s*+\\to\s*+\\infty\s*+\})"
+)
+_COMMENT = re.compile(r"(?m)(?:^|(?<=[^\d\s\\,])[^\S\n]++)%\s.*")
 _BOXED = re.compile(r"\\boxed(?=\s*+\{)")
 # Next to an operator or an operand, \( and \) are brackets.
 _INLINE = re.compile(r"(?<![\w^/*])\\\(((?:(?!\\[()]).)*+)\\\)(?![\^/*!])", re.DOTALL)
@@ -21,7 +27,7 @@ _THIN_SPACE = re.compile(r"\\[;: ]|\\,(?!\d|\\%)|\\displaystyle\b")
 _GAP = re.compile(r"(?:(?:&|\\q?quad(?![A-Za-z]))\s*+)++")
 _LABEL = re.compile(r"\s*+(?:[•·*]|(?:[Ss]tep\s++)?\d{1,2}[.):]|\(?[a-f]\)|\(\d{1,2}\))\s")
 _ASIDE = re.compile(
-    wording.words("since|because|as|by|using|from|for|when|if") + r"|∀|\\forall|n\s*+(?:>|≥|\\ge)"
+    wording.words("since|because|as|by|using|from|for|when|if") + r"|∀|\\forall|n\s*+(?:>|≥|\\ge|->|→|\\to)"
 )
 _SENTENCE_END = re.compile(r";|(?<!\bi\.e)(?<!\\right)\.(?=\s|$)")
 _OPEN_END = re.compile(r"(?:[-+*/^({\[·×]|\\cdot|\\times)\s*+$")
@@ -43,7 +49,10 @@ def lines(text: str, name: str) -> Iterator[str]:
     for row in _mended(_rows(_unmarked(prepared(text, name)))):
         start = 0
         for end in [*(stop.start() for stop in _SENTENCE_END.finditer(outline(row))), len(row)]:
-            if sentence := row[start:end].strip():
+            # A yes or a no only announces what follows.
+            if (sentence := row[start:end].strip()) and not (
+                sentence.lower() in ("yes", "no") and row[end + 1 :].strip()
+            ):
                 yield sentence
             start = end + 1
 
@@ -73,6 +82,8 @@ def _blank(markup: re.Match[str]) -> str:
 
 
 def _unmarked(text: str) -> str:
+    text = _COMMENT.sub("", text) if is_tex(text) else text
+    text = _LONG_ARROW.sub(" → ", _STACKED.sub(r"\1 ", text))
     text = _ROW_END.sub("\n", _ENVIRONMENT.sub("\n", text))
     text = _TEXT.sub(r" \1 ", _TWO_FORMULAS.sub(r"\g<0>, ", text))
     return _THIN_SPACE.sub(_blank, _DELIMITER.sub(_blank, _INLINE.sub(r"  \1  ", text)))
@@ -97,13 +108,21 @@ def _unlabelled(row: str) -> str:
     return row if is_operand or _GOES_ON.match(rest) or rest.lstrip().startswith("- ") else rest
 
 
-def _gap(gap: re.Match[str]) -> str:
-    """An alignment mark or a wide space is nothing beside a sign, and elsewhere parts two clauses."""
-    before, after = gap.string[: gap.start()].rstrip()[-_NEAR:], gap.string[gap.end() :][:_NEAR]
+def parts_clauses(filler: re.Match[str]) -> bool:
+    """Whether two formulas would run together if what is matched were left out."""
+    before, after = (
+        filler.string[: filler.start()].rstrip()[-_NEAR:],
+        filler.string[filler.end() :].lstrip()[:_NEAR],
+    )
     is_inside = _is_open(before) or _GOES_ON.match(after) or after.startswith("-") or _starts_link(after)
-    if is_inside or not (before.strip() and after):
+    return bool(before and after and not is_inside)
+
+
+def _gap(gap: re.Match[str]) -> str:
+    """An alignment mark or a wide space is nothing beside a sign. A further column holds a reason."""
+    if not parts_clauses(gap):
         return _blank(gap)
-    return " because " if "&" in gap[0] and not wording.JOINT.match(after) else ", "
+    return " because " if "&" in gap[0] and not wording.JOINT.match(gap.string, gap.end()) else ", "
 
 
 def _unboxed(row: str) -> str:

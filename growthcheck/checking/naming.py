@@ -20,14 +20,14 @@ STANDING = NUMERATOR.names | PENALTY.names | LARGEST_K.names | SAMPLE_SIZE.names
 _NOUNS = {name: re.compile(wording.noun_phrase(noun)) for name, noun in wording.NOUNS.items()}
 _MODELS = r"(?:\\mathcal\s*+(?:\{M\}|M)|M|ℳ|\[M(?:_n)?\])(?:_n|ₙ)?"
 _MAXIMUM = re.compile(
-    rf"\\?(?:max|sup)(?:\\limits)?(?:_m|ₘ|_\{{\s*+m\s*+(?:(?:\\in|∈|in|\\leq?|≤|<=)\s*+{_MODELS}\s*+)?\}})?"
+    rf"\\?(?:max|sup)(?:\\limits)?(?:_m|ₘ|_\{{\s*+(?:1\s*+(?:\\leq?|≤|<=)\s*+)?m\s*+(?:(?:\\in|∈|in|\\leq?|≤|<=)\s*+{_MODELS}\s*+)?\}})?"
     r"\s*+(?=(?:2\s*+)?(?:[tbKL](?![A-Za-z])|penalty|remainder))"
 )
 _LARGEST = re.compile(
     r"((?<!\\)K|(?<![a-z\\])[tL])_(?:\{\s*+(?:n\s*+,\s*+)?\\?(?:max|(?:text|mathrm)\{max\})\s*+\}|\\?max)"
 )
 _INDEXED = re.compile(r"(?<![A-Za-z\\])[tb](?:_\{\s*+n\s*+,?\s*+m(?P<comparator>_n|_\{n\})?\s*+\}|ₙ,ₘ)")
-_BOOKS = re.compile(r"\s*+(2\s*+[*·]?\s*+)?([tbT])(_n)?\s*+")
+_BOOKS = re.compile(r"\s*+(2\s*+[*·]?\s*+)?([tbT])(_?n)?\s*+")
 _AT_LEVEL = re.compile(
     r"(?<![A-Za-z\\])(?:(?P<sure>penalty|t_n|t_m)|t)(?P<level>\s*+(?:\\!)?(?:\\left)?)(?=\()"
 )
@@ -94,14 +94,17 @@ def spelled(text: str) -> Spelled:
     >>> spelled(r"the largest penalty \\max_m t_{n,m}(0.05)")
     Spelled(text='penalty', levels=('0.05',), is_uniform=True, at_comparator=False, tolerance=None)
     """
+    text = text.replace("log-numerator", "log numerator")
     is_uniform = bool(_MAXIMUM.search(text) or _LARGEST.search(text))
-    is_uniform = is_uniform or bool(re.search(wording.words("uniform|largest|maximum|worst"), text))
+    is_uniform = is_uniform or bool(re.search(wording.words(wording.LARGEST), text))
     at_comparator = any(found["comparator"] for found in _INDEXED.finditer(text))
     text = _INDEXED.sub(" penalty", _LARGEST.sub(r"\1 ", _MAXIMUM.sub(" ", text)))
     text, levels = _without_levels(text)
     text, tolerance = _with_sample_size(text)
     for name, noun in _NOUNS.items():
         text = noun.sub(name, text)
+    if re.search(r"[\d%]\s++confidence", text):
+        raise InputError(f"'{brief(text.strip())}' is ambiguous: write 'confidence = …', or * for a product")
     return Spelled(_without_apposition(text), levels, is_uniform, at_comparator, tolerance)
 
 

@@ -8,11 +8,11 @@ from growthcheck.certified.ladders import EXACT_BITS, ladder
 from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.checking import naming
 from growthcheck.checking.answers import Refusal
-from growthcheck.checking.clauses import Assertion, Discourse, Said, Side, Start
+from growthcheck.checking.clauses import NO_UPPER_END, Assertion, Discourse, Said, Side, Start
 from growthcheck.checking.lines import lines
 from growthcheck.checking.links import CLAIM, INEQUALITIES, LEFT, RIGHT, Claim, Conditional, Link, any_model
 from growthcheck.checking.naming import LARGEST_K, SAMPLE_SIZE, STANDING
-from growthcheck.checking.relations import Predicate, of_either_sign, predicate
+from growthcheck.checking.relations import Predicate, of_either_sign, predicate, with_some_constant
 from growthcheck.checking.rounding import read_decimal
 from growthcheck.checking.setting import Setting
 from growthcheck.checking.sides import Part, SideReader
@@ -118,6 +118,8 @@ class _Reader:
         elif not said.left.before:
             self._check_subject(left)
         says, quantity = predicate(said, left, right), self._quantity(left)
+        self._check_qualifiers(said)
+        says = with_some_constant(says, said.constant, left) if said.constant else says
         link = Link(
             left=left.resolved,
             relation=says.relation,
@@ -168,12 +170,22 @@ class _Reader:
                 "or name it as the variable with var (--var)"
             )
 
+    def _check_qualifiers(self, said: Said) -> None:
+        if said.constant and said.constant in {*self.scope.lexicon.known, *self.scope.variables}:
+            raise InputError(f"{CLAIM}: {said.constant} has a meaning; after 'for some' use a new letter")
+        if said.is_uniform and self.schedule is None:
+            raise InputError(f"{CLAIM} is about all models, and no schedule is given")
+        for letter in said.uniform_in:
+            meant = self.sides.formula("m_n" if letter == "m" else letter)
+            if meant.value not in self.scope.free:
+                raise InputError(f"{CLAIM}: {letter} is held fixed; to be uniform in it, name it with free")
+
     def _check_condition(self, said: Said, left: Part, right: Part) -> None:
-        """A condition on the variable alone would be judged for large n, and the range that it means be lost."""
+        """A condition on the variable alone would be judged for large n, and its range be lost."""
         name, gap = self.variable.name, left.typed - right.typed
         if said.relation in (*INEQUALITIES, "=", "!=") and gap.names == {name} and not gap.is_free:
             if self.variable.is_whole:
-                raise InputError(f"a range has the form 'for all {name} >= 10', and no upper end")
+                raise InputError(NO_UPPER_END.format(name))
             raise InputError(f"a link is about all small {name}, and takes no range")
 
     def _check_values(self, link: Link, right: Part) -> None:

@@ -8,12 +8,13 @@ from growthcheck.checking.rounding import is_decimal
 from growthcheck.checking.sides import Part
 from growthcheck.checking.wording import PROPERTIES
 from growthcheck.errors import InputError
-from growthcheck.formula.tree import CLASSES, Formula, Tag, call, rebuild
+from growthcheck.formula.tree import CLASSES, Formula, Tag, call, nodes, rebuild, symbol
 from growthcheck.language.sides import ORDERS
 
 # The classes that may follow a sign of order, and then say what is meant.
 _AFTER = {"≍": CLASSES, "≲": {"O", "Theta"}, "≳": {"Omega", "Theta"}, "≪": {"o"}, "≫": {"omega"}}
 _SIGNS = {"<=": "≤", ">=": "≥", "!=": "≠", "->": "→", "lim": "= lim"}
+_SPELLED_OUT = {"without limit": " has no limit", "divergent": " sums to infinity"}
 _NEGATED = {"->": "does not tend to", "~": "is not asymptotic to", "≈": "is not about", "lim": "≠ lim"}
 
 
@@ -26,8 +27,8 @@ class Predicate(NamedTuple):
     is_informal: bool = False
 
     def words(self) -> list[str | Formula]:
-        if self.relation == "without limit":
-            return [" has no limit"]
+        if self.relation in _SPELLED_OUT:
+            return [_SPELLED_OUT[self.relation]]
         if self.relation in PROPERTIES:
             return [f" is {'not ' * self.is_negated}{self.relation}"]
         if self.right.notation.text == "0" and self.relation == "->":
@@ -46,6 +47,8 @@ def predicate(said: Said, left: Part, right: Part) -> Predicate:
         found = _of_limits(found, left)
     if found.relation in (*ORDERS, "in"):
         found = _as_class(found)
+    if found.is_negated and found.relation in _SPELLED_OUT:
+        raise InputError(f"{CLAIM}: this cannot be negated; state the limit or the sum")
     if found.relation in INEQUALITIES:
         _check_inequality(found)
     if found.relation == "=" and found.is_negated and not found.right.typed.is_free:
@@ -77,6 +80,23 @@ def _as_class(found: Predicate) -> Predicate:
     op = ORDERS[sign]
     right = Part(call(op, typed), call(op, shown), Formula(op, (resolved,), Tag(RIGHT, 0)), right.notation)
     return found._replace(relation="=", right=right)
+
+
+def with_some_constant(found: Predicate, constant: str, left: Part) -> Predicate:
+    """f ≤ C·g for some C > 0 says as much as f ≤ Θ(1)·g."""
+    right, C = found.right, symbol(constant)
+    is_factor = right.resolved == C or (right.resolved.op == "mul" and C in right.resolved.args)
+    if not (
+        found.relation in INEQUALITIES
+        and is_factor
+        and [*nodes(left.resolved - right.resolved)].count(C) == 1
+    ):
+        raise InputError(f"{CLAIM}: after 'for some', {constant} must be a factor, as in 'f <= {constant} g'")
+    some = call("Theta", 1)
+    resolved = right.resolved.at(C, Formula(some.op, some.args, Tag(RIGHT, 0)))
+    return found._replace(
+        right=right._replace(typed=right.typed.at(C, some), shown=right.shown.at(C, some), resolved=resolved)
+    )
 
 
 def _check_inequality(found: Predicate) -> None:

@@ -1,8 +1,8 @@
 """The slip behind a bad link: a mistake that, once undone, leaves the link right and sharp.
 
 Each kind of slip proposes changed links, in which the mistake is made on the left as well or is undone on the
-right. A proposal counts only if it is proved, and a true inequality only if its sides are asymptotically equal,
-since almost any change makes some inequality true.
+right. A proposal counts only if it is proved, and a true inequality only if its sides are asymptotically
+equal, since almost any change makes some inequality true.
 """
 
 from collections.abc import Callable, Iterator

@@ -1,13 +1,17 @@
 """A relation between two formulas as something that the engine can decide, O-terms on the right included."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import (
     FAST,
     MINUS_INFINITY,
+    STEPS_PER_QUESTION,
     Expander,
     Prover,
+    Undecided,
+    allowance,
     choices,
     explicit,
     growth,
@@ -80,7 +84,10 @@ class Statement:
         if self.sufficient is not None and found not in NEGATION:
             holds = any(other.verdict(prover) is Verdict.YES for other in self.sufficient)
             return Verdict.YES if holds else Verdict.UNKNOWN
-        return Verdict.INCONCLUSIVE if found is Verdict.UNKNOWN and self._lies_between(prover) else found
+        with suppress(Undecided), allowance(STEPS_PER_QUESTION // 2):
+            if found is Verdict.UNKNOWN and self._lies_between(prover):
+                return Verdict.INCONCLUSIVE
+        return found
 
     def obstacle(self, prover: Prover) -> Sentence | None:
         """What stopped the engine on the two sides, if anything did."""
@@ -112,6 +119,8 @@ class Statement:
                 return prover.decide(predicates.is_big_o, f, ONE)
             case "summable":
                 return _is_summable(prover, f)
+            case "divergent":
+                return _is_divergent(prover, f)
             case "constant":
                 return _is_constant(prover, f)
             case "without limit":
@@ -189,6 +198,17 @@ def _is_summable(prover: Prover, f: Formula) -> Verdict:
     return found if sign is not None or found is Verdict.YES else Verdict.UNKNOWN
 
 
+def _is_divergent(prover: Prover, f: Formula) -> Verdict:
+    sign, found = prover.sign(f), _is_summable(prover, f)
+    return (
+        NEGATION.get(found, found)
+        if sign == 1 or found is Verdict.YES
+        else Verdict.NO
+        if sign
+        else Verdict.UNKNOWN
+    )
+
+
 def _is_finite(limit: Formula | str) -> bool:
     return isinstance(limit, Formula) and limit not in (INFINITY, MINUS_INFINITY)
 
@@ -232,7 +252,7 @@ def statement(
 
 @dataclass(frozen=True)
 class _Solving:
-    """Solves a relation for the O-terms that are a right side's `own`, by steps that are proved reversible."""
+    """Solves a relation for the right side's `own` O-terms, by steps that are proved reversible."""
 
     prover: Prover
     own: frozenset[Formula]
@@ -305,7 +325,7 @@ class _Solving:
         return None
 
     def _in_class(self, subject: Formula, op: str, scale: Formula) -> Statement:
-        """subject = op(scale). If the scale is a class too, as polylog(n) is, two of its members are tried."""
+        """subject = op(scale). Of a scale that is a class too, as polylog(n) is, two members are tried."""
         found = Statement(subject, op.removeprefix("signed_"), explicit(scale), signed="signed" in op)
         if not self._holds_own(scale):
             return found
@@ -329,7 +349,7 @@ class _Solving:
         return all(self.prover.decide(predicates.is_positive, f) is Verdict.YES for f in formulas)
 
     def _undone(self, subject: Formula, right: Formula, part: Formula) -> Formula | None:
-        """The one value of a part of right at which right is the subject, if there is proved to be just one."""
+        """The value of a part at which right is the subject, if there is proved to be just one."""
         others = self._others(right)
         if right.op == "add":
             return subject - add(*others)
@@ -353,7 +373,7 @@ class _Solving:
         return None
 
     def _way(self, right: Formula, part: Formula, relation: str) -> int | None:
-        """1 if right rises with its part and −1 if it falls, at all the values that could meet the relation."""
+        """1 if right rises with its part and −1 if it falls, wherever it could meet the relation."""
         others, needs_large = self._others(right), relation.startswith("<")
         if right.op in ("add", "exp"):
             return 1

@@ -116,7 +116,7 @@ def _of_false_comparison(meaning: Meaning) -> Sentence:
 
 
 def _of_gap(meaning: Meaning) -> Sentence | None:
-    """The growth of both sides if that tells them apart, and else that of their difference, if it is known."""
+    """The growth of both sides if that tells them apart, and else that of their difference."""
     prover, f, g = meaning.prover, meaning.statement.subject, meaning.statement.target
     if prover.is_constant(f - g) and is_quotable(f - g) and (figures := about(f - g)):
         return say("the left side minus the right is about ", figures[1])

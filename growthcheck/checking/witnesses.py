@@ -1,4 +1,4 @@
-"""Particular sequences, among those that the bounds and a left side allow, for which a link holds or fails."""
+"""Particular sequences, allowed by the bounds and by a left side, for which a link holds or fails."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -49,7 +49,7 @@ def witnesses(prover: Prover, link: Link) -> dict[Verdict, Sentence]:
 
 
 def _members(f: Formula) -> list[Formula]:
-    """Some sequences that a bound or a class allows, the most natural first. They need not be valid inputs."""
+    """Some sequences that a bound or a class allows, the most natural first. Some are no valid input."""
     if f.op == "fixed":
         return [HALF, ONE / 20, ONE / 10**6]
     g, *end = f.args
@@ -71,7 +71,7 @@ def _members(f: Formula) -> list[Formula]:
 
 
 def _instances(link: Link) -> Iterator[Link]:
-    """The link with a member in the place of each of them. Those that depart least from the first come first."""
+    """The link with a member for each bound and class, the most natural choices first."""
     inputs = link.schedule.filled.values() if link.schedule else ()
     unknown = {g.value: g for f in (*link.sides, *inputs) for g in nodes(f) if g.op in FREE}
     counts = {tag: len(_members(g)) for tag, g in unknown.items() if tag.source != RIGHT}

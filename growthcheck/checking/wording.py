@@ -5,7 +5,7 @@ another, the longer stands first.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from growthcheck.language.vocabulary import RELATIONS
@@ -30,41 +30,48 @@ class Verb(NamedTuple):
     is_negated: bool = False
 
 
-PROPERTIES = ("summable", "bounded", "constant", "without limit")
+PROPERTIES = ("summable", "divergent", "bounded", "constant", "without limit")
 
 _IS = "(?:is|are|stays|remains)(?: (?:only|just|also|still|exactly|indeed))?"
-_BE = rf"(?:{_IS}(?P<not> not)?|(?P<isnt>isn't|aren't))"
-_DO = "(?P<not>(?:does not|doesn't|do not|don't|fails to|will not|won't) )?(?:does |will |also |still )?"
-_MOVES = "(?:grows?|decays?|scales?|shrinks?|vanish(?:es)?)"
+_MOVES = "(?:grow|decay|scale|shrink|vanish)e?s?"
 _ORDER = "(?:of|on|in) (?:the )?order(?: of)?"
-_PHRASES = {
-    f"{_BE} at most {_ORDER}|{_MOVES} (?:no faster than|at most like)": Verb("≲"),
-    f"{_BE} at least {_ORDER}": Verb("≳"),
-    f"{_BE} {_ORDER}|has (?:the )?order(?: of)?": Verb("≍"),
-    f"{_DO}{_MOVES} like": Verb("≍"),
-    f"{_DO}grows? (?:more slowly|slower) than": Verb("≪"),
-    f"{_DO}grows? faster than": Verb("≫"),
-    f"{_DO}(?:(?:tends?|go(?:es)?|converges?|diverges?|decays?|shrinks?|grows?) to|approach(?:es)?)": Verb(
+_AFTER_IS = {
+    rf"at most {_ORDER}|big[-\\s]o of": Verb("≲"),
+    f"at least {_ORDER}": Verb("≳"),
+    _ORDER: Verb("≍"),
+    r"little[-\\s]o of": Verb("≪"),
+    "at most|no (?:more|larger|greater) than|less than or equal to": Verb("<="),
+    "(?:upper bounded|bounded(?: (?:from )?above)?) by": Verb("<="),
+    "at least|no (?:less|smaller) than|greater than or equal to": Verb(">="),
+    "(?:lower bounded|bounded (?:from )?below) by": Verb(">="),
+    "(?:less|smaller) than|below": Verb("<"),
+    "(?:greater|larger|more) than|above": Verb(">"),
+    "(?:asymptotic|asymptotically (?:equal|equivalent)) to": Verb("~"),
+    "approximately(?: equal to)?|about|roughly": Verb("≈"),
+    "positive": Verb(">", "0"),
+    "vanishing": Verb("->", "0"),
+    "summable": Verb("summable", ""),
+    "bounded": Verb("bounded", ""),
+    "unbounded": Verb("bounded", "", is_negated=True),
+    "constant": Verb("constant", ""),
+    "in": Verb("in"),
+    "equal to": Verb("="),
+}
+_AFTER_DOES = {
+    "grows? (?:no faster than|at most like)": Verb("≲"),
+    f"{_MOVES} like|ha(?:s|ve) (?:the )?order(?: of)?": Verb("≍"),
+    "grows? (?:more slowly|slower) than": Verb("≪"),
+    "grows? faster than": Verb("≫"),
+    "(?:tend|go|converge|diverge|decay|shrink|grow)e?s? to|approach(?:es)?|ha(?:s|ve) (?:the )?limit": Verb(
         "->"
     ),
-    "has (?:the )?limit": Verb("->"),
-    f"{_DO}vanish(?:es)?": Verb("->", "0"),
-    f"{_DO}(?:blows? up|grows? without bound)": Verb("->", "oo"),
+    "vanish(?:es)?": Verb("->", "0"),
+    "blows? up|grows? without bound": Verb("->", "oo"),
     "has no limit": Verb("without limit", ""),
-    f"{_BE} (?:at most|no (?:more|larger|greater) than|less than or equal to)": Verb("<="),
-    f"{_BE} (?:bounded (?:above |from above )?by|upper bounded by)": Verb("<="),
-    f"{_BE} (?:at least|no (?:less|smaller) than|greater than or equal to)": Verb(">="),
-    f"{_BE} (?:bounded (?:from )?below by|lower bounded by)": Verb(">="),
-    f"{_BE} (?:less than|smaller than|below)": Verb("<"),
-    f"{_BE} (?:greater than|larger than|more than|above)|exceeds": Verb(">"),
-    f"{_BE} (?:asymptotic|asymptotically (?:equal|equivalent)) to": Verb("~"),
-    f"{_BE} (?:approximately(?: equal to)?|about|roughly)": Verb("≈"),
-    f"{_BE} positive": Verb(">", "0"),
-    f"{_BE} summable": Verb("summable", ""),
-    f"{_BE} bounded": Verb("bounded", ""),
-    f"{_BE} constant": Verb("constant", ""),
-    f"{_BE} in|in": Verb("in"),
-    f"{_BE}(?: equal to)?|equals": Verb("="),
+    "sums to infinity": Verb("divergent", ""),
+    "exceeds?": Verb(">"),
+    "equals?": Verb("="),
+    "in": Verb("in"),
 }
 _SIGNS = {
     **{sign: Verb(relation) for sign, relation in RELATIONS.items()},
@@ -75,139 +82,166 @@ _SIGNS = {
     r"\not=": Verb("!="),
 }
 _SIGN = rf"(?:{words(_IS)}\s*+)?(?!(?<=O)~\(|(?<=\\)~)(?P<sign>{_signs(' '.join(_SIGNS))})"
-_VERBS = [(re.compile(words(pattern)), verb) for pattern, verb in _PHRASES.items()]
-RELATION = re.compile(
-    "|".join([_SIGN, *(re.sub(r"\?P<\w+>", "?:", pattern.pattern) for pattern, _ in _VERBS)])
+_VERBS = (*_AFTER_IS.values(), *_AFTER_DOES.values())
+
+
+def _any_of(phrases: Iterable[str], first: int) -> str:
+    return "|".join(rf"(?P<verb{place}>{phrase})\b" for place, phrase in enumerate(phrases, first))
+
+
+_WITH_IS = f"(?:{_IS}(?: not)?|isn't|aren't)(?: (?:{_any_of(_AFTER_IS, 0)}))?"
+_WITH_DOES = (
+    "(?:(?:(?:does|do|will)(?: not)?|doesn't|don't|won't|fails to|also|still) )?"
+    f"(?:{_any_of(_AFTER_DOES, len(_AFTER_IS))})"
 )
+RELATION = re.compile(f"{_SIGN}|{words(f'{_WITH_IS}|{_WITH_DOES}')}")
 
 
 def verb(found: re.Match[str]) -> Verb:
     """What a match of RELATION says."""
     if found["sign"]:
         return _SIGNS[found["sign"]]
-    said, meant = next((said, meant) for pattern, meant in _VERBS if (said := pattern.fullmatch(found[0])))
-    return meant._replace(is_negated=any(said.groupdict().values()))
+    meant = _VERBS[int(found.lastgroup.removeprefix("verb"))] if found.lastgroup else Verb("=")
+    return meant._replace(is_negated=meant.is_negated != bool(re.search(r"(?i)\bnot\b|n't|fails", found[0])))
 
 
 LETTER = r"(?:\\?[A-Za-z]+|[α-ωϵ])"
 _AT_LEAST = _signs(" ".join(sign for sign, relation in RELATIONS.items() if relation in (">", ">=")))
+_ARROW = _signs(" ".join(sign for sign, relation in RELATIONS.items() if relation == "->"))
 _ALL = "(?:all|every|each|any)(?: (?:integers?|naturals?|whole numbers?))?"
 _FOR_ALL = rf"(?:{words(f'for {_ALL}')}|∀|\\forall)"
-_ARROW = _signs(r"-> --> → ⟶ \to \rightarrow \longrightarrow")
+_FAR = "(?:(?:large|big|small) enough|(?:sufficiently )?(?:large|small))"
+_FIGURES = r"\s*+[\d^{}]++\s*+"
+
+# Words that add nothing, once it is clear that they speak of the right variable.
 
 LARGE = re.compile(
     words(
-        rf"(?:for|when|if|once)(?: {_ALL})? (?:(?:(?:sufficiently )?(?:large|small)|(?:large|big|small) enough) (?P<a>{LETTER})"
-        rf"|(?P<b>{LETTER})(?: is)? (?:(?:large|big|small) enough|(?:sufficiently )?(?:large|small)))"
-        r"|eventually|in the limit|asymptotically(?! (?:equal|equivalent))|as n grows"
+        f"(?:for|when|if|once)(?: {_ALL})? (?:{_FAR} (?P<a>{LETTER})|(?P<b>{LETTER})(?: is)? {_FAR})"
+        "|eventually|in the limit|asymptotically(?! (?:equal|equivalent))|as n (?:grows|increases|gets large)"
     )
 )
-"""Says what is meant anyway."""
 TENDING = re.compile(
-    rf"{words('as')}\s++(?P<var>{LETTER}\s*+(?:{_ARROW}|{words('(?:tends|goes) to')})\s*+"
+    rf"{words('as|for|when')}\s++(?P<var>{LETTER}\s*+(?:{_ARROW}|{words('(?:tends|goes) to')})\s*+"
     r"(?:\+?\s*+(?:∞|oo\b|inf(?:inity)?\b|\\infty)|0(?![.\d])(?:\+|⁺|\^\+|\^\{\+\})?))"
-)
-"""Names the variable, which has to be the right one."""
-
-_METHODS = (
-    "stirling|hoeffding|sauer(?:-shelah)?|taylor|jensen|bernoulli|l'h[oô]s?pital|am-gm|cauchy-schwarz|squeeze"
-    "|union bound|definition|assumption|theorem|lemma|above|monotonicity|log rules"
 )
 REASON = re.compile(
     words(
-        rf"(?:by|using|from) (?:the )?(?:{_METHODS})(?:'s)?(?: (?:formula|approximation|inequality|lemma|rule|theorem|bound))?"
+        "(?:by|using|from) (?:the )?"
+        "(?:stirling|hoeffding|sauer(?:-shelah)?|taylor|jensen|bernoulli|l'h[oô]s?pital|am-gm|cauchy-schwarz"
+        "|squeeze|union bound|definition|assumption|theorem|lemma|above|monotonicity|log rules)"
+        "(?:'s)?(?: (?:formula|approximation|inequality|lemma|rule|theorem|bound))?"
     )
 )
-"""A named method. It adds nothing that could be checked, and hides nothing that should be."""
+
+# Qualifiers, which change the meaning of the links in their clause.
 
 AT_BOUNDS = re.compile(
     words(
-        "at the bounds?|with (?:every bound|(?:all|the) bounds) attained|if (?:every bound is|the bounds are) attained"
+        "at the bounds?|with (?:every bound|(?:all|the) bounds) attained"
+        "|if (?:every bound is|the bounds are) attained"
     )
 )
 OVER_MODELS = re.compile(
     words(
-        r"uniformly(?: (?:over|in) (?:(?:the|all|all the) models|models|m))?(?! in)|for (?:all|every|each) (?:models?|m)"
+        "uniformly(?: (?:over|in) (?:(?:all )?(?:the )?models|m(?!,| and)))?(?! in)"
+        "|for (?:all|every|each) (?:models?|m)"
     )
 )
 IN_FREE_LETTERS = re.compile(
-    words(rf"uniformly in {LETTER}(?:(?:, {LETTER})* and {LETTER}(?=\s*+(?:$|[,;])))?")
+    words(rf"uniformly in (?P<letters>{LETTER}(?:(?:, {LETTER})* and {LETTER}(?=\s*+(?:$|[,;])))?)")
 )
+SOME_CONSTANT = re.compile(
+    words("for (?:some|a)(?: (?:positive|absolute|universal|large))?(?: constant)? (?P<constant>[a-z])")
+    + r"(?:\s*+>\s*+0(?![\d.]))?"
+)
+SAMPLE_SIZE = re.compile(r"(?<![A-Za-z\\])n(?:0(?![\d.])|₀|_0(?!\d)|_\{0\})|" + words("(?:the )?sample size"))
 TOLERANCE = re.compile(
-    rf"{words('for|when|at|with')}\s++(?:(?:eps(?:ilon)?|[εϵ]|\\(?:var)?epsilon)\s*+=|(?:2\s*+t|remainder)\s*+(?:<=|≤|\\leq?\b))"
-    r"(?P<value>.+)"
+    words("for|when|at|with")
+    + r"\s++(?:(?:eps(?:ilon)?|[εϵ]|\\(?:var)?epsilon)\s*+=|(?:2\s*+t|remainder)\s*+(?:<=|≤|\\leq?\b))"
+    + "(?P<value>.+)"
 )
-"""The eps of a sample size n0."""
+UPPER_END = re.compile(rf"{_AT_LEAST}{_FIGURES}(?:,|and)\s*+n\s*+(?:<|≤|\\le)")
 
-_ADJECTIVES = (
-    "(?:(?:uniform|largest|maximum|common|union[- ]bound|stated|worst|oracle|complexity|log(?:arithmic)?) )*"
-)
-_ARTICLE = "(?:(?:the|this|its|our) )?"
+# The names of things.
+
 NOUNS = {
     "numerator": "numerator",
     "ratio": "ratio",
     "penalty": "penalty(?: term)?",
     "remainder": "remainder(?: term)?",
-    "delta": "failure probabilit(?:y|ies)",
+    "delta": "failure probabilit(?:y|ies)|(?-i:Delta)",
     "confidence": "confidence(?: level)?|probability(?: lower bound)?",
     "M": "number of models(?: M(?:_n)?)?",
     "K": "number of predictors(?: K)?",
 }
+LARGEST = "uniform|largest|maximum|worst"
+_ADJECTIVE = rf"{LARGEST}|common|union[-\s]bound|stated|oracle|complexity|log(?:arithmic)?"
+PRONOUN = re.compile(rf"\s*+{words('it|this')}\s*+")
 
 
 def noun_phrase(noun: str) -> str:
-    return words(f"{_ARTICLE}{_ADJECTIVES}(?:{noun})".replace("[- ]", r"[-\s]"))
+    return words(f"(?:(?:the|this|its|our) )?(?:(?:{_ADJECTIVE}) )*(?:{noun})")
 
 
-def _interval(found: re.Match[str]) -> str:
-    letter, opening, low, high, closing = found.groups()
-    return f"{low} {'<' if opening == '(' else '<='} {letter} {'<' if closing == ')' else '<='} {high}"
+# What is put in other words before a line is taken apart.
+
+_IN_INTERVAL = (
+    rf"((?:^|,|\\iff|{words('when|iff?|for|all|and')})\s*+)({LETTER})\s*+(?:∈|\\in\b|{words('in')})\s*+"
+    r"([(\[])([^(),\[\]]++),([^(),\[\]]++)([)\]])"
+)
 
 
-# Each is put in other words before a line is taken apart.
-PARAPHRASES: dict[re.Pattern[str], str | Callable[[re.Match[str]], str]] = {
-    re.compile(
-        rf"({LETTER})\s*+(?:∈|\\in\b|{words('in')})\s*+([(\[])([^(),\[\]]++),([^(),\[\]]++)([)\]])"
-    ): _interval,
-    re.compile(words("(?:tends|goes|converges) to (?:about|approximately|roughly)")): "≈",
-    re.compile(
-        words("(?:the (?:theorem's )?event has|with) (?:probability|confidence)(?= at least)")
-    ): "confidence is",
-    re.compile(words("each model has") + r"(?=\s++K)"): "",
-    re.compile(rf"({words(_MOVES)})\s++{words('as')}"): r"\1 like",
-    re.compile(r"(?<=[\d)}])\s++" + words("predictors|models")): "",
-    re.compile(rf"^(.+)\s{words('has a logarithm')}"): r"log(\1)",
-    re.compile(rf"{words('from')}\s++({LETTER})\s*+=([^=,]+){words('on(?:wards?)?')}"): r"for \1 >= \2",
+def _as_chain(interval: re.Match[str]) -> str:
+    before, letter, opening, low, high, closing = interval.groups()
+    return (
+        f"{before} {low} {'<' if opening == '(' else '<='} {letter} {'<' if closing == ')' else '<='} {high}"
+    )
+
+
+_PLAINER: dict[str, str | Callable[[re.Match[str]], str]] = {
+    _IN_INTERVAL: _as_chain,
+    words("(?:tends|goes|converges) to (?:about|approximately|roughly)"): "≈",
+    words("(?:the (?:theorem's )?event has|with) (?:probability|confidence)(?= at least)"): ", confidence is",
+    rf"{words('the order of')}([^,]{{1,200}}?)\s{words('is')}(?!\s++not)": r"\1 is of order",
+    r"(?<=[\s=])(?i:big|little)[-\s](?=[Oo]\()": "",
+    rf",(?=\s*+n\s*+{_AT_LEAST}{_FIGURES}$)": ", for ",
+    words("the bound is useful"): "remainder <= 1",
+    words("then") + r"(?=\s++stays)": "",
+    words("for finite models and losses in") + r"\s++\[0, 1\]": "",
+    words("each model has") + r"(?=\s++K)": "",
+    rf"({words(_MOVES)})\s++{words('as')}": r"\1 like",
+    r"(?<=[\d)}])\s++" + words("predictors|models"): "",
+    rf"^(.{{1,200}})\s{words('has a logarithm')}": r"log(\1)",
+    rf"{words('from')}\s++({LETTER})\s*+=([^=,]{{1,200}}){words('on(?:wards?)?')}": r"for \1 >= \2",
 }
+PARAPHRASES = {re.compile(phrase): plainer for phrase, plainer in _PLAINER.items()}
+
+# What parts two clauses. After a `range`, the next clause is the start of that range.
 
 _CONSEQUENCE = (
-    "so that|so|hence|thus|therefore|consequently|accordingly|but|while|whereas|moreover|also(?=,| we)|now|finally"
-    "|first|next|here|indeed|clearly|in fact|in particular|that is|i\\.e\\.?|suppose(?: that)?|let|choose|take"
-    "|(?:note|recall|observe|it follows)(?: that)?|we (?:have|get|obtain|find|see|know|conclude)(?: that)?"
-    "|(?:(?:this|which) )?(?:gives|yields|implies|shows|means)(?: that)?|giving|proof|solution|answer|qed"
-    "|^\\s*+(?:yes|no)(?=\\s*+[,:])"
+    r"so that|so|hence|thus|therefore|consequently|accordingly|but|while|whereas|moreover|also(?=,| we)|now"
+    r"|finally|first|next|here|indeed|clearly|in fact|in particular|that is|i\.e\.?|suppose(?: that)?|let"
+    r"|choose|take|(?:note|recall|observe|it follows)(?: that)?|giving|plugging in|substituting|simplifying"
+    r"|we (?:have|get|obtain|find|see|know|conclude)(?: that)?|proof|solution|answer|qed"
+    r"|(?:(?:this|which) )?(?:gives|yields|implies|shows|means)(?: that)?"
+    r"|^\s*+(?:yes|no|q\d{1,2})(?=\s*+[,:])"
 )
-_IMPLIES = _signs(r"=> ==> ⇒ ⟹ ∴ \Rightarrow \Longrightarrow \implies \therefore : \square □ ∎")
+_LEAD_IN = rf"{noun_phrase('|'.join(NOUNS.values()))}\s++{words('satisfies|obeys')}"
+_IMPLIES = _signs(r"=> ==> ⇒ ⟹ ∴ \Rightarrow \Longrightarrow \implies \therefore : \square □ ∎ ✓")
 _EQUIVALENT = _signs(r"<=> <==> ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow")
-JOINT = re.compile(
-    "|".join(
-        (
-            rf"(?P<range>(?:{_FOR_ALL}|{words('for|when(?:ever)?|if|once')})\s*+(?P<letter>{LETTER})\s*+(?P<from>{_AT_LEAST}))",
-            rf"(?P<everywhere>{_FOR_ALL}\s*+(?P<each>{LETTER})(?!\w)"
-            r"(?:\s*+(?:∈|\\in\b|in\b)\s*+(?:ℕ|N\b|\\N\b|\\mathbb\s*+(?:\{N\}|N)))?+(?=\s*+(?:$|[,:]|[A-Za-z]{2})))",
-            rf"(?P<iff>{words('iff|if and only if|(?:exactly|precisely) (?:when|if|for)')}|{_EQUIVALENT})",
-            rf"(?P<when>{words('when(?:ever)?|if|for(?: all| every| any)?|provided(?: that)?|as long as')})",
-            rf"(?P<because>{words('because|since|where|as')})",
-            rf"(?P<so>{words(_CONSEQUENCE)}|{noun_phrase('|'.join(NOUNS.values()))}\s++{words('satisfies|obeys')}"
-            rf"|(?<![\\<>=]){_IMPLIES}(?!=))",
-            rf"(?P<then>{words('then')})",
-            rf"(?P<which>{words('which')})",
-            rf"(?P<and>{words('and')})",
-            r"(?P<comma>(?<!\\),(?!(?<=\d,)\d))",
-        )
-    )
-)
-"""What parts two clauses. After a `range`, the next clause is the start of that range."""
-
-PRONOUN = re.compile(rf"\s*+{words('it|this')}\s*+")
-SAMPLE_SIZE = re.compile(r"(?<![A-Za-z\\])n(?:0(?![\d.])|₀|_0(?!\d)|_\{0\})|" + words("(?:the )?sample size"))
+_NATURAL = r"\s*+(?:∈|\\in\b|in\b)\s*+(?:ℕ|N\b|\\N\b|\\mathbb\s*+(?:\{N\}|N))"
+_FOR = rf"(?:{_FOR_ALL}|{words('for|when(?:ever)?|if|once')})"
+_JOINTS = {
+    "range": rf"{_FOR}\s*+(?P<letter>{LETTER})\s*+(?P<from>{_AT_LEAST})",
+    "everywhere": rf"{_FOR_ALL}\s*+(?P<each>{LETTER})(?!\w)(?:{_NATURAL})?+(?=\s*+(?:$|[,:]|[A-Za-z]{{2}}))",
+    "iff": f"{words('iff|if and only if|(?:exactly|precisely) (?:when|if|for)')}|{_EQUIVALENT}",
+    "when": words("when(?:ever)?|if|for(?: all| every| any)?|provided(?: that)?|as long as"),
+    "because": words("because|since|where|as"),
+    "so": rf"{words(_CONSEQUENCE)}|{_LEAD_IN}|(?<![\\<>=]){_IMPLIES}(?!=)",
+    "then": words("then"),
+    "which": words("which"),
+    "and": words("and"),
+    "comma": r"(?<!\\),(?!(?<=\d,)\d)",
+}
+JOINT = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _JOINTS.items()))

@@ -169,9 +169,10 @@ def verify(
 ) -> None:
     """Check claims and derivations link by link, or files of exercises.
 
-    A link is two formulas and a relation, as in 'f <= g for all n >= 3', 'f = O(g)', 'f ~ g' or 'f -> 0'. With
-    a schedule it may name M, K, delta, the numerator L, the penalty t, the remainder and the confidence. The
-    text comes from --claim, from a FILE.txt, .tex or .md, or from standard input. A FILE.toml holds exercises.
+    A link is two formulas and a relation, as in 'f <= g for all n >= 3', 'f = O(g)', 'f ~ g' or 'f -> 0'.
+    With a schedule it may name M, K, delta, the numerator L, the penalty t, the remainder and the confidence.
+    The text comes from --claim, from a FILE.txt, .tex or .md, or from standard input. A FILE.toml holds
+    exercises.
 
     \b
     Examples:

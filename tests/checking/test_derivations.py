@@ -37,6 +37,7 @@ def statements(check):
         "Since n is less than n^2, we get n^2 = o(n^3).",
         "n < n^2, which is o(n^3) as n → ∞",
         "n < n^2 => n^2 ≪ n^3",
+        "n < n^2 for large n n^2 is eventually little-o of n^3",
         "1. n < n^2\r\n2. n^2 ∈ o(n^3)",
         "- n < n^2\n- n^2 grows more slowly than n^3",
         r"$n < n^2$ $n^2 = o(n^3)$",
@@ -69,7 +70,11 @@ def test_what_a_link_goes_on_from(text, last):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("n <= n^2 for some n", "states nothing"),
+        ("n <= n^2 for some n", "has a meaning"),
+        ("n <= C + sin(C) n for some C", "must be a factor"),
+        ("n <= C log(n) n for some C, for all n", "one inequality"),
+        ("a n = O(n) uniformly in a", "held fixed"),
+        ("2n in (0, 1)", "comma"),
         ("n <= 9 for all n <= 9", "no upper end"),
         ("n^2 > 0 for all n >= 0", "a range starts at"),
         ("1/n -> 0 as n -> 0", "the variable is n -> oo"),
@@ -125,6 +130,12 @@ def test_an_unreadable_line_is_one_link_and_hides_nothing():
         (r"\sum_n 1/n^2 < \infty", "right"),
         ("lim (1 + 1/n)^n = lim e", "right"),
         ("n^2 is not O(n)", "right"),
+        ("9n + 1 <= C n for some constant C > 0", "right"),
+        ("n log n <= C n for some C", "wrong"),
+        ("O(n^a) = O(n) iff a <= 1", "right"),
+        (r"\sum_n 1/n = \infty", "right"),
+        (r"\sum_n -1/n = \infty", "wrong"),
+        ("n^2 > 2n, n >= 2", "wrong"),
         ("log(ceil(exp(sqrt(n)))) = sqrt(n)", "wrong"),
         ("log(ceil(exp(log(n)))) = log(n)", "right"),
         ("1/8 ≈ 0.13", "right"),
@@ -193,6 +204,8 @@ def test_a_range_is_that_of_its_whole_chain():
         (BOUNDED, "t <= sqrt((7 log n + O(1))/(2n))", "inconclusive"),
         (BOUNDED, "L >= 9 log n + O(1)", "wrong"),
         (BOUNDED, "L = Theta(log n), and ~ 8 log n at the bounds", "right right"),
+        (BOUNDED, "2 exp(-2 n t^2) = delta/(M K)", "right"),
+        (BOUNDED, "t <= 1 with probability at least 0.9", "right right"),
         (GROWING, "log K = n log 3 for all n", "right"),
         (GROWING, "K_{n,m} = 3^m for all n", "right"),
         (GROWING, "m <= n/2", "inconclusive"),
@@ -280,6 +293,7 @@ def test_what_a_report_prints_is_a_true_claim(schedule):
 
 def test_unreadable_text_stays_text():
     found = gc.check("n -> oo\n\\input{x} <b>*y*</b>")
+    assert "$2.5 n$" in gc.check("n < 2.5 n").to_latex()
     assert r"\input" not in found.to_latex()
     assert "<b>" not in found.to_markdown().replace(r"\<", "")
 

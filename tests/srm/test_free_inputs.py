@@ -5,7 +5,6 @@ import re
 import pytest
 
 import growthcheck as gc
-
 from growthcheck.checking.equations import read_equation
 from growthcheck.formula.notation import python
 from growthcheck.formula.tree import FREE_COMPARATOR, symbol

@@ -3,7 +3,6 @@ import re
 
 import pytest
 
-
 from growthcheck.checking.rounding import exactly
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import FREE, INFINITY, ONE, ZERO, N, nodes

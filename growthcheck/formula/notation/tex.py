@@ -50,6 +50,8 @@ class Latex(Textbook):
         return rf"\sum_{{{self.name(f.value)}={first[0]}}}^{{{last[0]}}} {self.fit(term, QUOTIENT)}", QUOTIENT
 
     def name(self, name: str) -> str:
+        if name.replace(".", "", 1).isdecimal():  # A decimal that is shown as it was typed.
+            return name
         letter, subscript, primes, arguments = name_parts(name)
         lowered = self.subscript(subscript.strip("{}")) if subscript else ""
         return _words(letter) + lowered + "'" * primes + _words(arguments)
