@@ -19,8 +19,10 @@ from growthcheck.formula import shape
 from growthcheck.formula.calculus import NotSmooth, derivative, logarithmic_derivative
 from growthcheck.formula.functions import FUNCTIONS, definition
 from growthcheck.formula.tree import (
+    BINDERS,
     MINUS_ONE,
     Formula,
+    is_finite_sum,
     mul,
     nodes,
     number,
@@ -67,6 +69,8 @@ class _Moving(Order):
             base, k = f.args
             least, most = self.signs(base)
             return least == most != 0 or (not self.moves(k) and self.signs(k)[0] > 0)
+        if f.op in BINDERS and not is_finite_sum(f):
+            self.box(f)
         domain = FUNCTIONS[f.op].domain if f.op in FUNCTIONS else None
         return domain is None or self.signs(domain(*f.args))[0] > 0
 
@@ -95,7 +99,7 @@ def _by_slope(box: Evaluator, f: Formula, x: Formula) -> shape.Sign:
 
 def _smoothed(box: Evaluator, f: Formula, name: str) -> Formula:
     """f without the kinks and steps that lie outside the box."""
-    if name not in f.names or f.op == "sum":
+    if name not in f.names or f.op in BINDERS:
         return f
     if inner := definition(f):
         return _smoothed(box, inner, name)

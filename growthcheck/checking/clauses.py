@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from growthcheck.checking import wording
-from growthcheck.checking.lines import outline, parts_clauses
+from growthcheck.checking.lines import closing, outline, parts_clauses
 from growthcheck.checking.links import INEQUALITIES
 from growthcheck.errors import InputError
 from growthcheck.formula.variables import Variable
@@ -16,6 +16,7 @@ from growthcheck.language.pieces import brief
 from growthcheck.language.subscripts import parts
 
 NO_UPPER_END = "a range has the form 'for all {} >= 10', and no upper end"
+_LOGICAL = ("when", "iff", "or")
 _FORMS = "write two formulas and a relation, as in 'f <= g', 'f = O(g)', 'f ~ g' or 'f -> 0'"
 _SERIES = re.compile(
     r"\s*+(?:\\sum|∑|Σ|sum)(?:_n|_\{\s*+n\s*+(?:(?:=|≥|>=|\\geq?)\s*+[12]\s*+)?\}(?:\^(?:\\infty|∞|\{\\infty\}))?)?\s"
@@ -57,11 +58,15 @@ class Said:
     uniform_in: tuple[str, ...] = ()
 
 
+Alternatives = tuple[tuple[Said, ...], ...]
+"""A condition, which is met when all the links of some alternative hold."""
+
+
 class Assertion(NamedTuple):
-    """One link; or that some links hold when all the conditions do, and if `is_exact`, only then."""
+    """One link; or that some links hold when a condition is met, and if `is_exact`, only then."""
 
     links: tuple[Said, ...]
-    conditions: tuple[Said, ...] = ()
+    alternatives: Alternatives = ()
     is_exact: bool = False
 
 
@@ -116,9 +121,7 @@ class Discourse:
         clauses: list[Clause] = []
         pending, ahead = "line", ""
         for kind, text, start in self._stretches(line):
-            # Of several joints in a row the most telling counts, as in ", and so".
-            is_weak = kind in ("comma", "and") and pending not in ("comma", "none")
-            pending = pending if is_weak or (pending, kind) == ("then", "so") else kind
+            pending = _joined(pending, kind)
             if start and clauses and clauses[-1].text and pending in ("none", "comma"):
                 clauses[-1], pending = clauses[-1]._replace(start=start), "none"
             elif start:
@@ -131,7 +134,7 @@ class Discourse:
             elif text.strip():
                 clauses.append(Clause(pending, f"{text} {ahead}" if ahead else text))
                 pending, ahead = "none", ""
-        if ahead or pending in ("when", "iff") or (clauses and not clauses[-1].text):
+        if ahead or pending in _LOGICAL or (clauses and not clauses[-1].text):
             raise InputError(f"'{brief(line.strip())}' breaks off before its statement is complete")
         return clauses
 
@@ -157,31 +160,33 @@ class Discourse:
 
     def _assertions(self, clauses: list[Clause]) -> Iterator[Assertion]:
         """A range or a condition that opens a clause lasts to the end of the line, or to a `because`."""
-        given: tuple[Said, ...] = ()
+        given: Alternatives = ()
         while clauses:
             clause = clauses[0]
             if clause.joint == "because":
                 given, self._opening = (), None
-            if not clause.text:
+            if not clause.text and clause.joint != "or":
                 self._opening, clauses = clause.start, clauses[1:]
             elif clause.joint == "when":
                 given, clauses = self._conditions(clauses, opening=True)
                 if not clauses:
                     raise InputError(f"nothing is said to follow from '{brief(clause.text.strip())}'")
-            elif clauses[1:] and clauses[1].joint in ("when", "iff") and not _opens(clauses):
+            elif clause.joint != "or" and _has_condition(clauses):
                 links, is_exact = self._chain(clause), clauses[1].joint == "iff"
-                if given and is_exact:
-                    raise InputError("an equivalence cannot stand under a condition; give that with assume")
+                if given:
+                    raise InputError("one condition cannot stand under another; give the first with assume")
                 conditions, clauses = self._conditions(clauses[1:], opening=False)
-                yield Assertion(links, given + conditions, is_exact)
+                yield Assertion(links, conditions, is_exact)
+            elif clause.joint == "or":
+                raise InputError("'or' can join conditions only; claim one statement at a time")
             elif clause.joint == "iff":
                 raise InputError(f"it is not said what is equivalent to '{brief(clause.text.strip())}'")
             else:
                 links, clauses = self._chain(clause), clauses[1:]
                 yield from [Assertion(links, given)] if given else (Assertion((link,)) for link in links)
 
-    def _conditions(self, clauses: list[Clause], *, opening: bool) -> tuple[tuple[Said, ...], list[Clause]]:
-        """The links of a condition, and the clauses after it."""
+    def _conditions(self, clauses: list[Clause], *, opening: bool) -> tuple[Alternatives, list[Clause]]:
+        """The condition that the clauses start with, and those after it."""
         count = 1
         while count < len(clauses) and _adds_condition(clauses, count, opening=opening):
             count += 1
@@ -189,7 +194,23 @@ class Discourse:
             raise InputError("write the range before the condition, as in 'f <= g for all n >= 2 when a < 1'")
         apart = Discourse(self.variable)
         apart._subject = self._subject
-        return tuple(link for clause in clauses[:count] for link in apart._chain(clause)), clauses[count:]
+        alternatives: list[tuple[Said, ...]] = [()]
+        for clause in clauses[:count]:
+            alternatives += [()] * (clause.joint == "or")
+            alternatives[-1] += tuple(
+                link for each in self._unbracketed(clause) for link in apart._chain(each)
+            )
+        return tuple(alternatives), clauses[count:]
+
+    def _unbracketed(self, clause: Clause) -> list[Clause]:
+        """The comparisons in (a < 1 and b < 1)."""
+        text = clause.text.strip()
+        if not (text.startswith("(") and closing(text, 0) == len(text) - 1):
+            return [clause]
+        inside = self._clauses(text[1:-1])
+        return (
+            inside if inside and all(c.joint in ("line", "and") and not c.start for c in inside) else [clause]
+        )
 
     def _chain(self, clause: Clause) -> tuple[Said, ...]:
         text, qualifiers = _qualified(clause.text)
@@ -219,6 +240,15 @@ class Discourse:
         if side is None:
             raise InputError("the left side is missing, and there is no readable line to go on from")
         return side
+
+
+def _joined(first: str, second: str) -> str:
+    """Of two joints in a row the more telling counts, as in ", and so" and "if we have"."""
+    if first in _LOGICAL and second not in ("comma", "so"):
+        raise InputError("the words that join these clauses are not understood")
+    if second in ("comma", "and"):
+        return second if first in ("comma", "none") else first
+    return first if second == "so" and first in (*_LOGICAL, "then", "because") else second
 
 
 def _left_out(filler: re.Match[str]) -> str:
@@ -278,9 +308,10 @@ def _has_no_subject(text: str) -> bool:
     return bool(wording.RELATION.match(text.lstrip()))
 
 
-def _opens(clauses: list[Clause]) -> bool:
-    """Whether the condition after the first clause belongs to what follows it."""
-    return any(clause.joint == "then" for clause in clauses[2:3])
+def _has_condition(clauses: list[Clause]) -> bool:
+    """Whether a condition follows the first clause, and does not belong to what comes after it."""
+    joints = [clause.joint for clause in clauses[1:3]]
+    return joints[:1] in (["when"], ["iff"]) and joints[1:] != ["then"]
 
 
 def _is_comparison(clause: Clause) -> bool:
@@ -295,8 +326,8 @@ def _is_comparison(clause: Clause) -> bool:
 def _adds_condition(clauses: list[Clause], place: int, *, opening: bool) -> bool:
     """Whether a clause is one more condition, and does not start the next statement."""
     clause = clauses[place]
-    if opening:
-        return clause.joint == "and"
+    if opening or clause.joint == "or":
+        return clause.joint in ("and", "or")
     has_own = any(following.joint in ("when", "iff") for following in clauses[place + 1 : place + 2])
     is_alike = _is_comparison(clause) == _is_comparison(clauses[0])
     return clause.joint in ("and", "comma") and is_alike and not has_own and not _has_no_subject(clause.text)

@@ -23,10 +23,11 @@ class _Truths(Answer):
 
 
 def judge(said: Conditional) -> Check:
-    claims, conditions = ([Judge(link) for link in links] for links in (said.links, said.conditions))
+    claims, *alternatives = ([Judge(link) for link in links] for links in (said.links, *said.alternatives))
 
     def in_region(prover: Prover) -> _Truths:
-        return _Truths(condition=_all_hold(prover, conditions), claim=_all_hold(prover, claims))
+        ways = [_all_hold(prover, each) for each in alternatives]
+        return _Truths(condition=_joint(ways, Verdict.YES, Verdict.NO), claim=_all_hold(prover, claims))
 
     def summarised(found: _Truths, where: Where[_Truths]) -> _Truths:
         return replace(found, check=_concluded(said, found.cases, where))
@@ -38,11 +39,15 @@ def judge(said: Conditional) -> Check:
 
 
 def _all_hold(prover: Prover, judges: list[Judge]) -> Verdict:
-    verdicts = [_verdict(prover, judge) for judge in judges]
-    doubts = [verdict for verdict in verdicts if verdict is not Verdict.YES]
-    if Verdict.NO in doubts:
-        return Verdict.NO
-    return Verdict.UNKNOWN if doubts[1:] else doubts[0] if doubts else Verdict.YES
+    return _joint([_verdict(prover, judge) for judge in judges], Verdict.NO, Verdict.YES)
+
+
+def _joint(verdicts: list[Verdict], decisive: Verdict, idle: Verdict) -> Verdict:
+    """Of `and` or of `or`. Two inconclusive parts may together be anything."""
+    others = [verdict for verdict in verdicts if verdict is not idle]
+    if decisive in others:
+        return decisive
+    return Verdict.UNKNOWN if others[1:] else others[0] if others else idle
 
 
 def _verdict(prover: Prover, judge: Judge) -> Verdict:

@@ -23,6 +23,7 @@ from growthcheck.certified.work import Unable, Undefined
 from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.checking.laws import expanded
 from growthcheck.formula.tree import (
+    BINDERS,
     HALF,
     INFINITY,
     ONE,
@@ -33,7 +34,7 @@ from growthcheck.formula.tree import (
     log,
     nodes,
     number,
-    transform,
+    rebuild,
 )
 
 Choices = dict[Formula, Formula]
@@ -129,7 +130,7 @@ class Either:
 
 def _exact_parts(f: Formula) -> list[Formula]:
     if f.is_free:
-        return [part for arg in f.args for part in _exact_parts(arg)] if f.op != "sum" else []
+        return [part for arg in f.args for part in _exact_parts(arg)] if f.op not in BINDERS else []
     return [] if f == INFINITY else [f]
 
 
@@ -152,7 +153,7 @@ def _require_values(box: Box, sides: Sides) -> None:
     """Raises Unable unless the sides have values for any counts within their standard bounds."""
     for side in sides.formulas:
         try:
-            box(transform(side, partial(_count_between, box, way=0)))
+            box(_relaxed(side, partial(_count_between, box, way=0)))
         except Undefined:
             raise Unable from None
 
@@ -167,7 +168,7 @@ def _by_algebra(place: Place, left: Formula, right: Formula) -> Iterator[Signs]:
         gaps += [right**2 - left**2] if all(Order(box).is_at_most(ZERO, f) for f in (left, right)) else []
     for gap in gaps:
         yield _signs(box, gap)
-    if any(_exceeds_rounding(box, gaps[0], f) for f in nodes(gaps[0]) if f.op in ("floor", "ceil")):
+    if any(_exceeds_rounding(box, gaps[0], f) for f in _unbound(gaps[0]) if f.op in ("floor", "ceil")):
         yield frozenset({1})
     for gap in gaps:
         for relaxed in _relaxations(box, _by_laws(box, gap) or gap):
@@ -213,15 +214,27 @@ def _evaluated(box: Box, f: Formula) -> Formula:
     return Formula(f.op, tuple(_evaluated(box, arg) for arg in f.args), f.value) if f.op in _ALGEBRAIC else f
 
 
+def _unbound(f: Formula) -> Iterator[Formula]:
+    """The nodes outside all sums, products and integrals. A box knows nothing of their indices."""
+    yield f
+    for arg in () if f.op in BINDERS else f.args:
+        yield from _unbound(arg)
+
+
+def _relaxed(f: Formula, rule: Callable[[Formula], Formula]) -> Formula:
+    """f with the rule applied to each of those nodes, leaves first."""
+    return f if f.op in BINDERS else rule(rebuild(f, tuple(_relaxed(arg, rule) for arg in f.args)))
+
+
 def _relaxations(box: Box, gap: Formula) -> Iterator[Formula]:
     """The gap with each floor, binomial and factorial as any number between two standard bounds.
 
     The counts go first, since their bounds hold for whole arguments only. What a bound stands for is its tag.
     """
-    counts = [f for f in nodes(gap) if f.op in ("binomial", "factorial")]
-    ways = (transform(gap, partial(_count_between, box, way=way)) for way in range(3 if counts else 0))
+    counts = [f for f in _unbound(gap) if f.op in ("binomial", "factorial")]
+    ways = (_relaxed(gap, partial(_count_between, box, way=way)) for way in range(3 if counts else 0))
     for relaxed in dict.fromkeys(ways) or [gap]:
-        yield from (f for f in dict.fromkeys((relaxed, transform(relaxed, _unrounded))) if f != gap)
+        yield from (f for f in dict.fromkeys((relaxed, _relaxed(relaxed, _unrounded))) if f != gap)
 
 
 def _count_between(box: Box, f: Formula, way: int) -> Formula:

@@ -18,6 +18,7 @@ from flint import fmpq_poly
 
 from growthcheck.formula.shape import is_integer
 from growthcheck.formula.tree import (
+    BINDERS,
     FOLDED_BITS,
     FREE,
     ONE,
@@ -164,7 +165,9 @@ class _Laws:
                 return self.of(f.args[0])
             case "sum":
                 return self._power_sum(f) or _atom(f)
-        return _atom(f if f.op in FREE else rebuild(f, tuple(_written(self.of(arg)) for arg in f.args)))
+        return _atom(
+            f if f.op in FREE | BINDERS else rebuild(f, tuple(_written(self.of(arg)) for arg in f.args))
+        )
 
     def is_zero(self, p: Polynomial) -> bool:
         """With the sums in its denominators cleared, which are not zero where p has a value."""

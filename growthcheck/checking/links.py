@@ -94,10 +94,10 @@ class Link:
 
 @dataclass(frozen=True, kw_only=True)
 class Conditional:
-    """The `links` hold when all the `conditions` do, and if it `is_exact`, only then."""
+    """The `links` hold when all those of some alternative do, and if it `is_exact`, only then."""
 
     links: tuple[Link, ...]
-    conditions: tuple[Link, ...]
+    alternatives: tuple[tuple[Link, ...], ...]
     is_exact: bool
     domain: Domain
     reading: Sentence

@@ -117,6 +117,8 @@ class InNumbers:
 
     def failure(self, start: int, known: int | None) -> Failure | None:
         """The first failure from a start on, or else some failure. One may be `known` already."""
+        if isinstance(self.gauge, Gap) and self.gauge.is_allowed is _never:
+            return None
         claim = self._claim()
         with suppress(*LIMITS):
             known = _first_failure(claim, start, known)

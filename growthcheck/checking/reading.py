@@ -57,7 +57,11 @@ def _taken_apart(discourse: Discourse, line: str) -> list[Assertion] | Refusal:
 
 
 def _count(found: list[Assertion] | Refusal) -> int:
-    return 1 if isinstance(found, Refusal) else sum(len(each.links + each.conditions) for each in found)
+    return (
+        1
+        if isinstance(found, Refusal)
+        else sum(len(links) for each in found for links in (each.links, *each.alternatives))
+    )
 
 
 def _read_line(setting: Setting, line: str, found: list[Assertion] | Refusal) -> Sequence[Claim | Refusal]:
@@ -84,18 +88,23 @@ class _Reader:
 
     def claim(self, assertion: Assertion) -> Claim:
         links = [self._link(said) for said in assertion.links]
-        conditions = [self._link(said, is_condition=True) for said in assertion.conditions]
-        domain = self._domain([side for link in (*links, *conditions) for side in link.sides])
+        alternatives = [
+            [self._link(said, is_condition=True) for said in each] for each in assertion.alternatives
+        ]
+        domain = self._domain(
+            [side for each in (links, *alternatives) for link in each for side in link.sides]
+        )
 
         def for_the_engines(link: Link) -> Link:
             return replace(link.between(*map(self.variable.inward, link.sides)), domain=domain)
 
-        if not conditions:
+        if not alternatives:
             return for_the_engines(links[0])
-        claimed, granted = (listed([link.reading for link in each]) for each in (links, conditions))
+        claimed, *each_way = (listed(link.reading for link in each) for each in (links, *alternatives))
+        granted = listed(each_way, " or ")
         return Conditional(
             links=tuple(map(for_the_engines, links)),
-            conditions=tuple(map(for_the_engines, conditions)),
+            alternatives=tuple(tuple(map(for_the_engines, each)) for each in alternatives),
             is_exact=assertion.is_exact,
             domain=domain,
             reading=Sentence(

@@ -52,9 +52,9 @@ def say(*parts: "str | Formula | Condition | Sentence") -> Sentence:
     )
 
 
-def listed(items: Iterable[Sentence]) -> Sentence:
-    """The items with `and` between them."""
-    return say(*[part for item in items for part in (" and ", item)][1:])
+def listed(items: Iterable[Sentence], word: str = " and ") -> Sentence:
+    """The items with a word between them."""
+    return say(*[part for item in items for part in (word, item)][1:])
 
 
 @dataclass(frozen=True)

@@ -20,12 +20,12 @@ from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.literals import from_decimal, from_float
 from growthcheck.formula.tree import Formula, nodes, number, substitute
 from growthcheck.formula.variables import Variable
-from growthcheck.language import builder, limits
+from growthcheck.language import ambiguity, builder, limits
 from growthcheck.language.lexer import tokens
 from growthcheck.language.pieces import Lexicon, Misread, Piece, brief
 from growthcheck.language.spelling import tidied
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import NO_RECURRENCE, RELATIONS
+from growthcheck.language.vocabulary import BINDER_FORMS, NO_RECURRENCE, RELATIONS
 
 NO_NAMES, ANY_NAME = Lexicon(), Lexicon(is_open=True)
 _COMMA = "a comma parts the arguments of a function; write numbers as 10000 and 0.05"
@@ -90,10 +90,10 @@ def read_items(text: str, name: str, lexicon: Lexicon, start: int = 0) -> list[A
     """Formulas, with the tokens of the relations and connectives between them."""
     source = " " * start + prepared(text, name)[start:]
     try:
-        items = _parse(tokens(source, lexicon))
-        for item in items:
-            if isinstance(item, Formula):
-                limits.checked(item)
+        pieces = tokens(source, lexicon)
+        items = _parse(pieces)
+        formulas = [limits.checked(item) for item in items if isinstance(item, Formula)]
+        ambiguity.check_variables((piece for piece in pieces if piece.type == "DIFFERENTIAL"), formulas)
     except Misread as error:
         raise _refusal(error, name, text) from None
     except InputError as error:
@@ -152,8 +152,9 @@ def _unexpected(pieces: list[Piece], place: int, expected: set[str]) -> Misread:
 def _wanted(earlier: list[Piece], expected: set[str]) -> str:
     if earlier and earlier[-1].type == "FUNCTION":
         return f"the argument of {earlier[-1].text}, as in {earlier[-1].text}(n)"
-    if any(piece.type == "SUM" for piece in earlier) and not expected >= {"ATOM", "FUNCTION"}:
-        return r"a sum as sum(f, (k, a, b)) or \sum_{k=a}^{b} f"
+    binders = [piece.value for piece in earlier if piece.type in ("BINDER", "INTEGRAL")]
+    if binders and not expected >= {"ATOM", "FUNCTION"}:
+        return BINDER_FORMS[binders[-1]]
     return "an operator" if "TIMES" in expected or "ATOM" not in expected else "a number, a name or a bracket"
 
 

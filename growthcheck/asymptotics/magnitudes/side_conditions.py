@@ -30,6 +30,7 @@ from growthcheck.formula.tree import (
     add,
     difference,
     exp,
+    is_finite_sum,
     mul,
     number,
 )
@@ -187,5 +188,7 @@ def partial_row(f: Formula) -> tuple[Formula, Formula] | None:
     summand, first, last = f.args
     is_row = summand.op == "binomial" and summand.args[1].op == "symbol" and summand.args[1].value == f.value
     return (
-        (summand.args[0], last) if is_row and first == ZERO and f.value not in summand.args[0].names else None
+        (summand.args[0], last)
+        if is_row and is_finite_sum(f) and first == ZERO and f.value not in summand.args[0].names
+        else None
     )
