@@ -13,9 +13,7 @@ from growthcheck.answers.formulas import Growth, Ranking, Relation
 from growthcheck.answers.optima import Extremum
 from growthcheck.answers.restating import in_own_letters
 from growthcheck.answers.solutions import Solution
-from growthcheck.checking import equations, judgement, sheets
 from growthcheck.checking.answers import Check, Verification
-from growthcheck.checking.claims import read_claim
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Given
@@ -105,15 +103,17 @@ class Schedule:
         return replace(found, at=at)
 
     def check(self, claim: str) -> Check:
-        """Whether a claim such as "remainder = O(n^(-1/3))" holds."""
-        stated = read_claim(self._inputs, claim)
-        return in_own_letters(stated.domain, lambda: judgement.check(self._inputs, stated))
+        """Whether a claim such as "remainder = O(n^(-1/3))" holds, or each link of a whole derivation."""
+        from growthcheck.checking import derivations, setting
+
+        return derivations.check(setting.Setting.of(self._inputs), claim)
 
     def solve(self, statement: Input, unknown: Input, n: Input | None = None) -> Solution:
         """Where a statement such as "remainder <= 0.1" holds, at the sample size `n` if that is given.
 
         The unknown is n, m, a letter, or an input that is given as "free".
         """
+        from growthcheck.checking import equations
         from growthcheck.srm.questions import solving
 
         typed, said, span, domain = equations.read_equation(self._inputs, statement, unknown)
@@ -322,8 +322,25 @@ def solve(
     return found.of(typed, span)
 
 
+def check(
+    claim: str, *, var: Var = None, let: Lets = None, assume: Assumptions = None, free: Letters = None
+) -> Check:
+    """Whether a statement holds, or each link of a whole derivation.
+
+    >>> check("log(n!) <= n log n = O(n)").first_bad
+    2
+    >>> check("3^n > n^3").holds_from
+    4
+    """
+    from growthcheck.checking import derivations, setting
+
+    return derivations.check(setting.Setting.bare(let, assume, var, free), claim)
+
+
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:
     """Whether the claims in exercise files hold. With `tight`, a loose claim does not."""
+    from growthcheck.checking import sheets
+
     return sheets.verify(sheets.read_sheets(files), tight=tight)
 
 

@@ -1,59 +1,27 @@
-"""Whether a claim about a schedule holds."""
+"""Whether one link holds: for large n by the asymptotic engine, and in its range by the certified one."""
 
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from growthcheck.answers.base import Verdict
-from growthcheck.asymptotics import (
-    STEPS_PER_QUESTION,
-    Prover,
-    Range,
-    Undecided,
-    Where,
-    allowance,
-    box_over,
-    by_cases,
-    growth,
-)
-from growthcheck.checking.answers import Check
-from growthcheck.checking.claims import PRINTED, Claim
-from growthcheck.checking.rounding import exactly
+from growthcheck.asymptotics import Prover, Where, by_cases
+from growthcheck.checking.answers import HOLDING, Check, unknown
+from growthcheck.checking.certificates import Certificate
+from growthcheck.checking.links import Link
+from growthcheck.checking.meaning import Meaning
+from growthcheck.checking.naming import SAMPLE_SIZE
 from growthcheck.checking.slips import likely_slip
-from growthcheck.checking.statements import Statement, stated, statement
+from growthcheck.checking.truths import for_large, truth
+from growthcheck.checking.witnesses import witnesses
 from growthcheck.formula.conditions import ALWAYS
-from growthcheck.formula.prose import Sentence, Step, say
-from growthcheck.formula.shape import is_integer, is_positive
-from growthcheck.formula.tree import MODEL, NATURALS, ONE, Formula, mul, substitute
-from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.quantities import quantities
-from growthcheck.srm.questions.verdicts import verdicts
-from growthcheck.srm.validity.large_n import validated
-
-_OUTCOMES = {
-    Verdict.YES: "right",
-    Verdict.NO: "wrong",
-    Verdict.INCONCLUSIVE: "inconclusive",
-    Verdict.UNKNOWN: "unknown",
-}
-_OPENINGS = {
-    "loose": "true, but not sharp: ",
-    "wrong": "in fact ",
-    "inconclusive": "the bounds neither prove nor refute it; they give ",
-    "unknown": "it could not be decided: ",
-}
+from growthcheck.formula.prose import Sentence, say
+from growthcheck.srm.questions.least_size import sample_size_for
 
 
-def check(inputs: Inputs, claim: Claim) -> Check:
-    def unknown(reason: Sentence) -> Check:
-        return Check(claim=claim.reading, outcome="unknown", explanation=reason)
-
-    answer = by_cases(claim.domain, partial(_check, inputs, claim), unknown, _summarised)
-    return replace(answer, given=inputs.given, derive=partial(_steps, inputs))
-
-
-def _steps(inputs: Inputs) -> tuple[Step, ...]:
-    return verdicts(inputs).steps
+def judge(link: Link) -> Check:
+    """The outcome for each value of the parameters. The link must hold no free letter."""
+    domain = link.domain.translated(link.domain.variable.inward)
+    return by_cases(domain, Judge(link).in_region, partial(unknown, link.reading), _summarised)
 
 
 def _summarised(answer: Check, where: Where[Check]) -> Check:
@@ -63,7 +31,7 @@ def _summarised(answer: Check, where: Where[Check]) -> Check:
         return replace(answer, explanation=say("it could not be decided for all values of the parameters"))
     if answer.outcome != "depends":
         return replace(answer, explanation=say("so it is for all values of the parameters"))
-    holds = where(lambda case: case.outcome in ("right", "loose"))
+    holds = where(lambda case: case.outcome in HOLDING)
     if holds == ALWAYS:
         return replace(
             answer, explanation=say("it holds for all values of the parameters, but is sharp only for some")
@@ -72,61 +40,73 @@ def _summarised(answer: Check, where: Where[Check]) -> Check:
     return replace(answer, explanation=say("it holds when ", holds) if holds.regions else unproved)
 
 
-def _check(inputs: Inputs, claim: Claim, prover: Prover) -> Check:
-    valid, _, beside = validated(prover, inputs, [claim.right] if claim.right else [])
-    found = quantities(prover, valid)
-    quantity = found.named(claim.quantity)
-    if beside:
-        prover.admit(*_plain_parts(beside[0]))
-        letters = beside[0].names.intersection(PRINTED).difference(claim.domain.parameters)
-        printed = {letter: found.named(PRINTED[letter]) for letter in letters}
-        claim = replace(claim, right=substitute(beside[0], printed))
-    said = statement(prover, claim, quantity, valid)
-    outcome = _OUTCOMES[_verdict(prover, said, claim.quantity, quantity, valid)]
-    if outcome == "right" and said.is_loose(prover):
-        outcome = "loose"
-    truth = _truth(prover, claim, said, quantity)
-    if outcome == "unknown":
-        truth = found.obstacle or said.obstacle(prover) or truth
-    explanation = say(_OPENINGS[outcome], truth) if outcome in _OPENINGS else truth
-    slip = likely_slip(prover, claim, valid, found, outcome)
-    return Check(claim=claim.reading, outcome=outcome, explanation=explanation, likely_slip=slip)
+class Judge:
+    """Judges a link in one region of the parameters after another."""
+
+    def __init__(self, link: Link) -> None:
+        self.link, self._certificate = link, Certificate(link)
+
+    def in_region(self, prover: Prover, *, with_slip: bool = True) -> Check:
+        link = self.link
+        if SAMPLE_SIZE.value in link.names:
+            return _of_sample_size(prover, link)
+        meaning = Meaning.of(prover, link)
+        if meaning.verdict is Verdict.UNKNOWN and self._certificate.holds:
+            return self._certificate.added_to(_check(link, "unknown"))
+        found = _for_large_n(meaning)
+        if link.is_informal and found.outcome in ("wrong", "inconclusive"):
+            return unknown(
+                link.reading, say("≈ has an exact meaning only before a decimal, and ", truth(meaning))
+            )
+        if with_slip and meaning.verdict in (Verdict.NO, Verdict.INCONCLUSIVE):
+            found = replace(found, likely_slip=likely_slip(meaning))
+        return self._certificate.added_to(found) if link.is_pointwise else found
 
 
-def _plain_parts(right: Formula) -> list[Formula]:
-    """The largest parts of a right side that stand in a statement just as they were written."""
-    if right.is_free:
-        return [part for arg in right.args for part in _plain_parts(arg)]
-    return [exactly(right)]
+def _check(link: Link, outcome: str, *explanation: str | Sentence) -> Check:
+    return Check(claim=link.reading, outcome=outcome, explanation=say(*explanation))
 
 
-def _verdict(prover: Prover, said: Statement, name: str, quantity: Formula, valid: Inputs) -> Verdict:
-    """When M is only bounded, so is the worst model, and a cruder bound may follow M more closely."""
-    verdict = said.verdict(prover)
-    is_upper_bound = said.relation in ("O", "o") and said.subject == quantity
-    if verdict is Verdict.UNKNOWN and is_upper_bound and valid.numerator and valid.M and not valid.comparator:
-        cruder = replace(valid, complexity=_majorant(valid.complexity or ONE), comparator=valid.M)
-        with suppress(Undecided), allowance(STEPS_PER_QUESTION):
-            box = box_over(prover, Range(MODEL.value, ONE, valid.M, whole=False))
-            if box.trend(cruder.penalty, MODEL.value) == 1:
-                bound = quantities(prover, cruder).named(name)
-                return Verdict.YES if replace(said, subject=bound).verdict(prover) is Verdict.YES else verdict
-    return verdict
+def _for_large_n(meaning: Meaning) -> Check:
+    link = meaning.link
+    if meaning.verdict is Verdict.NO:
+        return _check(link, "wrong", "in fact ", truth(meaning))
+    if meaning.verdict is not Verdict.YES:
+        return _unsettled(meaning)
+    if link.is_pointwise:
+        return _check(
+            link,
+            "right",
+            "the two sides are equal" if link.relation == "=" else "it holds",
+            for_large(meaning),
+        )
+    if meaning.is_loose:
+        return _check(link, "loose", "true, but not sharp: ", truth(meaning))
+    return _check(link, "right", truth(meaning))
 
 
-def _majorant(K: Formula) -> Formula:
-    """A count that is at least K, with (a + 1)^k for each factor binomial(a, k) of natural numbers."""
-    if K.op == "mul":
-        return mul(*map(_majorant, K.args))
-    is_count = K.op == "binomial" and is_integer(K, NATURALS) and is_positive(K.args[0], NATURALS)
-    return (K.args[0] + 1) ** K.args[1] if is_count else K
+def _unsettled(meaning: Meaning) -> Check:
+    """A sequence for which the link holds and one for which it fails show that it does not follow."""
+    link, found = meaning.link, witnesses(meaning.prover, meaning.link)
+    if meaning.verdict is Verdict.UNKNOWN and len(found) < 2:
+        obstacle = meaning.obstacle or meaning.statement.obstacle(meaning.prover)
+        return unknown(
+            link.reading, obstacle or say("no proof and no counterexample was found; ", truth(meaning))
+        )
+    fails = say("when ", found[Verdict.NO]) if Verdict.NO in found else "for some allowed sequence"
+    known = say("; the bounds give ", truth(meaning)) if link.quantity else ""
+    return _check(link, "inconclusive", "it does not follow: it fails ", fails, known)
 
 
-def _truth(prover: Prover, claim: Claim, said: Statement, quantity: Formula) -> Sentence:
-    """What is known of the quantity, or of the error where the claim is an expansion."""
-    if said.subtracted is not None:
-        error = growth(prover, quantity - said.subtracted)
-        return say(f"{claim.quantity} − (", said.subtracted, ") ", stated(error))
-    found = growth(prover, quantity)
-    is_about_limit = claim.kind in ("->", "vanishes", "does not vanish")
-    return say(f"{claim.quantity} ", stated(found, with_limit=is_about_limit))
+def _of_sample_size(prover: Prover, link: Link) -> Check:
+    assert link.schedule is not None and link.tolerance is not None
+    size = sample_size_for(link.schedule, link.tolerance)
+    if size.verdict is Verdict.NO:
+        return _check(link, "wrong", "there is no such sample size: ", size.reason or "")
+    if size.n0 is None or not size.least:
+        return unknown(link.reading, size.reason or say())
+    in_figures = link.between(*(f.at(SAMPLE_SIZE, size.n0) for f in link.sides))
+    found = Judge(in_figures).in_region(prover, with_slip=False)
+    if found.outcome not in ("right", "wrong") or in_figures.names:
+        return found
+    return _check(link, found.outcome, "in fact " * (found.outcome == "wrong"), f"n₀ = {size.n0}")

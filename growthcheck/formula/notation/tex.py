@@ -54,6 +54,8 @@ class Latex(Textbook):
         return rf"{sign}_{{{index}={first[0]}}}^{{{last[0]}}} {body}", QUOTIENT
 
     def name(self, name: str) -> str:
+        if name.replace(".", "", 1).isdecimal():  # A decimal that is shown as it was typed.
+            return name
         letter, subscript, primes, arguments = name_parts(name)
         lowered = self.subscript(subscript.strip("{}")) if subscript else ""
         return _words(letter) + lowered + "'" * primes + _words(arguments)
