@@ -33,6 +33,7 @@ from growthcheck.asymptotics.uniform.judgement import (
     Claim,
     Judgement,
     counterexample,
+    implication,
     is_proved,
     is_summable,
     judge,
@@ -45,7 +46,7 @@ from growthcheck.asymptotics.uniform.questions import (
     is_equivalent,
     uniformly,
 )
-from growthcheck.asymptotics.uniform.witnesses import described, witnesses
+from growthcheck.asymptotics.uniform.witnesses import Sequences, described, witnesses
 from growthcheck.asymptotics.unknowns import (
     FAST,
     attained,

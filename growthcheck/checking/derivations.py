@@ -62,6 +62,6 @@ def _result(claim: Claim) -> Check | Refusal:
 
 
 def _judged(claim: Claim) -> Check:
-    if claim.domain.free:
+    if uniform.applies_to(claim):
         return uniform.judge(claim)
     return judgement.judge(claim) if isinstance(claim, Link) else conditionals.judge(claim)

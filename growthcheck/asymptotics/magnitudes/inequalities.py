@@ -9,10 +9,10 @@ from functools import partial
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.constants.oracle import Impossible, Oracle
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.unknowns import is_definite, is_hidden
+from growthcheck.asymptotics.unknowns import FAST, choices, is_definite, is_hidden
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, spend
-from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.conditions import Comparison
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.shape import is_positive
@@ -70,12 +70,13 @@ class Inequalities:
                     is Verdict.YES
                 )
         spend(20)
-        if self._by_shape(a, b, strict) or self._at_ends(b - a, strict):
+        if self._by_shape(a, b, strict):
             return True
         if oracle := self._oracle:
             with suppress(Undecided), oracle.closing(), allowance(STEPS_PER_QUESTION // 30):
-                return all(sign >= strict for sign in self._least_signs(oracle, _fixed(b - a)))
-        return False
+                if all(sign >= strict for sign in self._least_signs(oracle, _fixed(b - a))):
+                    return True
+        return self._at_ends(b - a, strict)
 
     def _by_shape(self, a: Formula, b: Formula, strict: bool) -> bool:
         """With a rounding, a minimum, a maximum or a summand taken off one side."""
@@ -101,21 +102,23 @@ class Inequalities:
         return b.op == "floor" and holds(a + 1, b.args[0])
 
     def _at_ends(self, gap: Formula, strict: bool) -> bool:
-        """For a gap that is monotone in its one letter: at a bound of it, where expansions decide."""
+        """For a gap in n and one letter: by its monotony between that letter's bounds in n."""
         name, *others = gap.names & self.letters
-        if others or not gap.holds(N):
+        if others or not gap.holds(N) or not is_definite(gap) or choices(gap):
             return False
-        x, positive = symbol(name), self.letters | N.names
-        with suppress(NotSmooth):
-            slope = derivative(gap, name)
-            ends = [low for low, high, _ in self.facts if high == x and is_positive(slope, positive)]
-            ends += [high for low, high, _ in self.facts if low == x and is_positive(-slope, positive)]
-            fixed = (
-                end
-                for end in ends
-                if self.letters.isdisjoint(end.names) and self.is_at_most(ZERO, end, strict=True)
-            )
-            return any(self.is_at_most(ZERO, gap.at(x, end), strict=strict) for end in fixed)
+        x = symbol(name)
+        lows, highs = (
+            [
+                fact[1 - i]
+                for fact in self.facts
+                if fact[i] == x and self.letters.isdisjoint(fact[1 - i].names)
+            ]
+            for i in (1, 0)
+        )
+        low = next((end for end in reversed(lows) if self.is_at_most(ZERO, end, strict=True)), 1 / FAST)
+        with suppress(Undecided), allowance(STEPS_PER_QUESTION // 100), self.prover.tentative() as prover:
+            box = Box(prover, {name: (low, highs[-1] if highs else FAST)})
+            return box.is_defined(gap) and (box.is_positive(gap) if strict else box.sign(gap, 1) in (0, 1))
         return False
 
     def _is_plainly_positive(self, f: Formula) -> bool:

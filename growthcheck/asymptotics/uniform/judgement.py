@@ -164,6 +164,26 @@ def counterexample(*claims: Claim) -> Sentence | None:
     return described(found[False], claims[0].small.e.letters) if found else None
 
 
+def implication(given: Sequence[Claim], claims: Sequence[Claim]) -> Judgement:
+    """Whether the claims hold for all allowed sequences that meet the given ones. A no names one."""
+    e, premises, needed = claims[0].small.e, _needs(given, -1) or [], _needs(claims, 1)
+    is_void = not conditions.can_be_met(e.order, premises)
+    if is_void or (needed is not None and all(m.ratios and m.follows(e.order, *premises) for m in needed)):
+        return Judgement(Verdict.YES)
+
+    def breaks(prover: Prover, sequences: Sequences) -> bool | None:
+        is_met = all(_at(prover, claim, sequences) for claim in given)
+        return (is_met and any(_at(prover, claim, sequences) is False for claim in claims)) or None
+
+    turning = [r for margin in (*premises, *(needed or ())) for r in margin.ratios]
+    found = witnesses(e, breaks, _subjects([*given, *claims]), turning, wanted=1)
+    return (
+        Judgement(Verdict.NO, fails_for=described(found[True], e.letters))
+        if found
+        else Judgement(Verdict.UNKNOWN)
+    )
+
+
 def with_limit(f: Estimate) -> Growth:
     """The growth, with a limit that `depends` if allowed sequences give it different sizes."""
     if f.growth.tends_to != "unknown" or f.ends[0] != f.ends[1]:
