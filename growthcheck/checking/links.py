@@ -78,6 +78,10 @@ class Link:
         is_comparison = self.relation in (*INEQUALITIES, "=", "!=")
         return is_comparison and not self.is_negated and not own_classes(self.right, RIGHT)
 
+    @property
+    def is_about_any_model(self) -> bool:
+        return any(g.value == _ANY_MODEL for side in self.sides for g in nodes(side) if g.op in BOUNDS)
+
     def between(self, left: Formula, right: Formula) -> Self:
         return replace(self, left=left, right=right)
 

@@ -59,6 +59,8 @@ Rule = Callable[[Formula], Formula | None]
 
 def likely_slip(meaning: Meaning) -> Sentence | None:
     """For a link that is wrong for large n, or does not follow."""
+    if meaning.link.is_about_any_model:  # To attain the bounds would fix the model in the quantities alone.
+        return None
     with suppress(Undecided), allowance(STEPS_PER_QUESTION):
         for slip, changed in _proposals(meaning):
             with suppress(Undecided, InputError):

@@ -278,6 +278,12 @@ def test_no_slip_is_named_whose_undoing_leaves_the_link_wrong(text):
     assert (found.outcome, found.slip) == ("wrong", None)
 
 
+def test_no_slip_is_named_by_taking_the_last_model_for_all():
+    # With K = 3^m the numerator of model 2 is far below n·(1 − 1/m).
+    found = GROWING.replace(K="<= 3^m").check("L >= n (1 - 1/m)")
+    assert (found.first_bad, found.slip) == (1, None)
+
+
 def test_another_variable():
     assert gc.check("3^k > k^3 for all k", var="k").counterexample == 3
     found = gc.check("sin(x) >= x", var="x -> 0")
