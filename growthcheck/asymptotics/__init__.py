@@ -7,7 +7,7 @@ from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.cases import Where, by_cases, sole_prover
 from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.extrema import optimise, place_growth, uniform_place
-from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth, order_only
+from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth, growth_of_term, order_only
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Move, ranging
 from growthcheck.asymptotics.monotony import Box

@@ -13,6 +13,7 @@ from growthcheck.answers.formulas import Expansion, Growth
 from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.germs.envelope import ends
 from growthcheck.asymptotics.germs.field import Field, Subsequence, Term
+from growthcheck.asymptotics.germs.leading import lead
 from growthcheck.asymptotics.predicates import is_big_o, sizes, vanishes
 from growthcheck.asymptotics.prover import Findings, Prover
 from growthcheck.asymptotics.readback import FAR, spell, spell_constant
@@ -24,6 +25,7 @@ from growthcheck.asymptotics.work import (
     Undecided,
     Unsteady,
     allowance,
+    attempt,
 )
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.functions import unfolded
@@ -321,6 +323,17 @@ def growth(prover: Prover, f: Formula) -> Growth:
     if found.reason is None and "unknown" in (found.relation, found.tends_to):
         return replace(found, reason=obstacle(stop, f))
     return found
+
+
+def growth_of_term(prover: Prover, f: Formula) -> Growth:
+    """`growth`, sooner, for a power or a multiple of a leading term. One world speaks for all of it."""
+    with attempt():
+        expander = next(prover.expanders())
+        germ = expander.germ(f)
+        if len(germ.terms) == 1 and not (germ.wobbles or germ.parameters):
+            end = _end(expander.field, lead(expander.field, germ))
+            return Growth(relation="~", scale=end.scale, term=end.coefficient * end.scale, tends_to=end.limit)
+    return growth(prover, f)
 
 
 def expansion(prover: Prover, f: Formula, count: int) -> Expansion | None:

@@ -10,7 +10,7 @@ from growthcheck.asymptotics.germs.envelope import ends, signs
 from growthcheck.asymptotics.germs.field import is_smooth, iterate
 from growthcheck.asymptotics.ring import EMPTY, Monomial, primitive, product
 from growthcheck.asymptotics.work import Unsteady
-from growthcheck.formula.tree import ONE, Formula, call, log
+from growthcheck.formula.tree import ONE, Formula, N, call, log
 
 
 def sizes(expander: Expander, f: Formula, unit: Monomial = EMPTY) -> tuple[int, int]:
@@ -53,13 +53,36 @@ def _gap(expander: Expander, f: Formula, g: Formula) -> tuple[int, int]:
     return signs(expander.field, expander.germ(f) - expander.germ(g))
 
 
+def _is_from_one(f: Formula) -> bool:
+    """Whether f has a value of at least 1, for large n, by its shape alone."""
+    match f.op, f.args:
+        case "number", _:
+            return bool(f.value >= 1)
+        case (("mul" | "min" | "max" | "floor" | "factorial"), args):
+            return all(map(_is_from_one, args))
+        case "pow", (base, k):
+            return _is_from_one(base) and _is_above_zero(k)
+        case (("exp" | "ceil"), (u,)):
+            return _is_above_zero(u)
+    return f == N or (f.op == "log" and f.args[0] == N)
+
+
+def _is_above_zero(f: Formula) -> bool:
+    if f.op in ("mul", "add"):
+        return all(map(_is_above_zero, f.args))
+    if f.op == "pow" and f.args[1].op == "number":
+        return _is_above_zero(f.args[0])
+    return bool(f.value > 0) if f.op == "number" else _is_from_one(f)
+
+
 def _counts_subsets(expander: Expander, f: Formula) -> bool:
     """Whether f is a binomial within Pascal's triangle, and so at least 1, though it may come near that."""
     return f.op == "binomial" and all(expander.signs(x)[0] >= 0 for x in (f.args[1], f.args[0] - f.args[1]))
 
 
 def is_at_most(expander: Expander, f: Formula, g: Formula) -> bool | None:
-    return (f == ONE and _counts_subsets(expander, g)) or _below(_gap(expander, f, g), 1)
+    is_plain = f == ONE and (_is_from_one(g) or _counts_subsets(expander, g))
+    return is_plain or _below(_gap(expander, f, g), 1)
 
 
 def is_less(expander: Expander, f: Formula, g: Formula) -> bool | None:

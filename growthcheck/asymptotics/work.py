@@ -97,18 +97,24 @@ def steps_left() -> int:
     return STEPS_PER_CALL if left is None else left[0]
 
 
-@contextmanager
-def allowance(steps: int) -> Iterator[None]:
+class allowance:
     """Allow this much work, out of what an enclosing allowance has left."""
-    outer = _LEFT.get()
-    granted = steps if outer is None else min(steps, outer[0])
-    left = [granted]
-    token = _LEFT.set(left)
-    try:
-        yield
-    except RecursionError:
-        raise Undecided("the formula is nested past the limit of the expansion") from None
-    finally:
-        _LEFT.reset(token)
-        if outer is not None:
-            outer[0] -= granted - max(left[0], 0)
+
+    __slots__ = ("_granted", "_left", "_outer", "_token")
+
+    def __init__(self, steps: int) -> None:
+        self._granted = steps
+
+    def __enter__(self) -> None:
+        self._outer = _LEFT.get()
+        if self._outer is not None:
+            self._granted = min(self._granted, self._outer[0])
+        self._left = [self._granted]
+        self._token = _LEFT.set(self._left)
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        _LEFT.reset(self._token)
+        if self._outer is not None:
+            self._outer[0] -= self._granted - max(self._left[0], 0)
+        if kind is RecursionError:
+            raise Undecided("the formula is nested past the limit of the expansion") from None

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -75,6 +75,7 @@ def read(value: object, name: str = "the formula", lexicon: Lexicon = NO_NAMES) 
         return f
 
 
+@lru_cache(maxsize=512)
 def read_text(text: str, name: str, lexicon: Lexicon, start: int = 0) -> Formula:
     """The one formula that the text holds from `start` on."""
     formula, *others = read_items(text, name, lexicon, start)

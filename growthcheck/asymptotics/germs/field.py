@@ -109,6 +109,7 @@ class Field:
         self.memo: dict[Hashable, Any] = {}
         self._atoms: dict[Hashable, Atom] = {}
         self._exponents: dict[Monomial, dict[Scale, Exponent]] = {EMPTY: {}}
+        self._orders: dict[tuple[Monomial, Monomial], int] = {}
         self._slow = 1
 
     def _atom(self, key: Hashable, kind: str, args: tuple[Element, ...] = (), **facts: Any) -> Atom:
@@ -155,8 +156,12 @@ class Field:
 
     def compare(self, a: Monomial, b: Monomial = EMPTY) -> int:
         """1, 0 or −1 as a/b tends to infinity, is 1, or tends to zero."""
-        if a == b:
-            return 0
+        found = 0 if a == b else self._orders.get((a, b))
+        if found is None:
+            found = self._orders[a, b] = self._compared(a, b)
+        return found
+
+    def _compared(self, a: Monomial, b: Monomial) -> int:
         ours, theirs = self.exponents(a), self.exponents(b)
         for scale in sorted({**ours, **theirs}, key=_RANK, reverse=True):
             if sign := self.sign(ours.get(scale, 0) - theirs.get(scale, 0)):

@@ -105,6 +105,7 @@ def _composition(field: Field, atom: Atom, k: Rational) -> Iterator[Entry]:
     def summands() -> Iterator[Iterable[Entry]]:
         power = Series([(ZERO, ONE)])
         for j in count():
+            spend(j)
             yield _scaled(power, ZERO, taylor(centre, j, k))
             power = _product(field, power, step) if j else step
 

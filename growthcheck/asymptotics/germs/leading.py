@@ -173,6 +173,8 @@ def _after_cancellation(field: Field, f: Element) -> Term | None:
             return Term(first.coefficient, times(first.monomial, power)[0])
         if zeros == ZEROS_BEFORE_NORMAL_FORM and not normal_form(field, f)[1]:
             break
+        if zeros == ZEROS_BEFORE_NORMAL_FORM and (rest := _without_idle_atoms(field, f)) is not None:
+            return lead(field, rest)
         if zeros == ZEROS_BEFORE_DERIVATIVE and (h := constant_multiple_of(field, f, lead)) is not None:
             if (start := lead(field, h)) is None:
                 break
@@ -181,6 +183,14 @@ def _after_cancellation(field: Field, f: Element) -> Term | None:
         if last is not None and field.sign(exponent - last) <= 0:
             break
     return None
+
+
+def _without_idle_atoms(field: Field, f: Element) -> Element | None:
+    """f without the functions of an infinitesimal that the parameters make zero, if it has any."""
+    functions = sorted((a for a in f.atoms() if a.taylor and a.parameters), key=lambda a: a.label)
+    idle = {a for a in functions if lead(field, a.args[0] - int(a.kind in ("base", "log"))) is None}
+    kept = ((m, q) for m, q in f if not any(a in idle and a.role is _SMALL for a, _ in m))
+    return total(Element({frozenset(x for x in m if x[0] not in idle): q}) for m, q in kept) if idle else None
 
 
 def peel(field: Field, f: Element) -> tuple[list[Term], Element] | None:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from growthcheck.answers.base import Verdict
+from growthcheck.answers.formulas import Growth
 from growthcheck.asymptotics import (
     STEPS_PER_QUESTION,
     Place,
@@ -16,6 +17,7 @@ from growthcheck.asymptotics import (
     by_cases,
     choices,
     growth,
+    growth_of_term,
     is_quotable,
     predicates,
     sole_prover,
@@ -24,7 +26,7 @@ from growthcheck.asymptotics import (
     unknown_growth,
 )
 from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import ONE, Formula
+from growthcheck.formula.tree import ONE, ZERO, Formula
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import Quantities, quantities
@@ -56,19 +58,29 @@ def _report(inputs: Inputs, scope: str, prover: Prover) -> Report:
         found = quantities(prover, valid)
         growths = _growths(prover, found)
         subject = found.named("ratio") if found.numerator else found.penalty
-        vanishes = prover.decide(predicates.vanishes, subject) if subject else None
+        vanishes = _vanishes(prover, subject, growths.get("ratio") or growths["penalty"]) if subject else None
+    delta = growth(prover, found.delta)
     report = Report(
         source=inputs,
         scope=scope,
         vanishes=vanishes,
-        confidence_tends_to_one=prover.decide(predicates.vanishes, found.delta),
-        delta_summable=prover.decide(predicates.is_summable, found.delta),
-        delta=growth(prover, found.delta),
+        confidence_tends_to_one=(confident := _vanishes(prover, found.delta, delta)),
+        delta_summable=Verdict.NO
+        if confident is Verdict.NO and delta.relation == "~"
+        else prover.decide(predicates.is_summable, found.delta),
+        delta=delta,
         drivers=notes.drivers(prover, valid, found),
         worst_model=_worst_model(prover, valid, found),
         **growths,
     )
     return replace(report, remarks=(*notes.remarks(report), *assumed))
+
+
+def _vanishes(prover: Prover, f: Formula, found: Growth) -> Verdict:
+    """A leading term has settled the matter already."""
+    if found.relation == "~" and isinstance(found.tends_to, Formula):
+        return Verdict.YES if found.tends_to == ZERO else Verdict.NO
+    return prover.decide(predicates.vanishes, f)
 
 
 def _worst_model(prover: Prover, valid: Inputs, found: Quantities) -> Place | None:
@@ -88,10 +100,18 @@ def _growths(prover: Prover, found: Quantities) -> dict[str, Any]:
         return {}
     first, *others = found.of_the_bound
     main = growth(prover, found.named(first))
-    leading = found.with_first(main.term) if main.relation == "~" and main.term else found
-    growths = {first: main}
-    growths |= {name: main if main.is_unknown else growth(prover, leading.named(name)) for name in others}
-    return {name: replace(g, reason=found.obstacle or g.reason) for name, g in growths.items()}
+    if main.relation == "~" and main.term:
+        leading = found.with_first(main.term)
+        growths = {first: main} | {name: growth_of_term(prover, leading.named(name)) for name in others}
+    else:
+        growths = {first: main} | {
+            name: main if main.is_unknown else growth(prover, found.named(name)) for name in others
+        }
+    return (
+        {name: replace(g, reason=found.obstacle) for name, g in growths.items()}
+        if found.obstacle
+        else growths
+    )
 
 
 def _unknown(inputs: Inputs, scope: str, reason: Sentence) -> Report:
