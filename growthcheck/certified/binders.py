@@ -20,7 +20,7 @@ from growthcheck.certified.work import Unable, Undefined
 from growthcheck.formula import tree
 from growthcheck.formula.calculus import NotSmooth, logarithmic_derivative
 from growthcheck.formula.closed_sums import separated
-from growthcheck.formula.shape import whole_ends
+from growthcheck.formula.shape import ends_of
 from growthcheck.formula.tree import INFINITY, NATURALS, Formula, call, symbol
 
 MOST_FACTORS = 256
@@ -28,24 +28,29 @@ MOST_FACTORS = 256
 
 def product(box: Evaluator, f: Formula) -> Value:
     f = tree.with_own_index(f, NATURALS)
+    term, *ends = f.args
     if not tree.is_endless(f):
-        first, last = map(box.settled, whole_ends(*f.args[1:], box.naturals))
+        first, last = map(box.settled, ends_of(f, box.naturals))
         count = range_of(values.sub(last, first)) + ONE
         if count.hi <= NOUGHT:
             return ONE
         if count.is_point and count.hi <= MOST_FACTORS:
             box.work.spend(8 * (length := int(count.hi.fmpz())))
             indices = (values.add(first, around(k)) for k in range(length))
-            return reduce(values.mul, (box.where(f.value, k, whole=True)(f.args[0]) for k in indices))
+            return reduce(values.mul, (box.where(f.value, k, whole=True)(term) for k in indices))
     with suppress(Unable):
-        if sign(under(box, f), f.args[0]).sign > 0:
-            return values.exp(box(Formula("sum", (tree.log(f.args[0]), *f.args[1:]), f.value)))
+        side = sign(under(box, f), term).sign
+        if side > 0:
+            return values.exp(box(Formula("sum", (tree.log(term), *ends), f.value)))
+        if side < 0 and not tree.is_endless(f):
+            count_of_signs = call("max", call("floor", ends[1]) - call("ceil", ends[0]) + 1, 0)
+            return box((-1) ** count_of_signs * Formula("product", (-term, *ends), f.value))
     return by_quadrature(box, f)
 
 
 def series(box: Evaluator, f: Formula) -> Value:
     f = tree.with_own_index(f, NATURALS)
-    first = whole_ends(*f.args[1:], box.naturals)[0]
+    first = ends_of(f, box.naturals)[0]
     is_positive = signum(box.settled(first)).sign > 0
 
     def closed(part: Formula) -> Formula | None:
@@ -113,7 +118,8 @@ def _in_parts(
 
     def closed_value(part: Formula) -> Value | None:
         with suppress(Unable):
-            return (found := closed(part)) and box(found)
+            if found := closed(part):
+                return box(found)
         return None
 
     with suppress(Unable):

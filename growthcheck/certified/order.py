@@ -122,7 +122,7 @@ class Order:
 def under(box: Evaluator, f: Formula) -> Evaluator:
     """The box on the range of a binder too, which must have an index of its own."""
     is_whole = f.op != "integral"
-    first, last = shape.whole_ends(*f.args[1:], box.naturals) if is_whole else f.args[1:]
+    first, last = shape.ends_of(f, box.naturals)
     if not is_endless(f):
         return box.where(f.value, hull(box(first), box(last)), whole=is_whole)
     low = NEG_INF if first == -INFINITY else range_of(box(first)).lo

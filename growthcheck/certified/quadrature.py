@@ -37,7 +37,7 @@ def by_quadrature(box: Evaluator, f: Formula) -> Interval:
     """A binder that has an index of its own. A product's parameters and ends must be narrow."""
     values: dict[str, Interval] = {}
     term = _with_parameters(box, f.args[0], frozenset([f.value]), values)
-    ends = f.args[1:] if f.op == "integral" else shape.whole_ends(*f.args[1:], box.naturals)
+    ends = shape.ends_of(f, box.naturals)
     first, last = (
         end if end in (INFINITY, -INFINITY) else _parameter(box, end, name, values)
         for end, name in zip(ends, (_FIRST, _LAST), strict=True)

@@ -82,6 +82,12 @@ def whole_ends(low: Formula, high: Formula, names: frozenset[str]) -> tuple[Form
     return first, high if high == INFINITY or is_integer(high, names) else call("floor", high)
 
 
+def ends_of(f: Formula, names: frozenset[str]) -> tuple[Formula, Formula]:
+    """The ends of a binder, rounded inward unless it is an integral."""
+    _, low, high = f.args
+    return (low, high) if f.op == "integral" else whole_ends(low, high, names)
+
+
 @lru_cache(maxsize=4096)
 def is_positive(f: Formula, names: frozenset[str]) -> bool:
     """Whether f is positive when these names are, with nothing else known.

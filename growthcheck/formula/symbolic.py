@@ -120,7 +120,8 @@ def _expression(f: Formula, symbols: Symbols) -> Any:
     if f.op == "pow" and _scale(f):
         return sympy.Pow(*args, evaluate=False)
     if f.op not in ("add", "mul") and any(map(_is_numerical, tree.nodes(f))):
-        return _FUNCTIONS[f.op](*args, evaluate=False)
+        is_product = f.op == "pow" and f.args[1] in (tree.MINUS_ONE, tree.TWO)
+        return _FUNCTIONS[f.op](*args, evaluate=is_product)
     if all(arg.is_number for arg in args) and is_oversized(f.op, args):
         return Opaque(f)
     if f.op not in ("add", "mul") and f.size > _EVALUATED_NESTING and _nesting(f) > _EVALUATED_NESTING:

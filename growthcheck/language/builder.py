@@ -5,7 +5,7 @@ linear time, and become formulas once they are complete. Nothing here keeps stat
 """
 
 import re
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from growthcheck.formula import tree
 from growthcheck.formula.functions.record import MANY
@@ -171,8 +171,8 @@ def _goes_under_integral(term: Term, divisor: Piece) -> bool:
         return False
     if last.head is None or last.tail is not None:
         return True
-    x = last.value.value
-    return x in divisor.value.names - last.lexicon.variable.letters and not last.head.earlier
+    x, integrand = last.value.value, cast(Sum, last.head)
+    return x in divisor.value.names - last.lexicon.variable.letters and not integrand.earlier
 
 
 def _with_divided_integrand(term: Term, divisor: Piece) -> Term:

@@ -9,6 +9,7 @@ import re
 
 from growthcheck.formula.tree import ONE
 from growthcheck.language.pieces import Misread, Piece
+from growthcheck.language.subscripts import parts
 from growthcheck.language.vocabulary import BINDER_FORMS, LETTERS
 
 _SIGN = re.compile(r"∫|\\int(?![A-Za-z])")
@@ -57,9 +58,14 @@ def _doubt(candidate: re.Match[str]) -> int:
 
 
 def _is_used(candidate: re.Match[str]) -> bool:
-    """Whether its variable is written elsewhere too."""
+    """Whether its variable is written elsewhere too, in any spelling."""
     text, (start, end) = candidate.string, candidate.span("variable")
-    return bool(re.search(rf"(?<![A-Za-z\\]){re.escape(text[start:end])}", f"{text[:start]} {text[end:]}"))
+    words = re.findall(r"[A-Za-z]+|\w", f"{text[:start]} {text[end:]}")
+    return _letter(text[start:end].removeprefix("\\")) in map(_letter, words)
+
+
+def _letter(word: str) -> str:
+    return parts(LETTERS.get(word, word))[0]
 
 
 def with_differentials_last(tokens: list[Piece]) -> list[Piece]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from flint import arb, ctx
 
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.quadrature.binders import GUARD_BITS, Point
+from growthcheck.formula.quadrature.binders import GUARD_BITS, LONGEST_END, Point
 from growthcheck.formula.quadrature.effort import Divergent, Effort, NotEnclosed, Number
 from growthcheck.formula.tree import Formula
 
@@ -23,7 +23,7 @@ def enclosure(f: Formula, values: Mapping[str, Number], effort: Effort) -> arb:
 
     Raises NotEnclosed if none is found, and in particular Divergent where that is proved.
     """
-    with working_precision(max(ctx.prec, effort.bits + GUARD_BITS)):
+    with working_precision(max(min(ctx.prec, LONGEST_END), effort.bits + GUARD_BITS)):
         return arb(Point(values, effort).number(f))
 
 
@@ -38,5 +38,5 @@ def ball(f: Formula, bits: int = BITS, steps: int = STEPS) -> arb | None:
     try:
         with working_precision(bits + GUARD_BITS):
             return enclosure(f, {}, Effort(bits, steps))
-    except NotEnclosed:
+    except (NotEnclosed, RecursionError):
         return None

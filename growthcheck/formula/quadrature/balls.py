@@ -56,7 +56,7 @@ def _gamma(z: acb, k: int = 1) -> acb:
 
 def _binomial(top: acb, k: acb, _: bool) -> acb:
     if _is_integer(k) and 0 <= k.real <= LONGEST_BINOMIAL:
-        return prod(((top - j) / (j + 1) for j in range(int(k.real.unique_fmpz()))), start=acb(1))
+        return prod(((top - j) / (j + 1) for j in range(int(k.real.fmpz()))), start=acb(1))
     return (_loggamma(top + 1) - _loggamma(k + 1) - _loggamma(top - k + 1)).exp()
 
 

@@ -8,12 +8,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 from math import prod
 
 from flint import acb, arb, ctx, fmpq
 
 from growthcheck.formula import tree
+from growthcheck.formula.functions import definition
 from growthcheck.formula.precision import working_precision
 from growthcheck.formula.quadrature import endless, terms
 from growthcheck.formula.quadrature.alternation import alternates, with_signs_settled
@@ -21,11 +22,15 @@ from growthcheck.formula.quadrature.balls import NAN, OnBalls, on_balls
 from growthcheck.formula.quadrature.effort import Divergent, Effort, NotEnclosed, Number, Spent
 from growthcheck.formula.quadrature.tails import Tail
 from growthcheck.formula.quadrature.terms import finite, on_reals
-from growthcheck.formula.tree import BINDERS, INFINITY, Formula, Unknown, symbol
+from growthcheck.formula.tree import BINDERS, INFINITY, ZERO, Formula, Unknown, symbol
 
 GUARD_BITS = 64
 LONGEST_END = 2048
 FIRST_FACTORS = 256
+LONGEST_DIFFERENTIATED = 120
+_DEAR = {"zeta": 200, "polygamma": 100, "binomial": 30, "erfc": 30, "LambertW": 30} | dict.fromkeys(
+    ("gamma", "factorial", "loggamma", "harmonic"), 10
+)
 
 
 @dataclass(frozen=True)
@@ -49,7 +54,7 @@ class Point:
             return sum(parts, fmpq(0)) if f.op == "add" else prod(parts, start=fmpq(1))
         if f.op == "pow" and f.args[1] == tree.MINUS_ONE:
             divisor = self.number(f.args[0])
-            if not abs(divisor) > 0:
+            if not abs(arb(divisor)) > 0:
                 raise NotEnclosed
             return 1 / divisor
         if f.op in BINDERS:
@@ -58,9 +63,9 @@ class Point:
 
     def function(self, f: Formula, name: str) -> OnBalls:
         """f as a function of one name, each call of which is paid for."""
-        self.effort.spend(f.size)
+        self.effort.spend(_operations(f))
         compiled = on_balls(f, name, self.values, lambda inner: self._nested(inner, name))
-        cost = (1 + f.size // 3) * (1 + ctx.prec // 512)
+        cost = (1 + _operations(f) // 3) * (1 + ctx.prec // 512)
 
         def counted(z: acb, analytic: bool) -> acb:
             self.effort.spend(cost)
@@ -109,7 +114,7 @@ class Point:
         a, b = (self.function(end, name)(z, analytic) for end in f.args[1:])
         if not (a.is_finite() and b.is_finite()):
             return NAN
-        self.effort.spend(f.size)
+        self.effort.spend(_operations(f))
         inner = on_balls(f.args[0], f.value, {**self.values, name: z}, _refused)
         return (b - a) * inner(a.union(b), analytic)
 
@@ -154,8 +159,10 @@ class Point:
                 even, name, pairs, pairs + is_odd - 1
             )
 
+        is_smooth = sizes[0] == -sizes[1] and _operations(even) <= LONGEST_DIFFERENTIATED
+
         def beyond(cut: int) -> arb:
-            return endless.paired_series(self._tail(name, cut), even, odd, is_smooth=sizes[0] == -sizes[1])
+            return endless.paired_series(self._tail(name, cut), even, odd, is_smooth=is_smooth)
 
         return endless.total(0, partial(self._terms, even + odd, name), beyond, self.effort)
 
@@ -169,30 +176,34 @@ class Point:
         try:
             return finite(head * self._sum(tree.log(term), name, rest, last).exp())
         except Divergent as divergence:
-            # Partial products that tend to 0 have a limit.
-            is_unbounded = divergence.side > 0 and abs(head) > 0
-            raise (Divergent("a product") if is_unbounded else NotEnclosed) from None
+            # The partial products have a limit if they tend to 0, or if a factor is 0.
+            if divergence.side <= 0 or not abs(head) > 0:
+                raise NotEnclosed from None
+            # The proof may count the factors in pairs.
+            self._sum(tree.log(term), name, rest, abs(rest) + 2 * _whole(divergence.start, "ceil"))
+            raise Divergent("a product", divergence.start) from None
 
     def _integral(self, term: Formula, name: str, low: Formula, high: Formula) -> arb:
         x = symbol(name)
+        if low == -INFINITY and high == INFINITY:
+            return self._integral(term, name, low, ZERO) + self._integral(term, name, ZERO, high)
         if low == -INFINITY:
-            middle = tree.ZERO if high == INFINITY else high
-            left = self._integral(term.at(x, -x), name, -middle, INFINITY)
-            return left + self._integral(term, name, middle, high) if high == INFINITY else left
-        a = self.number(low)
+            return self._integral(term.at(x, -x), name, -high, INFINITY)
         if high == INFINITY:
-            middle = 2 * _whole(arb(abs(a)).upper(), "ceil") + 1
-            far = self._to_infinity(term, name, middle)
-            return self._integral(term, name, low, tree.number(middle)) + far
-        b = self.number(high)
-        if a == b:
-            return arb(0)
-        f = self.function(term, name)
-        if a * b < 0 and not self._is_bounded_near(f, arb(0), arb(b - a)):
-            return self._integral(term, name, low, tree.ZERO) + self._integral(term, name, tree.ZERO, high)
-        if all(self._is_bounded_near(f, arb(end), arb(b - a)) for end in (a, b)):
+            far = 2 * _whole(arb(self.number(low)).abs_upper(), "ceil") + 1
+            return self._to_infinity(term, name, far) + self._integral(term, name, low, tree.number(far))
+        return self._between(term, name, self.number(low), self.number(high))
+
+    def _between(self, term: Formula, name: str, a: Number, b: Number) -> arb:
+        """A finite range, in which the integrand may be singular at the ends and at 0."""
+        f, length = self.function(term, name), arb(b - a)
+        if length.is_zero():
+            return length
+        if a * b < 0 and not self._is_bounded_near(f, arb(0), length):
+            return self._between(term, name, a, fmpq(0)) + self._between(term, name, fmpq(0), b)
+        if all(self._is_bounded_near(f, arb(end), length) for end in (a, b)):
             return self._proper(term, name, a, b)
-        if not abs(b - a) > 0:
+        if length.contains(0):
             raise NotEnclosed
         middle = (a + b) / 2
         return self._from_end(term, name, a, middle) - self._from_end(term, name, b, middle)
@@ -232,6 +243,13 @@ class Point:
         return Tail(name, arb(cut), self.number, lambda f: self.function(f, name), self.effort)
 
 
+@lru_cache(maxsize=4096)
+def _operations(f: Formula) -> int:
+    """The work of one evaluation. A definition may repeat an argument, so this can be far above the size."""
+    inner = definition(f)
+    return _operations(inner) if inner else _DEAR.get(f.op, 1) + sum(map(_operations, f.args))
+
+
 def _refused(_: Formula) -> OnBalls:
     return lambda z, analytic: NAN
 
@@ -244,5 +262,5 @@ def _whole(x: Number, way: str) -> int:
     if isinstance(rounded, arb):
         if not rounded.is_exact():
             raise NotEnclosed
-        return int(rounded.unique_fmpz())
+        return int(rounded.fmpz())
     return int(rounded)

@@ -1,5 +1,8 @@
 """How sharp a result is to be, what it may cost, and the ways in which none is found."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from flint import arb, fmpq
 
 Number = fmpq | arb
@@ -17,11 +20,14 @@ class Spent(NotEnclosed):
 
 
 class Divergent(NotEnclosed):
-    """A series, product or integral is proved to diverge: upward if `side` is 1, and downward if it is −1."""
+    """A series, product or integral is proved to diverge: upward if `side` is 1, and downward if it is −1.
 
-    def __init__(self, what: str, side: int = 0) -> None:
+    The proof looks at what lies from `start` on.
+    """
+
+    def __init__(self, what: str, start: arb, side: int = 0) -> None:
         super().__init__(f"{what} in it diverges")
-        self.side = side
+        self.start, self.side = start, side
 
 
 class Effort:
@@ -34,6 +40,16 @@ class Effort:
         self.left -= steps
         if self.left < 0:
             raise Spent
+
+    @contextmanager
+    def on_half(self) -> Iterator[None]:
+        """Keep half of the steps for later."""
+        kept = max(self.left, 0) // 2
+        self.left -= kept
+        try:
+            yield
+        finally:
+            self.left += kept
 
     def tolerance(self, size: arb) -> arb:
         """The error that does not matter beside a number of this size. It is never 0, which none is below."""

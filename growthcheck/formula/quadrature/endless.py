@@ -22,9 +22,11 @@ def total(
 ) -> arb:
     """The whole, from the parts `between` two cuts and `beyond` one. The first is told the size so far.
 
-    The nearest cut whose tail has a bound shows the size, and so which cut is far enough. If the steps do
-    not last that far, the result is the sharpest that they gave.
+    The nearest cut whose tail has a bound shows the size, and so which cut is far enough. If none is, or the
+    steps do not last that far, the result is the sharpest that they gave.
     """
+
+    done, reached, best = arb(0), start, arb.nan()
 
     @cache
     def rest(cut: int) -> arb:
@@ -39,19 +41,26 @@ def total(
         later = (cut for bits in CUTS if (cut := max(start, 0) + 2**bits) > reached)
         return next((cut for cut in later if rest(cut).is_finite() and rest(cut).rad() <= error), None)
 
-    done, reached, best = arb(0), start, arb.nan()
-    cut = nearest(arb.pos_inf())
-    try:
-        while cut:
-            done, reached = done + between(reached, cut, done), cut
-            found = done + rest(cut)
-            best = best.intersection(found) if best.is_finite() else found
-            enough = max(effort.tolerance(best.abs_upper()), done.rad())
-            cut = None if rest(cut).rad() <= enough else nearest(enough) or nearest(rest(cut).rad() / 2)
-    except NotEnclosed:
-        if not best.is_finite():
-            raise
-    return finite(best)
+    def sharpen(cut: int) -> bool:
+        """Go as far as this cut, and say whether that is enough."""
+        nonlocal done, reached, best
+        done, reached = done + between(reached, cut, done), cut
+        best = best.intersection(done + rest(cut)) if best.is_finite() else done + rest(cut)
+        return bool(rest(cut).rad() <= enough())
+
+    def enough() -> arb:
+        return max(effort.tolerance(best.abs_upper()), done.rad())
+
+    if not (first := nearest(arb.pos_inf())):
+        raise NotEnclosed
+    is_sharp = sharpen(first)
+    with suppress(NotEnclosed):
+        while not is_sharp and (cut := nearest(enough())):
+            is_sharp = sharpen(cut)
+    with suppress(NotEnclosed), effort.on_half():
+        while not is_sharp and (cut := nearest(rest(reached).rad() / 2)):
+            is_sharp = sharpen(cut)
+    return best
 
 
 def integral(tail: Tail, f: Formula) -> arb:
@@ -69,7 +78,7 @@ def series(tail: Tail, f: Formula) -> arb:
 def _unless_divergent(tail: Tail, f: Formula, what: str) -> Expansion:
     expansion = tail.expansion(f)
     if (side := tail.sign(expansion)) and scales.is_divergent(expansion[0].scale):
-        raise Divergent(what, side)
+        raise Divergent(what, tail.start, side)
     return expansion
 
 
@@ -81,12 +90,12 @@ def paired_series(tail: Tail, even: Formula, odd: Formula, *, is_smooth: bool) -
     """
     terms = tail.expansion(even)
     if tail.sign(terms) and scales.direction(terms[0].scale) in (0, 1):
-        raise Divergent("a series")
+        raise Divergent("a series", tail.start)
     if any(scales.direction(scale) != -1 for _, scale in terms):
         raise NotEnclosed
     with suppress(NotSmooth, NotEnclosed):
         if is_smooth:
             bend = tail.expansion(derivative(derivative(even, tail.name), tail.name))
-            error = sum((abs(c) * scales.integral(scale, tail.start) for c, scale in bend), arb(0)) / 8
+            error = sum((abs(arb(c)) * scales.integral(scale, tail.start) for c, scale in bend), arb(0)) / 8
             return on_reals(tail.on_balls((3 * even + odd) / 4), tail.start) + either_sign(error)
     return series(tail, even + odd)

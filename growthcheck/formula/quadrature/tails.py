@@ -124,8 +124,9 @@ class Tail:
     def _sum(self, *parts: Expansion) -> Expansion:
         """Like terms are merged, and the smallest are absorbed in the last that is kept."""
         merged: Expansion = []
-        for c, scale in (term for part in parts for term in part):
+        for exact, scale in (term for part in parts for term in part):
             self.effort.spend(2 + 2 * len(merged))
+            c = arb(exact) if isinstance(exact, fmpq) and exact.height_bits() > tree.FOLDED_BITS else exact
             alike = next((i for i, term in enumerate(merged) if not over(term.scale, scale)), None)
             merged.append(Term(c, scale) if alike is None else Term(c + merged.pop(alike).coefficient, scale))
         terms = sorted((term for term in merged if not is_zero(term.coefficient)), key=cmp_to_key(_by_size))
@@ -145,7 +146,7 @@ class Tail:
 
     def _smooth(self, f: Callable[[Formula], Formula], e: Expansion) -> Expansion:
         """f of a bounded expansion, by Taylor's formula at its constant term."""
-        centre = sum((c for c, scale in e if not scale), arb(0))
+        centre = sum((arb(c) for c, scale in e if not scale), arb(0))
         step = [term for term in e if term.scale]
         between = centre.union(centre + self._range(step))
         try:
