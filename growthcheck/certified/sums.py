@@ -31,7 +31,7 @@ from growthcheck.certified.values import (
     signum,
     sub,
 )
-from growthcheck.certified.work import Unable
+from growthcheck.certified.work import Unable, Undefined
 from growthcheck.formula import tree
 from growthcheck.formula.closed_sums import Indices, closed_form, separated
 from growthcheck.formula.functions import unfolded
@@ -101,11 +101,22 @@ def _without_closed_form(box: Evaluator, term: Formula, index: str, first: Value
     if _is_point(count) and count.hi <= MOST_TERMS:
         return _term_by_term(box, term, index, first, count)
     if _is_point(first) and _is_point(last):
-        with suppress(Unable):
-            return long_sum(box, term, index, first, last)
-        blocks = _blocks(first, last)
-        return reduce(add, (_block(box, term, index, a, b) for a, b in blocks))
+        return _long(box, term, index, first, last)
     return _block(box, term, index, first, last)
+
+
+def _long(box: Evaluator, term: Formula, index: str, first: Interval, last: Interval) -> Value:
+    """By blocks, which are sharp if the terms near an end dominate, and otherwise by quadrature."""
+    try:
+        rough = reduce(add, (_block(box, term, index, a, b) for a, b in _blocks(first, last)))
+    except Undefined:
+        raise
+    except Unable:
+        return long_sum(box, term, index, first, last)
+    if not range_of(rough).is_narrow(ctx.prec // 2):
+        with suppress(Unable):
+            return long_sum(box, term, index, first, last).meet(range_of(rough))
+    return rough
 
 
 def _from_largest(

@@ -100,6 +100,10 @@ def is_positive(f: Formula, names: frozenset[str]) -> bool:
         return f.value in names
     if f.op == "add":
         return all(is_positive(term, names) for term in f.args)
+    if f.op == "product" and not is_endless(f):
+        return all(is_positive(end, names) for end in f.args[1:]) and is_positive(
+            f.args[0], names | {f.value}
+        )
     return is_positive_by_shape(f, lambda part: is_positive(part, names))
 
 

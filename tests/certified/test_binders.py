@@ -15,6 +15,7 @@ from growthcheck.certified.values import range_of
 from growthcheck.certified.work import Unable, Undefined, Work
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.precision import working_precision
+from growthcheck.formula.shape import is_positive
 from growthcheck.formula.tree import N
 from growthcheck.language.reader import read
 
@@ -193,6 +194,13 @@ def test_solving():
         float(mpmath.sqrt(2) * mpmath.erfinv(mpmath.sqrt(2 / mpmath.pi))), rel=1e-6
     )
     assert gc.solve("product(1 - k/365, (k, 1, n - 1)) <= 1/2", "n in 1..365").holds_from == 23
+
+
+def test_a_product_is_positive_by_its_form_only_if_every_factor_is():
+    positive, *others = map(
+        read, ["product(1 + n/k, (k, 1, n))", "product(k, (k, -1, n))", "product(1/k, (k, 1, oo))"]
+    )
+    assert is_positive(positive, N.names) and not any(is_positive(f, N.names) for f in others)
 
 
 def test_a_product_is_exact_at_a_tie():
