@@ -123,6 +123,9 @@ def _in_parts(
         return None
 
     with suppress(Unable):
+        if f.op == "sum" and not is_positive:
+            # Taking a term apart may remove a pole at the index 0.
+            under(box, f)(term)
         known = [(box(c), part, closed_value(part)) for c, part in parts]
         if sum(value is None for *_, value in known) <= 1:
             each = (

@@ -19,7 +19,6 @@ from growthcheck.certified.trend import trend
 from growthcheck.certified.values import range_of
 from growthcheck.certified.work import Unable, Undefined, Work
 from growthcheck.formula import shape, tree
-from growthcheck.formula.quadrature import Divergent, Effort, NotEnclosed, enclosure
 from growthcheck.formula.tree import BINDERS, INFINITY, Formula, Unknown, call, symbol
 
 ROUGH_BITS, USUAL_BITS, MOST_BITS = 16, 44, 96
@@ -83,7 +82,11 @@ def _with_parameters(
     if f.op not in BINDERS:
         return tree.rebuild(f, tuple([_with_parameters(box, arg, bound, values) for arg in f.args]))
     term, *ends = f.args
-    inner = _with_parameters(box, term, bound | {f.value}, values)
+    try:
+        inner = _with_parameters(box, term, bound | {f.value}, values)
+    except Undefined:
+        # The inner range may be empty.
+        raise Unable from None
     return tree.rebuild(f, (inner, *(_with_parameters(box, end, bound, values) for end in ends)))
 
 
@@ -130,7 +133,9 @@ def _with_wide_ends(work: Work, f: Formula, values: Values) -> Interval:
 
     def part(g: Formula, a: arb, b: arb, bits: int) -> Interval:
         total = ZERO
-        for start, stop in pairwise([a, *_milestones(a, b), b]):
+        # A piece of a sum stops one short of the next, so that must be a whole number, and exact.
+        stones = [x for x in _milestones(a, b) if f.op != "sum" or (x - 1).is_integer()]
+        for start, stop in pairwise([a, *stones, b]):
             piece, ends = _on_range(f, g, start, stop if stop is b else (around(stop) - step).hi)
             total += _enclosed(work, piece, {**values, **ends}, bits)
         return total
@@ -196,6 +201,9 @@ def _sharpest(work: Work, f: Formula, values: Values) -> Interval:
 
 
 def _enclosed(work: Work, f: Formula, values: Values, bits: int) -> Interval:
+    # Imported here, so that a command without such a binder does not load it.
+    from growthcheck.formula.quadrature import Divergent, Effort, NotEnclosed, enclosure
+
     balls = {name: values[name].ball for name in sorted(f.names)}
     if not all(map(arb.is_finite, balls.values())):
         raise Unable

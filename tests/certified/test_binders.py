@@ -29,6 +29,7 @@ TWINS = [
     ("sum(k^-2, (k, n + 1/2, oo))", "polygamma(1, n + 1)"),
     ("sum(3*2^-k, (k, n, oo))", "6*2^-n"),
     ("sum(1/(k (k + 1)), (k, n, oo))", "1/n"),
+    ("sum(1/((k + 1) (k + 2)), (k, n - 1, oo))", "1/n"),
     ("sum(1/k - 1/(k + 1), (k, n/3, oo))", "1/ceil(n/3)"),
     ("sum(1/(k + n)^2, (k, 0, oo))", "polygamma(1, n)"),
     ("sum(-1/(k + n)^2, (k, n, oo))", "-polygamma(1, 2n)"),
@@ -130,6 +131,11 @@ def test_a_range_on_which_it_diverges_somewhere_is_neither_enclosed_nor_condemne
         with pytest.raises(Unable) as stop:
             box(read(written))
     assert not isinstance(stop.value, Undefined)
+
+
+def test_a_series_needs_a_value_at_every_index():
+    assert evaluated(read("sum(2^-k/(1/k), (k, 0, oo))")) is None
+    assert evaluated(read("sum(2^-k/(1/k), (k, 1, oo))")) == pytest.approx(2)
 
 
 def schedule(complexity):

@@ -28,9 +28,14 @@ GUARD_BITS = 64
 LONGEST_END = 2048
 FIRST_FACTORS = 256
 LONGEST_DIFFERENTIATED = 120
-_DEAR = {"zeta": 900, "polygamma": 300, "binomial": 30, "erfc": 30, "LambertW": 30} | dict.fromkeys(
-    ("gamma", "factorial", "loggamma", "harmonic"), 10
-)
+_DEAR = {
+    "zeta": 900,
+    "polygamma": 300,
+    "harmonic": 100,
+    "binomial": 30,
+    "erfc": 30,
+    "LambertW": 30,
+} | dict.fromkeys(("gamma", "factorial", "loggamma"), 10)
 
 
 @dataclass(frozen=True)
