@@ -31,7 +31,7 @@ LONGEST_DIFFERENTIATED = 120
 _DEAR = {
     "zeta": 900,
     "polygamma": 300,
-    "harmonic": 100,
+    "harmonic": 50,
     "binomial": 30,
     "erfc": 30,
     "LambertW": 30,
