@@ -20,6 +20,8 @@ from growthcheck.certified.work import Unable, Undefined
 MODERATE = 2**12
 # Below this size a term survives f(1 + u) as a first-order term, to be cancelled or magnified later.
 SMALL = 1 / 16
+# Each operation on a tower visits all its storeys, so a taller one is only known to be very large.
+TALLEST_TOWER = 6
 RECIPROCAL = Fraction(-1)
 
 
@@ -145,7 +147,13 @@ def _is_small(u: Value | None) -> bool:
     return isinstance(u, Series) and u.range.within(SMALL)
 
 
+def _height(x: Value) -> int:
+    return 1 + _height(x.exponent) if isinstance(x, Exponential) else 0
+
+
 def exp(x: Value) -> Value:
+    if _height(x) >= TALLEST_TOWER:
+        return range_of(x).exp()
     if isinstance(x, Series) and not x.is_bounded:
         return Exponential(1, x)
     if _is_small(x):

@@ -16,6 +16,8 @@ import growthcheck as gc
         ("sum((k/n)^n, (k, 1, n))", "e/(e - 1)"),
         ("sum(1/sqrt(k^2 + n), (k, 1, n))", "log(n)/2"),
         ("sum(floor(log2(k)), (k, 1, n))", "n log2(n)"),
+        ("sum(2^-k (1 + k^-n), (k, 1, oo))", "3/2"),
+        ("sum(1/(1 + k^2/n), (k, -n, n))", "pi sqrt(n)"),
         ("sum(k + O(1), (k, 1, n))", "n^2/2"),
         ("sum(sum(j k, (j, 1, k)), (k, 1, n))", "n^4/8"),
         ("sum(1/k - log(1 + 1/k), (k, 1, oo)) n", "EulerGamma n"),
@@ -89,3 +91,20 @@ def test_weights_that_plainly_sum_to_at_most_one(weights):
 )
 def test_whole_arguments_and_related_floors(f, limit):
     assert gc.order(f).limit == limit
+
+
+def test_an_end_that_changes_sign_is_not_folded_over():
+    assert gc.order("integral(exp(-x^2), (x, (-1)^n, 2))").limit in ("none", "unknown")
+
+
+def test_a_free_letter_may_come_near_a_pole():
+    assert gc.order("integral(1/(1 - x)^2, (x, 0, p))/n", free="p", assume="p < 1").relation == "unknown"
+
+
+def test_a_logarithm_in_an_exponent_is_kept_as_it_is():
+    found = gc.order("integral(exp(-x log(x)^2), (x, p, oo))/n", free="p", assume="p >= 2").to_dict()
+    truth = "exp(-n log(n)^2)/(n log(n)^2)"
+    assert found["order"] is None or gc.compare(found["order"], truth, let={"p": "n"}).relation in (
+        "~",
+        "Theta",
+    )

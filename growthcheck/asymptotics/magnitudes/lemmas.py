@@ -61,8 +61,8 @@ from growthcheck.formula.tree import (
     log,
     mul,
     nodes,
+    rebuild,
     symbol,
-    transform,
     with_own_index,
 )
 
@@ -296,14 +296,13 @@ class Estimator(SideConditions):
         if others or f.holds(N) or large is None or any(map(may_vanish, atoms_in(self.magnitude(first)))):
             raise Undecided(f"the {f.op} has no order that is uniform")
         box = Box(self.prover, {name: (ONE, FAST) if large == x else (1 / FAST, ONE)})
-        if term.holds(x) and not (box.is_defined(f) and box.trend(f, name, 1)):
-            raise Undecided(f"the {f.op} was not shown to be monotone in ", x)
+        if not box.is_defined(f) or (term.holds(x) and not box.trend(f, name, 1)):
+            raise Undecided(f"the {f.op} was not shown to stay finite in ", x)
         over_reals = Prover.inside(next(self.prover.expanders(Subsequence(0))))
         germ = growth(over_reals, f.at(x, large.at(x, N)))
         if germ.relation not in ("~", "Theta") or germ.scale is None:
             raise Undecided(f"the {f.op} has no order that is uniform")
-        scale = transform(germ.scale, lambda g: log(E + g.args[0]) if g.op == "log" and g.holds(N) else g)
-        size = self.magnitude(scale.at(N, large))
+        size = self.magnitude(self._positive_from_one(germ.scale).at(N, large))
         is_long = last == INFINITY or (
             self.is_at_most(first, last) if f.op == "sum" and is_whole(first) else first == ZERO
         )
@@ -314,6 +313,14 @@ class Estimator(SideConditions):
         ):
             return size
         return (Opaque(f, (), size, size, product([size, self.magnitude(1 / large)])) ** 1,)
+
+    def _positive_from_one(self, scale: Formula) -> Formula:
+        """A scale of the same order whose logarithmic factors do not vanish at 1."""
+        if scale.op == "mul" or (scale.op == "pow" and self.is_fixed(scale.args[1])):
+            return rebuild(scale, tuple(map(self._positive_from_one, scale.args)))
+        return (
+            log(E + self._positive_from_one(scale.args[0])) if scale.op == "log" and scale.holds(N) else scale
+        )
 
     # Powers and exponentials.
 

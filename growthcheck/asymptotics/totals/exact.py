@@ -133,6 +133,8 @@ def _fractions(total: Total, g: Formula) -> list[tuple[Formula, Formula]]:
 
 def closed(total: Total, part: Formula) -> Formula | None:
     """The closed form for one of the parts. It may hold the horizon."""
+    if not total.is_sum and total.prover.signs(total.k.low)[0] < 0:
+        return None
     if not total.is_sum:
         return closed_integrals.integral(total.prover, part, total.k, partial(_exact_end, total))
     if total.last == INFINITY and (found := closed_series(part, total.k)):
@@ -209,6 +211,14 @@ def reflected(total: Total) -> Formula | None:
         return total.split(ZERO)
     first = INFINITY if total.first == -INFINITY else -total.first
     return total.of(total.at(-total.x), -total.last, first)
+
+
+def around_zero(total: Total) -> Formula | None:
+    """A sum that starts at 0 or before: the term at 0, and sums over positive indices on either side."""
+    signs = total.prover.signs
+    if not total.is_sum or signs(total.k.low)[1] > 0 or signs(total.k.high)[0] < 0:
+        return None
+    return total.of(total.at(-total.x), ONE, -total.first) + total.at(ZERO) + total.of(total.h, first=ONE)
 
 
 def within_row(total: Total) -> Formula | None:

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from growthcheck.asymptotics.constants.oracle import ONLY, Impossible, Oracle
@@ -46,6 +46,7 @@ Ends = tuple[Formula, Formula]
 MARGIN = ONE / 100
 """By how much the elasticity of a term is to miss −1, where that is not seen at an end."""
 NEWTON_STEPS = 3
+MOST_SKIPPED = 3
 STEPS_PER_GUESS = 4_000
 
 
@@ -56,7 +57,7 @@ def rescaled(total: Total) -> Formula | None:
         return None
     for view in _views(total):
         for width in view.widths():
-            with attempt(), suppress(NotSmooth, Impossible):
+            with suppress(Undecided, NotSmooth, Impossible), allowance(3 * STEPS_PER_GUESS):
                 if found := view.on(width):
                     return found
     return None
@@ -77,7 +78,7 @@ def _views(total: Total) -> Iterator[_View]:
     for centre, way in dict.fromkeys(origin + ends + rounded):
         # A term at the centre may be singular, so those within half a step of it are added as they are.
         near = total.k.low if way > 0 else total.k.high
-        gaps = (total.prover.signs((near - centre) * way + j - HALF)[0] for j in range(3))
+        gaps = (total.prover.signs((near - centre) * way + j - HALF)[0] for j in range(MOST_SKIPPED))
         skipped = next((j for j, gap in enumerate(gaps) if gap >= 0), None) if total.is_sum else 0
         if skipped is not None:
             yield _View(total, centre, way, skipped)
@@ -157,18 +158,22 @@ class _View:
             return None
         with allowance(STEPS_PER_GUESS), total.prover.oracle.closing():
             g, height = self._profile(width, low, high)
+        if is_series and total.prover.sizes(total.at(self.ends[0]) / height - g.at(_T, low)) != {(-1, -1)}:
+            # The profile speaks of t > low only.
+            return replace(self, skipped=self.skipped + 1).on(width) if self.skipped < MOST_SKIPPED else None
         limit = Formula("sum" if is_series else "integral", (g.at(_T, total.x), low, high), total.k.name)
         total.expander.germ(limit)
         rest = [total.at(self.ends[0] - j * self.way) for j in range(1, self.skipped + 1)]
-        if not self._is_dominated(self.ends, height, low, high):
-            near, far = self.ends
-            middle = call("floor", (near + far) / 2) if total.is_sum else (near + far) / 2
-            if (
-                high != INFINITY
-                or not is_definite(far)
-                or not self._is_dominated((near, middle), height, low, high)
-            ):
-                return None
+        near, far = self.ends
+        middle = call("floor", (near + far) / 2) if total.is_sum else (near + far) / 2
+        reaches = [far, middle] if high == INFINITY and is_definite(far) else [far]
+        tries = ((end, depth) for depth in (0, 2) for end in reaches)
+        reach = next(
+            (end for end, depth in tries if self._is_dominated((near, end), height, low, high, depth)), None
+        )
+        if reach is None:
+            return None
+        if reach != far:
             beyond = self._size_on((middle, far))
             rest.append(total.between(-beyond, beyond, (middle, far)))
         return add(width * height * (limit + total.small_error((self.centre, width))), *rest)
@@ -198,7 +203,7 @@ class _View:
             raise Undecided("the terms have no limit on this scale")
         return spell(first.coefficient), height * unit
 
-    def _is_dominated(self, ends: Ends, height: Formula, low: Formula, high: Formula) -> bool:
+    def _is_dominated(self, ends: Ends, height: Formula, low: Formula, high: Formula, depth: int) -> bool:
         """Whether one integrable function of t bounds h/H, which converges locally uniformly.
 
         Concave functions that converge do so locally uniformly, and lie below their tangents. Monotone ones
@@ -221,12 +226,10 @@ class _View:
         elasticity = add(
             *(box.collected(offset * g) for g in (slope.args if slope.op == "add" else (slope,)))
         )
-        for depth in (0, 2):
-            if box.trend(slope, name, depth) in (0, -1) or box.trend(elasticity, name, depth) in (
-                0,
-                -self.way,
-            ):
-                return True
+        if box.trend(slope, name, depth) in (0, -1) or box.trend(elasticity, name, depth) in (0, -self.way):
+            return True
+        if not depth:
+            return False
         near, far = (total.prover.sizes(total.at(end) / height) <= {(0, 0), (-1, -1)} for end in ends)
         if high != INFINITY and far:
             return (near and box.trend(total.h, name) is not None) or self._keeps_off(box, elasticity + 1)

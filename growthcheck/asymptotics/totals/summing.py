@@ -50,8 +50,8 @@ from growthcheck.formula.tree import (
 
 MOST_WRITTEN_TERMS = 1000
 DEEPEST = 8
-DEEPEST_SPLIT = 2
-STEPS_PER_RULE = STEPS_PER_QUESTION // 3
+MOST_SPLITS = 2
+STEPS_PER_RULE = STEPS_PER_QUESTION // 2
 
 T = TypeVar("T")
 Method = Callable[[Total], Formula | None]
@@ -64,6 +64,7 @@ _SHARP: tuple[Method, ...] = (
     tails.in_index_alone,
     rescaling.riemann_sum,
     rescaling.rescaled,
+    exact.around_zero,
     bounds.by_mean_value,
     bounds.like_geometric,
     bounds.by_rough_terms,
@@ -76,6 +77,7 @@ class SummingExpander(Expander):
     """An expander that takes binders too, each through the formula that replaces it."""
 
     depth = 0
+    splits = 0
 
     def _expanded(self, f: Formula) -> Element:
         if f.op == "log" and f.args[0].op in BINDERS:
@@ -99,6 +101,15 @@ class SummingExpander(Expander):
                 raise
         with derived():
             return question(self.field.memo[f])
+
+    @contextmanager
+    def splitting(self, is_split: bool) -> Iterator[None]:
+        """Counts the guessed splits above a total, since each doubles the work."""
+        self.splits += is_split
+        try:
+            yield
+        finally:
+            self.splits -= is_split
 
     @contextmanager
     def _deeper(self) -> Iterator[None]:
@@ -127,7 +138,7 @@ def _replacement(expander: SummingExpander, f: Formula) -> Formula:
         return _product(expander, h, name, first, last)
     total = checked(expander, f.op, h, name, first, last)
     with derived():
-        found = _value(total, expander.depth)
+        found = _value(expander, total)
         _keep_positive(total, found)
         return found
 
@@ -201,7 +212,7 @@ def _product(expander: Expander, h: Formula, name: str, first: Formula, last: Fo
     return exp(logarithm)
 
 
-def _value(total: Total, depth: int) -> Formula:
+def _value(expander: SummingExpander, total: Total) -> Formula:
     if choices(total.h):
         return bounds.over_choices(total, total.h)
     for rewrite in _REWRITING:
@@ -211,9 +222,12 @@ def _value(total: Total, depth: int) -> Formula:
         total = replace(total, h=exact.opened_up(total.box, total.h, total.k.name))
     rough: list[Formula] = []
     stop = None
-    for method in (*_SHARP, *(_SPLITTING if depth <= DEEPEST_SPLIT else ()), bounds.by_largest_term):
+    for method in (*_SHARP, *(_SPLITTING if expander.splits < MOST_SPLITS else ()), bounds.by_largest_term):
         try:
-            with allowance(min(STEPS_PER_RULE, steps_left() // 2)):
+            with (
+                allowance(min(STEPS_PER_RULE, steps_left() * 3 // 4)),
+                expander.splitting(method in _SPLITTING),
+            ):
                 if found := method(total):
                     found = total.horizon.limit(total.expander, found)
                     if method is bounds.like_geometric or _is_sharp(total.expander, found):
