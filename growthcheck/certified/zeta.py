@@ -8,9 +8,9 @@ from growthcheck.certified.values import Value, add, div, mul, range_of, real_po
 from growthcheck.certified.work import Unable, Undefined
 from growthcheck.formula.precision import working_precision
 
-# FLINT's time grows steeply with the precision, and with the distance of s and x left of zero.
+# FLINT's time grows steeply with the precision, and with the size of s, and with the distance of x left of zero.
 MOST_BITS = 2048
-LEFTMOST = -256
+LEFTMOST, RIGHTMOST = -256, 2**16
 
 _UP_TO_TWICE = Interval(NOUGHT, arb(2))
 
@@ -20,7 +20,7 @@ def zeta(order: Value, x: Value) -> Value:
     s, ends = range_of(order), range_of(x)
     if s.is_point and s.lo == 1:
         raise Undefined("it takes zeta at its pole, 1")
-    if not (s - ONE).sign or s.lo < LEFTMOST or not s.hi.is_finite():
+    if not (s - ONE).sign or s.lo < LEFTMOST or not s.hi < RIGHTMOST:
         raise Unable
     if signum(x).sign <= 0:
         return _left_of_zero(s, ends)

@@ -22,7 +22,7 @@ _VALUES: dict[str, Callable[..., arb]] = {
     "radical": arb,
     "base": arb,
     "digamma": arb.digamma,
-    "zeta": lambda s, x: s.zeta(x) if ctx.prec <= PRECISIONS[1] else arb.nan(),
+    "zeta": lambda s, x: s.zeta(x) if ctx.prec <= PRECISIONS[1] and abs(s) < 2**16 else arb.nan(),
     **{name: getattr(arb, function.arb) for name, function in FUNCTIONS.items() if function.arb},
 }
 
