@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, lru_cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import Any
 
@@ -56,7 +57,10 @@ class _Tokens(Lexer):
 @cache
 def _parser() -> Lark:
     grammar = Path(__file__).with_name("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", lexer=_Tokens, transformer=builder)
+    # The tables take a tenth of a command to build. They are kept beside the bytecode, and trusted as it is.
+    tables = Path(cache_from_source(__file__)).with_suffix(".lark")
+    is_kept = tables.parent.is_dir() and not sys.dont_write_bytecode
+    return Lark(grammar, parser="lalr", lexer=_Tokens, transformer=builder, cache=is_kept and str(tables))
 
 
 def read(value: object, name: str = "the formula", lexicon: Lexicon = NO_NAMES) -> Formula:
