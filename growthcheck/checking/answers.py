@@ -25,6 +25,14 @@ _SHORTFALLS = {
     "unknown": "could not be decided",
     "depends": "holds only under a condition",
 }
+_HINTS = {
+    "right": "it holds",
+    "loose": "true, but not sharp",
+    "wrong": "it does not hold",
+    "inconclusive": "it does not follow from what is given",
+    "depends": "it is right only under a condition",
+    "unknown": "it could not be decided",
+}
 _MARKS = {"right": Mark("right", "good"), "wrong": Mark("wrong", "bad"), "error": Mark("error", "bad")}
 
 
@@ -46,6 +54,9 @@ class Refusal:
     @property
     def reason(self) -> str:
         return self.message
+
+    def as_hints(self) -> Self:
+        return self
 
     def to_dict(self) -> dict[str, Any]:
         return {"claim": self.claim, "outcome": self.outcome, "reason": self.message, "slip": None}
@@ -111,6 +122,20 @@ class Check(ScheduleAnswer):
     @property
     def is_unknown(self) -> bool:
         return "unknown" in shortfalls([self], tight=False)
+
+    def as_hints(self) -> Self:
+        """The outcomes and slips alone. Reasons, thresholds, cases and steps would give the answer away."""
+        if self.parts:
+            hints = self.of_links([link.as_hints() for link in self.parts])
+        else:
+            slips = {case.likely_slip for case in self.each_case if case.outcome not in HOLDING}
+            hints = type(self)(
+                claim=self.claim,
+                outcome=self.outcome,
+                explanation=say(_HINTS[self.outcome]),
+                likely_slip=None if len(slips) != 1 else slips.pop(),
+            )
+        return replace(hints, given=self.given, domain=self.domain, valid_region=self.valid_region)
 
     def fields(self) -> dict[str, Any]:
         data = {"claim": self.claim} | _link_fields(self)
@@ -238,6 +263,10 @@ class Verification(Answer):
     @property
     def is_unknown(self) -> bool:
         return "unknown" in shortfalls(self.results, tight=self.tight)
+
+    def as_hints(self) -> Self:
+        hinted = (replace(x, results=tuple(r.as_hints() for r in x.results)) for x in self.exercises)
+        return replace(self, exercises=tuple(hinted))
 
     def fields(self) -> dict[str, Any]:
         exercises = [

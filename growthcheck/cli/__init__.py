@@ -154,6 +154,7 @@ def balance(
 @click.argument("files", metavar="[FILE]...", nargs=-1, type=click.Path(readable=False))
 @click.option("--claim", "claims", metavar="TEXT", multiple=True, help="A claim or a derivation. Repeatable.")
 @click.option("--tight", is_flag=True, help="Fail a true O or Omega that is not sharp.")
+@click.option("--hints", is_flag=True, help="Name the bad links and the slips, but not the true answer.")
 @options.schedule
 @options.var
 @options.format
@@ -162,6 +163,7 @@ def verify(
     files: tuple[str, ...],
     claims: tuple[str, ...],
     tight: bool,
+    hints: bool,
     var: str | None,
     format: str,
     steps: bool,
@@ -184,6 +186,8 @@ def verify(
     from growthcheck.checking.answers import shortfalls
     from growthcheck.checking.setting import Setting
 
+    if hints and steps:
+        raise gc.InputError("--steps gives the answer, which --hints keeps back; give one of them")
     has_options = bool(claims) or any(value is not None for value in (var, *inputs.values()))
     if any(_is_sheet(file, has_options=has_options) for file in files):
         if has_options or not all(_is_sheet(file, has_options=False) for file in files):
@@ -191,12 +195,12 @@ def verify(
                 "a file of exercises holds its own schedules and claims; give either files, or --claim"
             )
         sheet = _verified(files, tight)
-        show([sheet], format, steps)
+        show([sheet.as_hints() if hints else sheet], format, steps)
         failing = shortfalls(sheet.results, tight=tight)
     else:
         setting = Setting.given_by(inputs, var)
         checks = derivations.check_each(setting, _texts(files, claims))
-        show(checks, format, steps)
+        show([check.as_hints() for check in checks] if hints else checks, format, steps)
         failing = shortfalls(checks, tight=tight)
     click.get_current_context().exit(_status(failing))
 
