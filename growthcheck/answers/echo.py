@@ -4,11 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain, GrowthCondition, Span
 from growthcheck.formula.prose import Given, Step
-from growthcheck.formula.tree import INFINITY, ZERO, Formula, call, symbol
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, N, call, number, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Facts, Line, Math, Page, Part, facts, joined, line, math, typed
 from growthcheck.present.glyphs import GAP
+from growthcheck.present.text import Console
 
 SIGNS = {"=": "=", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
 
@@ -85,6 +86,28 @@ def _bounds_below(c: Comparison) -> bool:
     return bool(low.value > 0 or (low.value == 0 and c.relation in "<>"))
 
 
+def for_all(n0: int) -> Line:
+    return line("for all ", math(N, "≥", number(n0)))
+
+
+def statement(step: Step) -> str:
+    """The mathematics of a step as one line of the statement language."""
+    return Console().line(joined(" ", (Math(step.chain), for_all(step.since) if step.since else None)))
+
+
 def derivation(steps: Sequence[Step]) -> Page:
-    working = tuple((line(step.rule), Math(step.chain)) for step in steps)
-    return (document.Heading(line("Derivation")), document.Working(working)) if working else ()
+    """A range of n is announced once, and stated again only where it is last used."""
+    if not steps:
+        return ()
+    ranged = [step for step in steps if step.since]
+    common = ranged[-1].since if len({step.since for step in ranged}) == 1 else None
+
+    def row(step: Step) -> document.Worked:
+        is_said = step.since == common and step is not ranged[-1] if common else False
+        scope = for_all(step.since) if step.since and not is_said else ()
+        return document.Worked(line(step.rule), Math(step.chain), scope)
+
+    working = document.Working(tuple(map(row, steps)))
+    if common is None:
+        return document.Heading(line("Derivation")), working
+    return document.Heading(line("Proof, for ", math(N, "≥", number(common)))), working

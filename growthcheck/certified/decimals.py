@@ -2,6 +2,7 @@
 
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context, Decimal
 from fractions import Fraction
+from math import ceil, floor
 
 from flint import arb
 
@@ -50,6 +51,17 @@ def decimal(x: Value, *, up: bool) -> str:
     if end is None:
         raise Unable
     return rounded(end, up=up, shift=int(shift.fmpz()))
+
+
+def short(x: Fraction, *, up: bool) -> Fraction:
+    """The next decimal strictly beyond a positive x that has two digits, or three if the first is 1.
+
+    >>> [float(short(Fraction(x), up=True)) for x in ("1.414", "3", "0.0987")]
+    [1.42, 3.1, 0.099]
+    """
+    value = Context(prec=DIGITS, rounding=ROUND_FLOOR).divide(Decimal(x.numerator), Decimal(x.denominator))
+    unit = Fraction(10) ** (value.adjusted() - (2 if value.as_tuple().digits[0] == 1 else 1))
+    return unit * (floor(x / unit) + 1 if up else ceil(x / unit) - 1)
 
 
 def log10(n: arb, *, up: bool) -> str:

@@ -1,7 +1,7 @@
 """Decimals and floats as exact formulas, and integers of any length as digits."""
 
 import math
-from decimal import Decimal
+from decimal import Context, Decimal
 from fractions import Fraction
 
 from growthcheck.errors import InputError
@@ -9,6 +9,7 @@ from growthcheck.formula.tree import INFINITY, ZERO, Formula, number
 
 TEN = number(10)
 LARGEST_GUESSED_DENOMINATOR = 1000
+LONGEST_PLAIN = 12
 
 
 def digits(k: int) -> str:
@@ -19,6 +20,20 @@ def digits(k: int) -> str:
 def scientific(mantissa: int, exponent: int) -> Formula:
     """mantissa·10^exponent, the power being left as it is when it is huge."""
     return number(mantissa) * TEN**exponent if mantissa else ZERO
+
+
+def shown_as_decimal(x: Fraction) -> Formula:
+    """A positive number of a few digits that the notations write as 2.5 and not as 5/2. For display only."""
+    exponent = Decimal(x.numerator).adjusted() - Decimal(x.denominator).adjusted()
+    scale = Fraction(10) ** exponent if abs(exponent) > LONGEST_PLAIN else Fraction(1)
+    mantissa = x / scale
+    written = number(mantissa) if mantissa.denominator == 1 else Formula("decimal", (number(mantissa),))
+    return number(scale) * written
+
+
+def decimal_digits(x: Fraction) -> str:
+    """A fraction that is a short decimal, written out."""
+    return f"{Context(prec=60).divide(x.numerator, x.denominator):f}"
 
 
 def from_decimal(x: Decimal) -> Formula:

@@ -1,6 +1,6 @@
 """Words with formulas in them, kept apart so that each format can set the formulas its own way."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -52,12 +52,23 @@ def say(*parts: "str | Formula | Condition | Sentence") -> Sentence:
     )
 
 
+def listed(items: Sequence[Sentence]) -> Sentence:
+    """One item or more, as in "a, b and c"."""
+    *others, last = items
+    commas = [part for item in others for part in (", ", item)][1:]
+    return say(*commas, " and ", last) if others else last
+
+
 @dataclass(frozen=True)
 class Step:
-    """One line of a derivation: the rule, and a chain of formulas joined by =, ~, ≤, ≥ or →."""
+    """One line of a derivation: the reason, and a chain of formulas joined by signs such as =, ≤, ~ and →.
+
+    The chain holds for all large n, or for every n from `since` on.
+    """
 
     rule: Sentence
     chain: tuple[Formula | str, ...]
+    since: int | None = None
 
 
 @dataclass(frozen=True)

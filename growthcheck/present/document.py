@@ -105,10 +105,25 @@ class Notes:
 
 
 @dataclass(frozen=True)
-class Working:
-    """A derivation: each step is a rule, and the mathematics that it gives."""
+class Worked:
+    """A reason, the chain that it gives, and the `scope` in which that holds if it has to be said."""
 
-    steps: tuple[tuple[Line, Math], ...]
+    reason: Line
+    chain: Math
+    scope: Line = ()
+
+    @property
+    def links(self) -> list[Math]:
+        """The chain in pieces: its first formula, and then each sign with what follows."""
+        first, *rest = self.chain.items
+        return [Math((first,)), *(Math(tuple(rest[i : i + 2])) for i in range(0, len(rest), 2))]
+
+
+@dataclass(frozen=True)
+class Working:
+    """A derivation, in numbered steps."""
+
+    steps: tuple[Worked, ...]
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from growthcheck.present.text import Console, fitted
 _ROWS_AT_ONCE = 12
 # The letters that fit on a line of the standard article, in the normal size and in a small one.
 _NORMAL_LINE, _SMALL_LINE = 62, 84
+_DISPLAY_LINE = 58
 _PROSE = 15
 
 _ESCAPES = (
@@ -60,7 +61,7 @@ def _block(block: Block) -> str:
         case document.Facts(rows):
             return _list("description", list(map(_fact, rows)))
         case document.Working(steps):
-            return _list("enumerate", [rf" {_cell(r)}:\quad ${mathematics(chain)}$" for r, chain in steps])
+            return _list("enumerate", list(map(_step, steps)))
         case Table():
             return _table(block)
 
@@ -68,6 +69,21 @@ def _block(block: Block) -> str:
 def _list(kind: str, items: list[str]) -> str:
     opening = rf"\begin{{{kind}}}\raggedright\setlength{{\itemsep}}{{0pt}}"
     return "\n".join([opening, *(rf"\item{item}" for item in items), rf"\end{{{kind}}}"])
+
+
+def _step(step: document.Worked) -> str:
+    """The reason and a display, aligned at its signs if it is long. A display cannot break a formula."""
+    head, *links = step.links
+    scope = rf"\qquad\text{{{_cell(step.scope)}}}" if step.scope else ""
+    room = _DISPLAY_LINE - typeset_length(step.scope)
+    if typeset_length((step.chain,)) <= room:
+        display = rf"\[ {mathematics(step.chain)}{scope} \]"
+    elif links and typeset_length((head,)) + max(typeset_length((link,)) for link in links) <= room:
+        rows = " \\\\\n".join(f"&{mathematics(link)}" for link in links)
+        display = f"\\begin{{align*}}\n{mathematics(head)} {rows}{scope}\n\\end{{align*}}"
+    else:
+        display = rf"\par\nopagebreak\smallskip {_cell(document.joined(GAP, (step.chain, step.scope)))}\smallskip"
+    return f" {_cell(step.reason)}.\n{display}"
 
 
 def _fact(fact: Fact) -> str:

@@ -52,15 +52,18 @@ def _block(block: Block) -> str:
         case document.Facts(rows):
             return "  \n".join(map(_fact, rows))
         case document.Working(steps):
-            return "\n".join(
-                f"{i}. {_cell((*rule, ': ', chain))}" for i, (rule, chain) in enumerate(steps, 1)
-            )
+            return "\n".join(_step(f"{i}. ", step) for i, step in enumerate(steps, 1))
         case Table() if not _fits(block):
             return "\n".join("- " + "  \n  ".join(map(_entry, row)) for row in document.records(block))
         case Table(header, body, numeric):
             rule = ["--:" if numeric else ":--"] * len(header)
             cells = [map(_cell, header), rule, *(map(_cell, row) for row in body)]
             return "\n".join(f"| {' | '.join(row)} |" for row in cells)
+
+
+def _step(label: str, step: document.Worked) -> str:
+    chain = _cell(document.joined(GAP, (step.chain, step.scope)))
+    return f"{label}{_cell(step.reason)}.  \n{' ' * len(label)}{chain}"
 
 
 def _entry(entry: tuple[Line, Cell]) -> str:

@@ -15,7 +15,7 @@ from growthcheck.present.glyphs import GAP, in_ascii
 
 WIDTH = 100
 NARROWEST = 30
-_LABEL, _MARK, _GUTTER = 13, 13, 3
+_LABEL, _MARK, _GUTTER, _DISPLAY = 13, 13, 3, 4
 # Words are not poured into a column narrower than this.
 _PROSE = 20
 _STYLES = {"good": "32", "bad": "31", "open": "33", "strong": "1"}
@@ -74,13 +74,23 @@ class Console:
                 width = max([_MARK, *(len(fact.mark.word) for fact in rows if fact.mark)]) + _GUTTER
                 return [row for fact in rows for row in self._fact(fact, width)]
             case document.Working(steps):
-                columns = self._table(Table((), tuple((rule, (chain,)) for rule, chain in steps)))
-                return columns or [row for rule, chain in steps for row in self._step(rule, chain)]
+                labels = [f"{i:>{len(str(len(steps))) + 1}}. " for i in range(1, len(steps) + 1)]
+                return [row for each in zip(labels, steps, strict=True) for row in self._step(*each)]
             case Table():
                 return self._table(block) or self._records(block)
 
-    def _step(self, rule: Line, chain: Math) -> list[str]:
-        return self._hanging("  ", [2], rule) + self._hanging("    ", [4], (chain,))
+    def _step(self, label: str, step: document.Worked) -> list[str]:
+        """The reason, and below it the chain: on one row, or else with its signs below one another."""
+        rows, indent = self._hanging(label, [len(label)], (*step.reason, ".")), len(label) + _DISPLAY
+        whole = document.joined(GAP, (step.chain, step.scope))
+        head, *links = step.links
+        aligned = indent + len(self.line((head,))) + 1
+        if indent + len(self.line(whole)) <= self.width or not links[1:] or aligned > self.width // 3:
+            return rows + self._hanging(" " * indent, [indent], whole)
+        pieces = [*map(document.line, links[:-1]), document.joined(GAP, (links[-1], step.scope))]
+        leads = [" " * indent + self.line((head,)) + " ", *[" " * aligned] * len(links[1:])]
+        pairs = zip(leads, pieces, strict=True)
+        return rows + [row for lead, piece in pairs for row in self._hanging(lead, [aligned], piece)]
 
     def _fact(self, fact: Fact, width: int) -> list[str]:
         indent = _LABEL if fact.label else 2
@@ -121,18 +131,18 @@ class Console:
         return self._hanging(lead, [column, indent + 2], cell)
 
     def _table(self, table: Table) -> list[str]:
-        """The table in columns, or nothing if those would break a formula. A step may break at a relation."""
-        rows = [table.header, *table.rows] if table.header else list(table.rows)
+        """The table in columns, or nothing if those would break a formula."""
+        rows = [table.header, *table.rows]
         texts = [[self._spelled(cell) for cell in row] for row in rows]
-        columns, spaces = list(zip(*texts, strict=True)), " " if table.header else " " + _LOOSE
+        columns = list(zip(*texts, strict=True))
         natural = [max(map(len, column)) for column in columns]
-        least = [max(_least_width(text, spaces) for text in column) for column in columns]
+        least = [max(_least_width(text, " ") for text in column) for column in columns]
         widths = fitted(natural, least, self.width - 2 - _GUTTER * (len(natural) - 1))
         if widths is None:
             return []
         found: list[str] = []
         for row, cells in zip(rows, texts, strict=True):
-            if found and table.header and widths != natural:
+            if found and widths != natural:
                 found.append("")  # Rows of several lines would run together.
             usual = "strong" if row is table.header else None
             styles = [cell.tone if isinstance(cell, Mark) else usual for cell in row]

@@ -12,7 +12,7 @@ from typing import ClassVar
 from growthcheck.formula.conditions import Condition
 from growthcheck.formula.functions import FUNCTIONS
 from growthcheck.formula.functions.record import Function
-from growthcheck.formula.literals import digits
+from growthcheck.formula.literals import decimal_digits, digits
 from growthcheck.formula.tree import Formula, is_whole, number
 
 SUM, QUOTIENT, PRODUCT, LOGARITHM, POWER, ATOM = range(6)
@@ -35,6 +35,8 @@ class Notation(ABC):
                 return self.name(f.value), ATOM
             case "number":
                 return self.rational(f.value)
+            case "decimal":
+                return decimal_digits(f.args[0].value), ATOM
             case "add":
                 return self.sum(f.args)
             case "mul":

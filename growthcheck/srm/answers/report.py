@@ -8,16 +8,19 @@ from typing import Any
 
 from growthcheck.answers.base import Verdict, symbolic
 from growthcheck.answers.conditions import all_of, condition_fields, connective
+from growthcheck.answers.echo import statement
 from growthcheck.answers.formulas import Growth, doubts, named, rate, uniformly
 from growthcheck.answers.phrases import about, deciders, regions
 from growthcheck.asymptotics import Place
 from growthcheck.formula.conditions import ALWAYS, Condition, GrowthCondition
+from growthcheck.formula.notation import within
 from growthcheck.formula.precision import cached_property
-from growthcheck.formula.prose import Sentence
+from growthcheck.formula.prose import Sentence, Step
 from growthcheck.formula.tree import MODEL, ONE, Formula, N, symbol
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Line, Mark, Part, facts, joined, line, math, notes, page, table
 from growthcheck.srm.answers.base import ScheduleAnswer
+from growthcheck.srm.answers.explicit import Explicit
 from growthcheck.srm.answers.sample_size import SampleSize
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import ETA, hoeffding, log_search
@@ -65,6 +68,7 @@ class Report(ScheduleAnswer):
     remarks: tuple[Sentence, ...] = ()
     find_uniform: Callable[[], Report | Sentence] | None = field(default=None, compare=False)
     find_useful: Callable[[], SampleSize | None] | None = field(default=None, compare=False)
+    find_explicit: Callable[[], Explicit | None] | None = field(default=None, compare=False)
 
     @cached_property
     def useful_from(self) -> SampleSize | None:
@@ -75,6 +79,27 @@ class Report(ScheduleAnswer):
     def all_models(self) -> Report | Sentence | None:
         """Beside a comparator: the report for the worst model, or why there is none."""
         return self.find_uniform() if self.find_uniform else None
+
+    @cached_property
+    def explicit(self) -> Explicit | None:
+        """Certified bounds on the remainder for every n from some n0 on, if it has a numerical value."""
+        return self.find_explicit() if self.find_explicit else None
+
+    @cached_property
+    def steps(self) -> tuple[Step, ...]:  # type: ignore[override]
+        """The proof of the explicit bound, or without one the asymptotic derivation."""
+        return self.explicit.steps if self.explicit else super().steps
+
+    @property
+    def proof(self) -> str | None:
+        """The mathematics of the proof, a chain to a line, as `Schedule.check` reads it."""
+        with within(self.domain):
+            return "\n".join(map(statement, self.steps)) if self.explicit else None
+
+    @property
+    def subject(self) -> Inputs:
+        """The inputs that the report is about: for the worst model, without the comparator."""
+        return self.source if self.scope == "comparator" else replace(self.source, comparator=None)
 
     @property
     def uniform(self) -> Report | None:
@@ -102,6 +127,8 @@ class Report(ScheduleAnswer):
         names = "vanishes confidence_tends_to_one delta_summable numerator ratio penalty remainder delta"
         data: dict[str, Any] = {"scope": self.scope, "inputs": self.inputs}
         data |= {name: getattr(self, name) for name in [*names.split(), "uniform", "notes"]}
+        if self.region is None:
+            data |= {"explicit": self.explicit, "proof": self.proof}
         if self.domain.free:
             data |= condition_fields(self.conditions, self.conditions_are)
         return data | ({"vanishes_when": self.vanishing_region} if self.vanishing_region else {})
@@ -119,7 +146,8 @@ class Report(ScheduleAnswer):
         return line(f"remainder {word}, ", growth, "; ", confidence)
 
     def page(self) -> document.Page:
-        verdicts = (_remainder("Remainder", self), _free_rate(self), _confidence(self))
+        bound = self.explicit and self.explicit.fact()
+        verdicts = (_remainder("Remainder", self), _free_rate(self), _confidence(self), bound)
         reasons = (_penalty(self), _numerator(self), _ratio(self), _worst_model(self), _all_models(self))
         closing = (notes(_remarks(self)), _threshold(self))
         if self.is_split:

@@ -13,6 +13,7 @@ PENALTY = Penalty(
     formula=lambda H, eta: 2 * EPS + hoeffding(H + log_search(ONE, eta)),
     method="covering",
     hypotheses="the input is the log size of a fixed cover of the loss class in the sup norm",
+    argument="Hoeffding's inequality on a cover of radius ε, which is itself off by at most 2ε",
     variable=EPS,
     label="log covering number",
     letter="H",

@@ -21,6 +21,7 @@ PENALTY = Penalty(
     formula=lambda b, eta: b.at(ETA, eta),
     method="your own",
     hypotheses="the deviation bound is assumed to hold with probability 1 − η, not checked",
+    argument="The deviation bound that is given, with η for each model",
     variable=ETA,
     trend=0,
     label="deviation",

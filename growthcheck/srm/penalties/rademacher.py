@@ -10,6 +10,7 @@ PENALTY = Penalty(
     formula=lambda R, eta: 2 * R + hoeffding(log_search(ONE, eta)),
     method="Rademacher",
     hypotheses="the input bounds the expected Rademacher complexity of the loss class",
+    argument="Symmetrisation gives twice the Rademacher complexity, and McDiarmid's inequality the root",
     label="Rademacher complexity",
     letter="R",
     left_sides=f"([rR]ad(emacher)?|R){INDICES}(((ell|l)(circ|∘))?{CLASS})?",

@@ -24,6 +24,7 @@ class Penalty(Slot):
     formula: Callable[[Formula, Formula], Formula]  # b, from the input and η
     method: str
     hypotheses: str
+    argument: str = "The penalty"  # why b is a penalty, as the first line of a proof says it
     variable: Formula | None = None
     is_count: bool = False  # whether b is hoeffding(log_search(input, η)), and so has a numerator
     saturates: bool = False  # whether b stays finite however large the input is

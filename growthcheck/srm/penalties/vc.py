@@ -16,6 +16,11 @@ PENALTY = Penalty(
     formula=vapnik_chervonenkis,
     method="VC",
     hypotheses="binary classification with the 0-1 loss",
+    argument=(
+        "By Sauer's lemma a class of VC dimension d makes at most (en/d)^d patterns on n ≥ d points, and "
+        "never more than 2ⁿ. Massart's lemma turns their number into the first root, and McDiarmid's "
+        "inequality gives the second"
+    ),
     saturates=True,
     label="VC dimension",
     letter="d",

@@ -6,16 +6,29 @@ from functools import partial
 from growthcheck.asymptotics import STEPS_PER_QUESTION, allowance
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Sentence, say
+from growthcheck.srm.answers.explicit import Explicit
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.inputs import Inputs
+from growthcheck.srm.questions.explicit import explicit_bound
 from growthcheck.srm.questions.least_size import first_useful
+from growthcheck.srm.questions.proof import proof
 from growthcheck.srm.questions.verdicts import verdicts
 from growthcheck.srm.slots import COMPARATOR
 
 
 def analyze(inputs: Inputs) -> Report:
     uniform = partial(_uniform, inputs) if inputs.comparator and inputs.kind else None
-    return replace(verdicts(inputs), find_uniform=uniform, find_useful=partial(first_useful, inputs))
+    report = verdicts(inputs)
+    return replace(_with_proof(report), find_uniform=uniform, find_useful=partial(first_useful, report))
+
+
+def _with_proof(report: Report) -> Report:
+    return replace(report, find_explicit=partial(_explicit, report))
+
+
+def _explicit(report: Report) -> Explicit | None:
+    bound = explicit_bound(report)
+    return bound and replace(bound, derive=partial(proof, report, bound))
 
 
 def _uniform(inputs: Inputs) -> Report | Sentence:
@@ -24,7 +37,7 @@ def _uniform(inputs: Inputs) -> Report | Sentence:
     given = tuple(g for g in inputs.given if g.name != COMPARATOR.keyword)
     try:
         with allowance(2 * STEPS_PER_QUESTION):
-            return verdicts(replace(inputs, given=given), all_models=True)
+            return _with_proof(verdicts(replace(inputs, given=given), all_models=True))
     except InputError as error:
         return say(
             f"There is no worst model to report, since the inputs are not valid on all of 1..M: {error}."

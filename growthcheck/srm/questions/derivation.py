@@ -148,3 +148,18 @@ def balance_derivation(answer: Balance) -> tuple[Step, ...]:
             Step(say("The least value", when), chain(risk, case.excess_risk)),
         ]
     return tuple(step for step in steps if step.chain[1:])
+
+
+def share_names(report: Report) -> dict[str, Formula]:
+    return _in_letters(report.source, report.letter("w"))
+
+
+def definition(report: Report) -> Iterator[Step]:
+    L, T, W = map(report.letter, "Ltw")
+    general = log(2 * K / (W * DELTA) if report.source.weights else 2 * M * K / DELTA)
+    split = add(*share_names(report).values(), log(TWO))
+    yield Step(say("The penalty is ", T, " = ", hoeffding(L), ". Split the logarithm"), (L, "=", general, "=", split))
+
+
+def confidence(report: Report) -> Iterator[Step]:
+    yield from ()

@@ -33,15 +33,16 @@ ANALYSIS_STEPS_IN_PASSING = 5_000
 
 
 def sample_size(inputs: Inputs, eps: object) -> SampleSize:
-    return _answer(Guarantee(inputs), _read_eps(inputs, eps), STEPS)
+    guarantee, level = Guarantee(inputs), _read_eps(inputs, eps)
+    return _answer(guarantee, verdicts(inputs), level, STEPS)
 
 
-def first_useful(inputs: Inputs) -> SampleSize | None:
+def first_useful(report: Report) -> SampleSize | None:
     """The sample size for eps = 1, or that there is none, if little work settles it."""
     with suppress(InputError, Undecided), allowance(ANALYSIS_STEPS_IN_PASSING):
-        guarantee = Guarantee(inputs)
+        guarantee = Guarantee(report.source)
         if not guarantee.unbounded():
-            answer = _answer(guarantee, ONE, STEPS_IN_PASSING)
+            answer = _answer(guarantee, report, ONE, STEPS_IN_PASSING)
             return answer if answer.least or answer.verdict is Verdict.NO else None
     return None
 
@@ -54,9 +55,9 @@ def _read_eps(inputs: Inputs, value: object) -> Formula:
     raise InputError(f"eps must be a positive number, such as 0.1, not {text(eps)}")
 
 
-def _answer(guarantee: Guarantee, eps: Formula, steps: int) -> SampleSize:
+def _answer(guarantee: Guarantee, report: Report, eps: Formula, steps: int) -> SampleSize:
     inputs = guarantee.inputs
-    report, answer = verdicts(inputs), SampleSize(given=inputs.given, eps=eps, verdict=Verdict.NO)
+    answer = SampleSize(given=inputs.given, eps=eps, verdict=Verdict.NO)
     if cause := guarantee.unbounded():
         return replace(answer, reason=say(f"the worst case is unbounded: {cause}"))
     above = Verdict.NO if report.vanishes is Verdict.YES else stays_above(inputs, eps)

@@ -1,0 +1,255 @@
+"""The proof of an explicit bound, in the manner of a lesson.
+
+Bound each of log M, log K and log(1/δ) by textbook inequalities, add, absorb the lesser terms into the
+leading one, and take the root. Every line holds for all n ≥ n0: the lemmas have their hypotheses checked on
+that tail, and the constants come from interval arithmetic on it.
+"""
+
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+
+from growthcheck.answers.base import Verdict
+from growthcheck.answers.phrases import about
+from growthcheck.certified.box import Box
+from growthcheck.certified.decimals import short
+from growthcheck.certified.estimates import Link, estimate
+from growthcheck.certified.intervals import rational
+from growthcheck.certified.lemmas import Lemma
+from growthcheck.certified.terms import multiplied_out
+from growthcheck.certified.trend import trend
+from growthcheck.certified.values import range_of
+from growthcheck.certified.work import LIMITS, Unable, Work
+from growthcheck.formula.literals import shown_as_decimal
+from growthcheck.formula.notation.tidy import gathered
+from growthcheck.formula.prose import Sentence, Step, listed, say
+from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, call, log, number, replaced, sqrt
+from growthcheck.srm.answers.explicit import Explicit
+from growthcheck.srm.answers.report import Report
+from growthcheck.srm.penalties.record import EPS
+from growthcheck.srm.questions.derivation import confidence, definition, share_names
+from growthcheck.srm.questions.explicit import from_on, quotient_of
+from growthcheck.srm.quotient import Quotient
+
+STEPS = 60_000
+# A bound by hand is given up if its constant is worse than the certified one by more than this factor.
+WIDEST_LOSS = 4
+_SIGNS = {1: "≤", -1: "≥"}
+_SUBJECTS = {"M": "The models", "K": "The predictors", "delta": "The confidence", "weights": "The weight"}
+
+Chain = tuple[Formula | str, ...]
+
+
+def proof(report: Report, bound: Explicit) -> tuple[Step, ...]:
+    """The steps from the definition of the penalty to the explicit bound, and on to the two verdicts."""
+    sides = (1, -1) if report.vanishes is Verdict.NO and bound.least else (1,)
+    by_hand = [_by_hand(report, bound, side) for side in sides]
+    opening = definition(report) if report.numerator else ()
+    steps = [*opening, *(step for found in by_hand for step in found)]
+    return (*steps, *_certified(bound, by_hand), *_verdict(report), *confidence(report))
+
+
+def _by_hand(report: Report, bound: Explicit, side: int) -> tuple[Step, ...]:
+    """No steps if the lemmas do not reach the right order."""
+    quotient = quotient_of(report)
+    assert quotient is not None
+    with suppress(Unable, *LIMITS), from_on(bound.n0, Work(STEPS)) as box:
+        writer = _Writer.on(box, report, bound, quotient, side)
+        return tuple(writer.counting() if report.numerator else writer.measuring())
+    return ()
+
+
+def _certified(bound: Explicit, by_hand: Sequence[tuple[Step, ...]]) -> Iterator[Step]:
+    """The explicit bound, unless the steps so far have reached all of it."""
+    reached = {steps[-1].chain[-1] for steps in by_hand if steps}
+    is_upper_reached = bound.times_order(bound.most) in reached
+    if not by_hand[0]:
+        words = "Interval arithmetic on the whole range of n bounds the remainder"
+    elif not is_upper_reached or (by_hand[1:] and by_hand[1] and not reached >= {bound.chain[0]}):
+        words = "Interval arithmetic on the exact formula gives better constants"
+    elif bound.least and bound.chain[0] not in reached:
+        words = "The order cannot be improved: interval arithmetic gives a bound from below"
+    else:
+        return
+    yield Step(say(words), bound.chain, bound.n0)
+
+
+def _verdict(report: Report) -> Iterator[Step]:
+    growth, remainder = report.remainder, report.remainder_letter
+    assert growth is not None
+    assert growth.scale is not None
+    limit, order = growth.tends_to, call("O" if growth.relation in ("O", "o") else "Theta", growth.scale)
+    if report.vanishes is Verdict.YES and growth.scale != ONE:
+        yield Step(say("So the remainder vanishes"), (remainder, "=", order, "→", limit))
+    elif growth.relation == "~" and growth.scale == ONE and isinstance(limit, Formula):
+        words = "So the remainder does not vanish. In the limit only the leading term counts"
+        yield Step(say(words), (remainder, "→", limit, *about(limit)))
+    elif report.vanishes is Verdict.NO and order.op == "Theta":
+        yield Step(say("So the remainder does not vanish"), (remainder, "=", order))
+    else:
+        yield Step(say("This bound does not show that the remainder vanishes"), (remainder, "=", order))
+
+
+@dataclass(frozen=True)
+class _Writer:
+    """Writes the bound on one `side`, 1 for above and −1 for below.
+
+    `model` is the comparator or the worst model. Where that is not known it is m, which then ranges over
+    all the models on the box, and `more` has the lemma that bounds it.
+    """
+
+    box: Box
+    report: Report
+    bound: Explicit
+    quotient: Quotient
+    side: int
+    model: Formula
+    more: tuple[Lemma, ...] = ()
+
+    @classmethod
+    def on(cls, box: Box, report: Report, bound: Explicit, quotient: Quotient, side: int) -> "_Writer":
+        if model := quotient.model(box):
+            return cls(box, report, bound, quotient, side, model)
+        if side < 0:
+            raise Unable
+        wide, lemma = quotient.among_all_models(box)
+        return cls(wide, report, bound, quotient, side, MODEL, (lemma,))
+
+    def counting(self) -> Iterator[Step]:
+        """For a penalty with a numerator L."""
+        report, L = self.report, self.report.letter("L")
+        if report.numerator is None or (scale := report.numerator.scale) is None:
+            raise Unable
+        total = yield from self._shares() if self.side > 0 else self._drivers()
+        constant = self._constant(total / scale)
+        absorbed = shown_as_decimal(constant) * scale
+        yield self._step(self._absorbing(total, scale), (L, self.sign, total, self.sign, absorbed))
+        last = self._last(sqrt(2 * number(constant) * scale / N))
+        root = sqrt(shown_as_decimal(2 * constant) * scale / N)
+        chain = (report.remainder_letter, "=", sqrt(2 * L / N), self.sign, root, self.sign, last)
+        yield self._step(say("Divide by n and take the root"), chain)
+
+    def _shares(self) -> Generator[Step, None, Formula]:
+        """A step for each share of the numerator; then their sum."""
+        inputs, names = self.quotient.guarantee.inputs, share_names(self.report)
+        bounds = [log(TWO)]
+        for key, share in inputs.shares.items():
+            links = self._estimate(share)
+            subject = say(_SUBJECTS[key], self._worst_model() if share.holds(MODEL) else "")
+            chain = self._chain(names[key], links, in_m=share.holds(MODEL))
+            yield self._step(say(subject, _because(links)), chain)
+            bounds.append(links[-1].formula)
+        return multiplied_out(self.box, add(*bounds))
+
+    def _drivers(self) -> Generator[Step, None, Formula]:
+        """The shares that carry the order, as a bound from below."""
+        shares, names = self.quotient.guarantee.inputs.shares, share_names(self.report)
+        keys = self.report.drivers or tuple(shares)
+        links = self._estimate(add(*(shares[key] for key in keys)))
+        chain = self._chain(add(*(names[key] for key in keys)), links)
+        reason = say("From below, leave out terms, since none is negative", _because(links, "; "))
+        yield self._step(reason, (self.report.letter("L"), "≥", *chain))
+        return links[-1].formula
+
+    def measuring(self) -> Iterator[Step]:
+        """For a penalty in which a measure of complexity takes the place of K."""
+        guarantee, t = self.quotient.guarantee, self.report.letter("t")
+        penalty, reason = guarantee.inputs.penalty, say(guarantee.inputs.record.argument, self._worst_model())
+        if has_radius := guarantee.inputs.has_free_radius:
+            if self.side < 0:
+                raise Unable
+            radius = estimate(self.box, self.quotient.radius(self.box), 1)[-1].formula
+            penalty = guarantee.penalty.at(EPS, radius)
+            reason = say(reason, ". Any radius gives a bound; take ", EPS, " = ", radius)
+        links = self._estimate(penalty)
+        start = next(i for i, link in enumerate(links) if link.is_milestone)
+        stated = self._chain(t, links[: start + 1], in_m=True, is_exact=not has_radius)
+        if self.side > 0 and stated[1:]:
+            yield self._step(reason, stated)
+        total = links[-1].formula
+        rest = self._chain(t, links, skip=start + 1, is_exact=not has_radius)
+        opening = say("Simplify" if self.side > 0 else "From below") if stated[1:] else reason
+        if rest != stated or self.side < 0:
+            yield self._step(say(opening, _because(links[start + 1 :])), rest)
+        twice = multiplied_out(self.box, 2 * total)
+        chain = (2 * t, self.sign, twice, self.sign, self._last(twice))
+        yield self._step(self._absorbing(twice, self.bound.scale, "Double"), chain)
+
+    @property
+    def sign(self) -> str:
+        return _SIGNS[self.side]
+
+    def _step(self, reason: Sentence, chain: Chain) -> Step:
+        return Step(reason, chain, self.bound.n0)
+
+    def _estimate(self, f: Formula) -> tuple[Link, ...]:
+        links = estimate(self.box, f.at(MODEL, self.model), self.side, self.more)
+        if links[-1].formula.is_free or links[-1].formula.holds(MODEL):
+            raise Unable
+        return links
+
+    def _worst_model(self) -> Sentence:
+        if self.report.scope == "comparator" or not self.quotient.guarantee.penalty.holds(MODEL):
+            return say()
+        if self.model == MODEL:
+            return say(", for every model")
+        return say(", at the ", "first" if self.model == ONE else "last", " model, where the penalty is largest")
+
+    def _chain(
+        self, name: Formula, links: Sequence[Link], *, in_m: bool = False, skip: int = 0, is_exact: bool = True
+    ) -> Chain:
+        """The milestones from `skip` on and the last link. Before that, the comparator may go by its letter."""
+        chain: list[Formula | str] = [name]
+        is_exact = is_exact and self.model != MODEL
+        for i, link in enumerate(links):
+            is_exact, is_last = is_exact and link.is_exact, i == len(links) - 1
+            f = link.formula
+            if not is_last and (not link.is_milestone or i < skip or f.holds(MODEL) or f.is_free):
+                continue
+            if not is_last and links[i + 1].is_exact and links[i + 1].formula.size <= f.size:
+                f = links[i + 1].formula
+            if f.holds(MODEL) or f.is_free:
+                continue
+            shown = self._with_letter(f) if in_m else f
+            if is_exact and len(chain) > 1 and gathered(shown) == gathered(chain[-1]):
+                continue
+            chain += ("=" if is_exact else self.sign, shown)
+            is_exact = True
+        return tuple(chain)
+
+    def _with_letter(self, f: Formula) -> Formula:
+        is_named = self.report.scope == "comparator" and self.model.op in ("floor", "ceil", "min")
+        return replaced(f, self.model, MODEL) if is_named and not self.model.is_free else f
+
+    def _constant(self, f: Formula) -> Fraction:
+        """A short decimal beyond all the values of f."""
+        values = range_of(self.box(multiplied_out(self.box, f)))
+        end = rational(values.hi if self.side > 0 else values.lo)
+        if end is None or end <= 0:
+            raise Unable
+        return short(end, up=self.side > 0)
+
+    def _last(self, remainder: Formula) -> Formula:
+        """A bound on the remainder as a multiple of its order: the certified one, if it reaches that."""
+        found = self._constant(remainder / self.bound.scale)
+        certified = self.bound.most if self.side > 0 else self.bound.least
+        assert certified is not None
+        if (found / certified) ** self.side > WIDEST_LOSS:
+            raise Unable
+        return self.bound.times_order(max(found, certified) if self.side > 0 else min(found, certified))
+
+    def _absorbing(self, total: Formula, scale: Formula, verb: str = "Add") -> Sentence:
+        opening = verb if self.side > 0 or verb != "Add" else "Compare with the order"
+        if not (quotient := multiplied_out(self.box, total / scale)).names:
+            return say(opening, ", and round")
+        divided = say("divided by ", scale, " the sum") if scale != ONE else say("the sum")
+        if trend(self.box, quotient, N) == -self.side:
+            way, extreme = ("falls", "largest") if self.side > 0 else ("rises", "least")
+            return say(opening, ": ", divided, f" {way}, so it is {extreme} at ", N, " = ", number(self.bound.n0))
+        return say(opening, ": ", divided, " stays bounded, and interval arithmetic gives the constant")
+
+
+def _because(links: Iterable[Link], lead: str = ": ") -> Sentence:
+    reasons = list(dict.fromkeys(link.reason for link in links if link.reason))
+    return say(lead, "use ", listed(reasons)) if reasons else say()

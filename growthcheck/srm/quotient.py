@@ -1,0 +1,156 @@
+"""The remainder divided by its order, enclosed on a box of n for every sequence that the inputs allow."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+from flint import arb
+
+from growthcheck.certified.box import Box
+from growthcheck.certified.extremum import unit_range
+from growthcheck.certified.intervals import INF, NOUGHT, Interval
+from growthcheck.certified.lemmas import Bound, Lemma
+from growthcheck.certified.estimates import estimate
+from growthcheck.certified.evaluator import Evaluator
+from growthcheck.certified.series import Series
+from growthcheck.certified.terms import multiplied_out
+from growthcheck.formula.prose import say
+from growthcheck.srm.validity.given_n import all_models
+from growthcheck.certified.order import sign
+from growthcheck.certified.trend import trend
+from growthcheck.certified.values import range_of
+from growthcheck.certified.work import Unable
+from growthcheck.certified.worst_ends import replace, worst_choices
+from growthcheck.formula.literals import from_float
+from growthcheck.formula.shape import whole_ends
+from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, N, add, call, number
+from growthcheck.srm.penalties.record import EPS
+from growthcheck.srm.worst_case import Guarantee
+
+# A radius adds four times itself to the remainder. These are the shares of the remainder that are tried.
+_RADIUS_SHARES = (1 / 20, 1 / 6, 1 / 3, 1 / 2, 2 / 3)
+_RADIUS_PIECES = 6
+# A constant within this factor of the leading one is not worth a second attempt.
+_NEAR = 1.5
+
+
+@dataclass(frozen=True)
+class Quotient:
+    """`leading`, about the limit of the quotient, and `peak`, about the worst model, are hints only."""
+
+    guarantee: Guarantee
+    scale: Formula
+    leading: float | None = None
+    peak: Formula | None = None
+
+    def at_worst(self, box: Box) -> Interval:
+        """An interval whose upper end bounds the quotient. For exact inputs its lower end does too."""
+        if sign(box, self.scale).sign <= 0:
+            raise Unable
+        if self.guarantee.inputs.has_free_radius:
+            return Interval(NOUGHT, self._height(box, self.radius(box)).hi)
+        # Enclosures lose track of a worst model in the midst of ever more models, and lemmas may not.
+        routes = [self._by_enclosure, self._by_lemmas][:: 1 if self.model(box) else -1]
+        found = Interval(NOUGHT, INF)
+        for route in routes if isinstance(box(N), Series) else [self._by_enclosure]:
+            with suppress(Unable):
+                found = found.meet(route(box))
+            if found.hi.is_finite() and (route == self._by_enclosure or found.hi < _NEAR * (self.leading or 0)):
+                break
+        return found
+
+    def model(self, box: Box) -> Formula | None:
+        """The comparator, or the worst model if the penalty is shown to be monotone in m."""
+        guarantee, M = self.guarantee, self.guarantee.inputs.M
+        if guarantee.comparator or not (M and guarantee.penalty.holds(MODEL)):
+            return guarantee.comparator or ONE
+        models = all_models(box, M)
+        models = unit_range(models, EPS.value) if guarantee.inputs.has_free_radius else models
+        way = None if guarantee.penalty.is_free else trend(models, guarantee.penalty, MODEL)
+        return None if way is None else whole_ends(ONE, M, N.names)[way > 0]
+
+    def among_all_models(self, box: Box) -> tuple[Box, Lemma]:
+        """The box on which m is any model, and the lemma 1 ≤ m ≤ M."""
+        M = self.guarantee.inputs.M or ONE
+
+        def lemma(_: Evaluator, f: Formula, side: int) -> Bound | None:
+            end, sign = (M, " ≤ M") if side > 0 else (ONE, " ≥ 1")
+            return Bound(end, say(MODEL, sign)) if f == MODEL else None
+
+        return all_models(box, M), lemma
+
+    def _by_enclosure(self, box: Box) -> Interval:
+        return self._height(box, None)
+
+    def _by_lemmas(self, box: Box) -> Interval:
+        penalty = self.guarantee.penalty
+        wide, lemma = self.among_all_models(box) if penalty.holds(MODEL) else (box, None)
+        return Interval(NOUGHT, self._estimated(wide, penalty, 1, [lemma] if lemma else []).hi)
+
+    def _estimated(self, box: Box, penalty: Formula, side: int, more: Sequence[Lemma] = ()) -> Interval:
+        """The values of a bound on the quotient. A root is squared first, so that like terms can cancel."""
+        is_root = penalty.op == "pow" and penalty.args[1] == HALF
+        bound = estimate(box, penalty.args[0] if is_root else penalty, side, more)[-1].formula
+        found = range_of(box(multiplied_out(box, bound * (2 / self.scale) ** (2 if is_root else 1))))
+        return found.nonnegative().power(HALF.value) if is_root and found.hi > 0 else found
+
+    def radius(self, box: Box) -> Formula:
+        """A good radius for a cover, in (0, 1]. Any radius gives a bound from above."""
+        radii = dict.fromkeys(self._radius(share) for share in _RADIUS_SHARES)
+        return min(radii, key=lambda radius: self._height(box, radius).hi)
+
+    def _radius(self, share: float) -> Formula:
+        constant = float(f"{(self.leading or 1) * share / 4:.1g}")
+        return call("min", ONE, from_float(constant) * self.scale)
+
+    def _height(self, box: Box, radius: Formula | None) -> Interval:
+        quotient = 2 * self.guarantee.penalty / self.scale
+        return self.guarantee.worst(box, quotient, _is_close, radius and box(radius)).peak.height
+
+    def least(self, box: Box) -> arb:
+        """A bound from below, which is 0 if nothing better is shown. The scale must be positive."""
+        best = NOUGHT
+        for model in self._models():
+            with suppress(Unable):
+                best = max(best, self._least_at(box, model))
+        return best
+
+    def _models(self) -> Iterator[Formula]:
+        """The comparator, or some models that the worst is no better than."""
+        inputs = self.guarantee.inputs
+        if inputs.comparator or not (inputs.M and inputs.penalty.holds(MODEL)):
+            yield inputs.comparator or ONE
+            return
+        first, last = whole_ends(ONE, inputs.M, N.names)
+        yield from (first, last)
+        if self.peak and self.peak not in (first, last):
+            yield call("max", first, call("min", last, call("floor", self.peak)))
+
+    def _least_at(self, box: Box, model: Formula) -> arb:
+        penalty = self.guarantee.inputs.penalty.at(MODEL, model)
+        pieces = self._on_all_radii(box, penalty) if self.guarantee.inputs.has_free_radius else [penalty]
+        return min(self._least_of(box, replace(piece, worst_choices(box, -piece))) for piece in pieces)
+
+    def _least_of(self, box: Box, penalty: Formula) -> arb:
+        least = range_of(box(2 * penalty / self.scale)).lo
+        is_near = _NEAR * least > (self.leading or 0)
+        return least if is_near else max(least, self._estimated(box, penalty, -1).lo)
+
+    def _on_all_radii(self, box: Box, penalty: Formula) -> list[Formula]:
+        """A lower bound on each piece of (0, 1]: the rising terms at its start, the falling at its end."""
+        every_radius = unit_range(box, EPS.value)
+        ways = {term: trend(every_radius, term, EPS) for term in penalty.args}
+        if penalty.op != "add" or None in ways.values():
+            raise Unable
+        rising = add(*(term for term in penalty.args if ways[term] == 1))
+        falling = add(*(term for term in penalty.args if ways[term] != 1))
+        step = number(Fraction(self.leading or 1) / (4 * _RADIUS_PIECES)) * self.scale
+        cuts = [*(call("min", ONE, k * step) for k in range(1, _RADIUS_PIECES + 1)), ONE]
+        starts = [ZERO, *(rising.at(EPS, start) for start, _ in pairwise(cuts))]
+        return [start + falling.at(EPS, end) for start, end in zip(starts, cuts, strict=True)]
+
+
+def _is_close(at: Interval, top: arb) -> bool:
+    return bool(32 * top <= 33 * at.hi)
