@@ -53,14 +53,14 @@ def decimal(x: Value, *, up: bool) -> str:
     return rounded(end, up=up, shift=int(shift.fmpz()))
 
 
-def short(x: Fraction, *, up: bool) -> Fraction:
-    """The next decimal strictly beyond a positive x that has two digits, or three if the first is 1.
+def short(x: Fraction, digits: int, *, up: bool) -> Fraction:
+    """The next decimal of so many digits that lies strictly beyond a positive x.
 
-    >>> [float(short(Fraction(x), up=True)) for x in ("1.414", "3", "0.0987")]
-    [1.42, 3.1, 0.099]
+    >>> [float(short(Fraction(x), 2, up=True)) for x in ("1.414", "3", "0.0987")]
+    [1.5, 3.1, 0.099]
     """
     value = Context(prec=DIGITS, rounding=ROUND_FLOOR).divide(Decimal(x.numerator), Decimal(x.denominator))
-    unit = Fraction(10) ** (value.adjusted() - (2 if value.as_tuple().digits[0] == 1 else 1))
+    unit = Fraction(10) ** (value.adjusted() + 1 - digits)
     return unit * (floor(x / unit) + 1 if up else ceil(x / unit) - 1)
 
 

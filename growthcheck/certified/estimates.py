@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from growthcheck.certified import lemmas
 from growthcheck.certified.evaluator import Evaluator
+from growthcheck.certified.intervals import REALS
 from growthcheck.certified.lemmas import ROUNDINGS, Bound, Lemma
 from growthcheck.certified.terms import multiplied_out
 from growthcheck.certified.trend import trend
-from growthcheck.certified.values import hull
+from growthcheck.certified.values import Value, hull
 from growthcheck.certified.work import Unable
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import Formula, Unknown, rebuild, symbol
@@ -82,10 +83,17 @@ def _fitting(box: Evaluator, f: Formula, part: Formula, side: int, lemma: Lemma)
             continue
         if bound.is_exact or part == f:
             return bound if bound.is_exact or way > 0 else None
-        between = box.where(_PART.value, hull(box(part), box(bound.formula)), whole=False)
+        between = box.where(_PART.value, _span(box, part, bound.formula), whole=False)
         if trend(between, _with(f, part, _PART), _PART) in (0, way):
             return bound
     return None
+
+
+def _span(box: Evaluator, a: Formula, b: Formula) -> Value:
+    try:
+        return hull(box(a), box(b))
+    except Unable:
+        return REALS
 
 
 def _parts(f: Formula) -> Iterator[Formula]:

@@ -16,10 +16,26 @@ from growthcheck.certified.terms import multiplied_out
 from growthcheck.certified.values import signum
 from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import BOUNDS, ends
-from growthcheck.formula.prose import Sentence, say
-from growthcheck.formula.tree import HALF, INFINITY, ONE, TWO, ZERO, E, Formula, add, call, log, symbol
+from growthcheck.formula.conditions import Comparison, Condition
+from growthcheck.formula.prose import Sentence, related, say
+from growthcheck.formula.tree import (
+    HALF,
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    E,
+    Formula,
+    add,
+    call,
+    log,
+    number,
+    symbol,
+)
 
 _X, _K, _N, _A, _B = map(symbol, "xkNab")
+_RELATIONS = {1: "<=", 0: "=", -1: ">="}
+_SLACKS = (1, 2, 4, 16)
 ROUNDINGS = ("floor", "ceil")
 
 
@@ -35,7 +51,7 @@ Lemma: TypeAlias = Callable[[Evaluator, Formula, int], Bound | None]
 
 
 def _fact(left: Formula, side: int, right: Formula) -> Sentence:
-    return Sentence((left, " ≤ " if side > 0 else " ≥ ", right), as_typed=True)
+    return related(left, _RELATIONS[side], right)
 
 
 def _ascend(box: Evaluator, *formulas: Formula) -> bool:
@@ -68,7 +84,7 @@ def branch(box: Evaluator, f: Formula, side: int) -> Bound | None:
             for arg in args:
                 pairs = ((arg, other) if f.op == "min" else (other, arg) for other in args if other != arg)
                 if all(_ascend(box, *pair) for pair in pairs):
-                    return Bound(arg, is_exact=True)
+                    return Bound(arg, _fact(f, 0, arg), is_exact=True)
         case "sauer", (d, n) if d == ZERO or _ascend(box, n, d):
             return Bound(ZERO if d == ZERO else n, is_exact=True)
         case "sauer", (d, n) if _is_positive(box, d) and _ascend(box, d, n):
@@ -94,7 +110,7 @@ def log_factorial(box: Evaluator, f: Formula, side: int) -> Bound | None:
         return None
     if side > 0:
         return Bound(k * log(k), _fact(call("factorial", _K), 1, _K**_K))
-    return Bound(k * log(k) - k, _fact(call("factorial", _K), -1, (_K / E) ** _K))
+    return Bound(k * log(k) - k, _fact(call("factorial", _K), -1, (_K * Formula("pow", (E, -ONE))) ** _K))
 
 
 def log_binomial(box: Evaluator, f: Formula, side: int) -> Bound | None:
@@ -150,7 +166,7 @@ def log_rounding(box: Evaluator, f: Formula, side: int) -> Bound | None:
 
 
 def log_sum(box: Evaluator, f: Formula, side: int) -> Bound | None:
-    """The logarithm of a sum, by that of its first term, which is to be the largest."""
+    """The logarithm of a sum, by that of a multiple of its largest term."""
     if f.op != "log" or f.args[0].op != "add":
         return None
     whole = f.args[0]
@@ -160,19 +176,22 @@ def log_sum(box: Evaluator, f: Formula, side: int) -> Bound | None:
         return None
     if not main.names:
         return _near_a_constant(box, main, rest / main, side)
-    factors = (ONE, TWO, TWO**2, TWO**4) if side > 0 else (ONE, HALF, HALF**2)
-    for factor in factors:
-        if _ascend(box, *(rest, (factor - 1) * main if factor != ONE else ZERO)[::side]):
+    for factor in (number(k) ** side for k in _SLACKS):
+        allowed = ZERO if factor == ONE else (factor - 1) * main
+        if _ascend(box, rest, allowed) if side > 0 else _ascend(box, allowed, rest):
             return Bound(log(factor * main), _fact(whole, side, factor * main))
     return None
 
 
 def _near_a_constant(box: Evaluator, constant: Formula, u: Formula, side: int) -> Bound | None:
-    """log(1 + u) lies below u; above u − u² from u = −1/2 on."""
+    """log(1 + u) lies below u; above 2u for −1/2 ≤ u ≤ 0, and above u − u² for u ≥ 0."""
     if side > 0:
         return Bound(log(constant) + u, _fact(log(1 + _X), 1, _X))
-    if _ascend(box, -HALF, u):
-        return Bound(log(constant) + u - u**2, say(_fact(log(1 + _X), -1, _X - _X**2), " for ", _fact(_X, -1, -HALF)))
+    if _ascend(box, -HALF, u, ZERO):
+        small = Condition(((Comparison(ZERO, "<=", _X), Comparison(_X, "<=", HALF)),))
+        return Bound(log(constant) + 2 * u, say(_fact(log(1 - _X), -1, -2 * _X), " for ", small))
+    if _ascend(box, ZERO, u):
+        return Bound(log(constant) + u - u**2, _fact(log(1 + _X), -1, _X - _X**2))
     return None
 
 

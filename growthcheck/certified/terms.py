@@ -17,7 +17,8 @@ from growthcheck.certified.order import Order
 from growthcheck.certified.series import CONSTANT, Series
 from growthcheck.certified.values import Exponential, signum
 from growthcheck.certified.work import Unable
-from growthcheck.formula.tree import ONE, ZERO, Formula, add, call, exp, height_bits, log, mul, number
+from growthcheck.formula.shape import is_positive
+from growthcheck.formula.tree import ONE, E, Formula, N, add, call, exp, height_bits, log, mul, number
 
 MOST_TERMS = 16
 HIGHEST_POWER = 4
@@ -36,7 +37,6 @@ def multiplied_out(box: Evaluator, f: Formula) -> Formula:
     """f as a sum of terms, the fastest first. What stands under a floor or a factorial is left alone.
 
     >>> from growthcheck.certified.work import Work
-    >>> from growthcheck.formula.tree import N
     >>> multiplied_out(Evaluator.at(9, Work(999)), (N + 1) * log(N**2) - 2 * log(N))
     mul(2, n, log(n))
     """
@@ -72,7 +72,16 @@ def _term(coefficient: Fraction, powers: list[tuple[Formula, Fraction]]) -> Term
 
 def _written(product: Product, coefficient: Fraction) -> Formula:
     powers = sorted(product, key=lambda power: (power[0].size, repr(power[0])))
-    return mul(number(coefficient), *(base ** number(k) for base, k in powers))
+    return mul(number(coefficient), *(_power_of(*power) for power in powers))
+
+
+def _power_of(base: Formula, k: Fraction) -> Formula:
+    """With (2^n)^(1/2) as 2^(n/2)."""
+    if base.op == "exp":
+        return exp(k * base.args[0])
+    if base.op == "pow" and base.args[1].op != "number" and is_positive(base.args[0], N.names):
+        return base.args[0] ** (k * base.args[1])
+    return base ** number(k)
 
 
 def _with_logarithms_joined(terms: Terms) -> Terms:
@@ -128,10 +137,10 @@ class _Algebra:
                 return self._product([self.terms(factor) for factor in factors])
             case "pow", (base, k) if k.op == "number":
                 return self._power(base, k.value)
-            case "pow", (base, k):
-                return self._exponential(base, self.simplified(k))
+            case "pow", (base, k) if self.are_positive(base):
+                return self._exponential(base, self.terms(k))
             case "exp", (x,):
-                return _atom(ONE if (inner := self.simplified(x)) == ZERO else exp(inner))
+                return self._exponential(E, self.terms(x))
             case "log", (x,):
                 return self._log(x)
         return _atom(f)
@@ -156,13 +165,19 @@ class _Algebra:
         whole = mul(*map(self.simplified, base.args)) if base.op == "mul" else self.formula(inner)
         return {frozenset({(whole, k)}): Fraction(1)} if k else _atom(base ** number(k))
 
-    def _exponential(self, base: Formula, k: Formula) -> Terms:
-        """x^(c·y) as the c-th power of x^y, so that it can cancel against other such powers."""
-        if k.op == "number":
-            return self._power(base, k.value)
-        if k.op == "mul" and k.args[0].op == "number" and self.are_positive(base):
-            return {frozenset({(base ** mul(*k.args[1:]), k.args[0].value)}): Fraction(1)}
-        return _atom(base**k)
+    def _exponential(self, base: Formula, exponent: Terms) -> Terms:
+        """A positive base to a sum of terms, as a product of powers that can cancel one by one."""
+        return self._product([self._raised(base, product, c) for product, c in exponent.items()])
+
+    def _raised(self, base: Formula, product: Product, c: Fraction) -> Terms:
+        """base^(c·product), with 2^(log n) written as n^(log 2)."""
+        varying = [(b, k) for b, k in product if b.names or b.is_free]
+        if not (base.names or base.is_free) and [(b.op, k) for b, k in varying] == [("log", 1)]:
+            rest = _times({product - {*varying}: c}, self._log(base))
+            return self._exponential(varying[0][0].args[0], rest)
+        if product == _UNIT and base != E:
+            return self._power(base, c)
+        return {frozenset({(base ** _written(product, Fraction(1)), c)}): Fraction(1)}
 
     def _log(self, x: Formula) -> Terms:
         match x.op, x.args:

@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Condition, Domain
+from growthcheck.formula.conditions import Comparison, Condition, Domain
 from growthcheck.formula.notation import text, within
 from growthcheck.formula.tree import Formula
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
@@ -50,6 +50,11 @@ def say(*parts: "str | Formula | Condition | Sentence") -> Sentence:
     return Sentence(
         tuple(p for part in parts for p in (part.parts if isinstance(part, Sentence) else (part,)))
     )
+
+
+def related(left: Formula, relation: str, right: Formula) -> Sentence:
+    """A comparison within a sentence, which is set as one piece and as it is written."""
+    return say(Condition(((Comparison(left, relation, right),),)))
 
 
 def listed(items: Sequence[Sentence]) -> Sentence:

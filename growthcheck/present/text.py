@@ -90,7 +90,10 @@ class Console:
         pieces = [*map(document.line, links[:-1]), document.joined(GAP, (links[-1], step.scope))]
         leads = [" " * indent + self.line((head,)) + " ", *[" " * aligned] * len(links[1:])]
         pairs = zip(leads, pieces, strict=True)
-        return rows + [row for lead, piece in pairs for row in self._hanging(lead, [aligned], piece)]
+        for lead, piece in pairs:
+            first, *others = wrapped(self._spelled(piece), self.width - aligned - 2)
+            rows += [lead + first, *(" " * (aligned + 2) + row for row in others)]
+        return rows
 
     def _fact(self, fact: Fact, width: int) -> list[str]:
         indent = _LABEL if fact.label else 2

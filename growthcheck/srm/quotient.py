@@ -1,6 +1,6 @@
 """The remainder divided by its order, enclosed on a box of n for every sequence that the inputs allow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
@@ -9,24 +9,24 @@ from itertools import pairwise
 from flint import arb
 
 from growthcheck.certified.box import Box
-from growthcheck.certified.extremum import unit_range
-from growthcheck.certified.intervals import INF, NOUGHT, Interval
-from growthcheck.certified.lemmas import Bound, Lemma
 from growthcheck.certified.estimates import estimate
 from growthcheck.certified.evaluator import Evaluator
+from growthcheck.certified.extremum import unit_peak, unit_range
+from growthcheck.certified.intervals import INF, NOUGHT, Interval, around
+from growthcheck.certified.lemmas import Bound, Lemma
+from growthcheck.certified.order import sign
 from growthcheck.certified.series import Series
 from growthcheck.certified.terms import multiplied_out
-from growthcheck.formula.prose import say
-from growthcheck.srm.validity.given_n import all_models
-from growthcheck.certified.order import sign
 from growthcheck.certified.trend import trend
 from growthcheck.certified.values import range_of
 from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.formula.literals import from_float
+from growthcheck.formula.prose import related
 from growthcheck.formula.shape import whole_ends
-from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, N, add, call, number
+from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, N, Unknown, add, call, number, symbol
 from growthcheck.srm.penalties.record import EPS
+from growthcheck.srm.validity.given_n import all_models
 from growthcheck.srm.worst_case import Guarantee
 
 # A radius adds four times itself to the remainder. These are the shares of the remainder that are tried.
@@ -34,6 +34,7 @@ _RADIUS_SHARES = (1 / 20, 1 / 6, 1 / 3, 1 / 2, 2 / 3)
 _RADIUS_PIECES = 6
 # A constant within this factor of the leading one is not worth a second attempt.
 _NEAR = 1.5
+_X = symbol(Unknown("x", "share"))
 
 
 @dataclass(frozen=True)
@@ -51,13 +52,20 @@ class Quotient:
             raise Unable
         if self.guarantee.inputs.has_free_radius:
             return Interval(NOUGHT, self._height(box, self.radius(box)).hi)
-        # Enclosures lose track of a worst model in the midst of ever more models, and lemmas may not.
-        routes = [self._by_enclosure, self._by_lemmas][:: 1 if self.model(box) else -1]
+        if not isinstance(box(N), Series):
+            return self._by_enclosure(box)
+        if self.model(box):
+            return self._narrowest(box, (self._by_enclosure, self._by_lemmas), INF)
+        # Enclosures lose track of a worst model in the midst of ever more models, and are slow to fail.
+        routes = (self._by_lemmas, self._by_scaling, self._by_enclosure)
+        return self._narrowest(box, routes, arb(_NEAR * self.leading) if self.leading else INF)
+
+    def _narrowest(self, box: Box, routes: Sequence[Callable[[Box], Interval]], enough: arb) -> Interval:
         found = Interval(NOUGHT, INF)
-        for route in routes if isinstance(box(N), Series) else [self._by_enclosure]:
+        for route in routes:
             with suppress(Unable):
                 found = found.meet(route(box))
-            if found.hi.is_finite() and (route == self._by_enclosure or found.hi < _NEAR * (self.leading or 0)):
+            if found.hi < enough:
                 break
         return found
 
@@ -76,8 +84,9 @@ class Quotient:
         M = self.guarantee.inputs.M or ONE
 
         def lemma(_: Evaluator, f: Formula, side: int) -> Bound | None:
-            end, sign = (M, " ≤ M") if side > 0 else (ONE, " ≥ 1")
-            return Bound(end, say(MODEL, sign)) if f == MODEL else None
+            if f != MODEL:
+                return None
+            return Bound(M, related(f, "<=", symbol("M"))) if side > 0 else Bound(ONE, related(f, ">=", ONE))
 
         return all_models(box, M), lemma
 
@@ -89,12 +98,26 @@ class Quotient:
         wide, lemma = self.among_all_models(box) if penalty.holds(MODEL) else (box, None)
         return Interval(NOUGHT, self._estimated(wide, penalty, 1, [lemma] if lemma else []).hi)
 
+    def _by_scaling(self, box: Box) -> Interval:
+        """With m as x·M for x in (0, 1]; or, if the peak is of a lesser order, as x·peak and as peak/x."""
+        if self.peak is None or (M := self.guarantee.inputs.M) is None or self.guarantee.penalty.is_free:
+            raise Unable
+        is_share = range_of(box(self.peak / M)).lo > 0
+        unit, highest = unit_range(box, _X.value), NOUGHT
+        for model in (_X * M,) if is_share else (_X * self.peak, self.peak / _X):
+            square = multiplied_out(unit, self._squared(self.guarantee.penalty.at(MODEL, model)))
+            highest = max(highest, unit_peak(box, square, _X.value, _is_close).height.hi)
+        return Interval(NOUGHT, highest).power(HALF.value)
+
     def _estimated(self, box: Box, penalty: Formula, side: int, more: Sequence[Lemma] = ()) -> Interval:
-        """The values of a bound on the quotient. A root is squared first, so that like terms can cancel."""
+        """The values of a bound on the quotient that the lemmas give."""
+        square = range_of(box(estimate(box, self._squared(penalty), side, more)[-1].formula))
+        return square.max(around(0)).power(HALF.value)
+
+    def _squared(self, penalty: Formula) -> Formula:
+        """The square of the quotient, in which like terms can cancel although they stood under a root."""
         is_root = penalty.op == "pow" and penalty.args[1] == HALF
-        bound = estimate(box, penalty.args[0] if is_root else penalty, side, more)[-1].formula
-        found = range_of(box(multiplied_out(box, bound * (2 / self.scale) ** (2 if is_root else 1))))
-        return found.nonnegative().power(HALF.value) if is_root and found.hi > 0 else found
+        return (penalty.args[0] if is_root else penalty**2) * (2 / self.scale) ** 2
 
     def radius(self, box: Box) -> Formula:
         """A good radius for a cover, in (0, 1]. Any radius gives a bound from above."""

@@ -50,7 +50,7 @@ class Guarantee:
         self._at_bound = _plainly_worst(inputs)
         self._narrowed = self._at_bound | _among_the_models(inputs)
         self.comparator = model or (inputs.comparator and replace(inputs.comparator, self._narrowed))
-        self.penalty = self.at_comparator(_penalty(inputs, self._at_bound))
+        self.penalty = self.at_comparator(penalty_with(inputs, self._at_bound))
         self.requirements = given_n.requirements(inputs, model or inputs.comparator, self.penalty)
 
     def at_comparator(self, f: Formula) -> Formula:
@@ -197,7 +197,8 @@ def _among_the_models(inputs: Inputs) -> dict[Formula, Formula]:
     return {m: call(m.op, call("min", stated, M), implied) if m.op == "at_most" else call(m.op, stated, M)}
 
 
-def _penalty(inputs: Inputs, choices: dict[Formula, Formula]) -> Formula:
+def penalty_with(inputs: Inputs, choices: dict[Formula, Formula]) -> Formula:
+    """The penalty with these sequences for the bounds in its own input."""
     complexity = replace(inputs.filled[inputs.record], choices)
     if inputs.has_free_radius:
         # A formula such as log(1/2eps) is meant for small radii, but no cover has fewer than one member.

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from growthcheck.errors import InputError
+from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import MODEL, ONE, Formula, N, log, sqrt, symbol
 from growthcheck.language.subscripts import parts
 from growthcheck.srm.slots import Slot
@@ -24,7 +25,7 @@ class Penalty(Slot):
     formula: Callable[[Formula, Formula], Formula]  # b, from the input and η
     method: str
     hypotheses: str
-    argument: str = "The penalty"  # why b is a penalty, as the first line of a proof says it
+    argument: Sentence | str = "The penalty"  # why b is one, as the first line of a proof says it
     variable: Formula | None = None
     is_count: bool = False  # whether b is hoeffding(log_search(input, η)), and so has a numerator
     saturates: bool = False  # whether b stays finite however large the input is

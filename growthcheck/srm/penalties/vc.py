@@ -1,8 +1,11 @@
 """The lemmas of Sauer and Massart, for classifiers of VC dimension d."""
 
-from growthcheck.formula.tree import ONE, TWO, Formula, N, call, log, sqrt
+from growthcheck.formula.prose import say
+from growthcheck.formula.tree import ONE, TWO, E, Formula, N, call, log, sqrt, symbol
 from growthcheck.srm.penalties.record import Penalty, hoeffding, log_search
 from growthcheck.srm.slots import CLASS, INDICES
+
+_D = symbol("d")
 
 
 def vapnik_chervonenkis(d: Formula, eta: Formula) -> Formula:
@@ -16,10 +19,12 @@ PENALTY = Penalty(
     formula=vapnik_chervonenkis,
     method="VC",
     hypotheses="binary classification with the 0-1 loss",
-    argument=(
-        "By Sauer's lemma a class of VC dimension d makes at most (en/d)^d patterns on n ≥ d points, and "
-        "never more than 2ⁿ. Massart's lemma turns their number into the first root, and McDiarmid's "
-        "inequality gives the second"
+    argument=say(
+        "By Sauer's lemma a class of VC dimension d makes at most ",
+        (E * N / _D) ** _D,
+        " patterns on n ≥ d points, and never more than ",
+        2**N,
+        ". Massart's lemma turns their logarithm into the first term; McDiarmid's inequality gives the second",
     ),
     saturates=True,
     label="VC dimension",

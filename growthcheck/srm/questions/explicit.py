@@ -7,6 +7,8 @@ constant must lie in every enclosure, so each engine checks the other.
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from fractions import Fraction
+from math import inf
 from typing import NamedTuple
 
 from flint import arb
@@ -19,7 +21,7 @@ from growthcheck.certified.signs import GUARD_BITS
 from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.errors import InputError
 from growthcheck.formula.notation.tidy import gathered
-from growthcheck.formula.precision import working_precision
+from growthcheck.formula.precision import cached_property, working_precision
 from growthcheck.formula.tree import N
 from growthcheck.srm.answers.explicit import Explicit
 from growthcheck.srm.answers.report import Report
@@ -32,8 +34,12 @@ STEPS_PER_TAIL = 20_000
 # leading one. The later the start, the less is asked, since lesser terms such as log log n go only slowly.
 TOLERANCES = {1: 1.2, 2: 1.3, 3: 1.5, 4: 1.5} | dict.fromkeys((5, 6, 8, 10, 12, 15, 20, 30, 50, 100), 2.0)
 LAST_RESORTS = (300, 1000)
+# Among tails that are all too wide, a start with twice the digits must be better by 2 to this power.
+PATIENCE = 0.6
 # A poor lower constant counts as a miss by at most this factor, so that it cannot spoil the upper one.
 WORST_LOWER_MISS = 3
+# The constants are this short, and keep this far from the enclosure, so that a proof by hand can reach them.
+DIGITS, ROOM = 2, Fraction(102, 100)
 # The leading constant is known to seven digits.
 ROUNDING = 1e-5
 
@@ -86,8 +92,8 @@ def explicit_bound(report: Report) -> Explicit | None:
     return Explicit(
         given=report.given,
         scale=quotient.scale,
-        most=short(most, up=True),
-        least=short(least, up=False) if least else None,
+        most=short(most * ROOM, DIGITS, up=True),
+        least=short(least / ROOM, DIGITS, up=False) if least else None,
         n0=10**tail.power,
     )
 
@@ -101,27 +107,41 @@ class _Search:
 
     def best(self) -> Tail | None:
         """The first tail that is narrow enough, or else the best bargain between width and start."""
-        for power, tolerance in TOLERANCES.items() if self.quotient.leading else ():
+        for power, tolerance in TOLERANCES.items() if self.target else ():
             is_promising = self._miss_at(10**power) <= tolerance
             if is_promising and (tail := self._tail(power)) and self._miss(tail.quotient) <= tolerance:
                 return tail
-        tails = filter(None, map(self._tail, (*TOLERANCES, *LAST_RESORTS)))
-        return min(tails, key=lambda tail: self._miss(tail.quotient) * tail.power**0.6, default=None)
+        best = None
+        for power in (*TOLERANCES, *LAST_RESORTS):
+            if best and self._price(best) <= power**PATIENCE:
+                break
+            best = min(filter(None, (best, self._tail(power))), key=self._price, default=None)
+        return best
+
+    @cached_property
+    def target(self) -> float | None:
+        """The leading constant, or where there is none the least constant that a late tail allows."""
+        if self.quotient.leading:
+            return self.quotient.leading
+        late = self._tail(max(TOLERANCES))
+        return float(late.quotient.hi) if late and 0 < float(late.quotient.hi) < inf else None
+
+    def _price(self, tail: Tail) -> float:
+        return float(self._miss(tail.quotient) * tail.power**PATIENCE)
 
     def _miss(self, found: Interval) -> float:
-        """The factor by which an enclosure misses the leading constant, or without one its own width."""
-        leading, least, most = self.quotient.leading, float(found.lo), float(found.hi)
-        below = min((leading or most) / least, WORST_LOWER_MISS) if least > 0 else WORST_LOWER_MISS
-        if leading is None:
-            return most * below if self.relation == "Theta" else most
-        return max(most / leading, below) if self.relation == "~" else most / leading
+        """The factor by which an enclosure misses the target."""
+        target, least, most = self.target or 1, float(found.lo), float(found.hi)
+        below = min(target / least, WORST_LOWER_MISS) if least > 0 else WORST_LOWER_MISS
+        is_two_sided = self.relation == "~" or (self.relation == "Theta" and not least)
+        return max(most / target, below) if is_two_sided else most / target
 
     def _miss_at(self, n: int) -> float:
         """No tail does better than its first n, which is cheaper to look at."""
         with self._work() as work, working_precision(GUARD_BITS + n.bit_length()):
             top = self.quotient.at_worst(Box.at(n, work)).hi
             return self._miss(Interval(top, top))
-        return float("inf")
+        return inf
 
     def _tail(self, power: int) -> Tail | None:
         if power not in self._tails:

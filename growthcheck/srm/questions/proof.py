@@ -17,13 +17,15 @@ from growthcheck.certified.decimals import short
 from growthcheck.certified.estimates import Link, estimate
 from growthcheck.certified.intervals import rational
 from growthcheck.certified.lemmas import Lemma
+from growthcheck.certified.order import Order
 from growthcheck.certified.terms import multiplied_out
 from growthcheck.certified.trend import trend
 from growthcheck.certified.values import range_of
 from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.formula.literals import shown_as_decimal
+from growthcheck.formula.notation import text
 from growthcheck.formula.notation.tidy import gathered
-from growthcheck.formula.prose import Sentence, Step, listed, say
+from growthcheck.formula.prose import Sentence, Step, listed, related, say
 from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, call, log, number, replaced, sqrt
 from growthcheck.srm.answers.explicit import Explicit
 from growthcheck.srm.answers.report import Report
@@ -31,12 +33,19 @@ from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.questions.derivation import confidence, definition, share_names
 from growthcheck.srm.questions.explicit import from_on, quotient_of
 from growthcheck.srm.quotient import Quotient
+from growthcheck.srm.worst_case import penalty_with
 
 STEPS = 60_000
 # A bound by hand is given up if its constant is worse than the certified one by more than this factor.
 WIDEST_LOSS = 4
+DIGITS = 3
 _SIGNS = {1: "≤", -1: "≥"}
-_SUBJECTS = {"M": "The models", "K": "The predictors", "delta": "The confidence", "weights": "The weight"}
+_SUBJECTS = {
+    "M": "The number of models",
+    "K": "The number of predictors",
+    "delta": "The failure probability",
+    "weights": "The weight",
+}
 
 Chain = tuple[Formula | str, ...]
 
@@ -121,10 +130,14 @@ class _Writer:
         report, L = self.report, self.report.letter("L")
         if report.numerator is None or (scale := report.numerator.scale) is None:
             raise Unable
-        total = yield from self._shares() if self.side > 0 else self._drivers()
+        if self.side > 0:
+            total = yield from self._shares()
+            reason, start = say("Add"), (L, "≤", total)
+        else:
+            reason, start, total = self._drivers()
         constant = self._constant(total / scale)
         absorbed = shown_as_decimal(constant) * scale
-        yield self._step(self._absorbing(total, scale), (L, self.sign, total, self.sign, absorbed))
+        yield self._step(say(reason, self._absorbing(total, scale)), (*start, self.sign, absorbed))
         last = self._last(sqrt(2 * number(constant) * scale / N))
         root = sqrt(shown_as_decimal(2 * constant) * scale / N)
         chain = (report.remainder_letter, "=", sqrt(2 * L / N), self.sign, root, self.sign, last)
@@ -136,45 +149,51 @@ class _Writer:
         bounds = [log(TWO)]
         for key, share in inputs.shares.items():
             links = self._estimate(share)
-            subject = say(_SUBJECTS[key], self._worst_model() if share.holds(MODEL) else "")
+            subject = say(_SUBJECTS[key], self._worst_model(", in") if share.holds(MODEL) else "")
             chain = self._chain(names[key], links, in_m=share.holds(MODEL))
             yield self._step(say(subject, _because(links)), chain)
             bounds.append(links[-1].formula)
         return multiplied_out(self.box, add(*bounds))
 
-    def _drivers(self) -> Generator[Step, None, Formula]:
-        """The shares that carry the order, as a bound from below."""
+    def _drivers(self) -> tuple[Sentence, Chain, Formula]:
+        """The numerator from below, by the shares that carry its order: the reason, the chain and its end."""
         shares, names = self.quotient.guarantee.inputs.shares, share_names(self.report)
         keys = self.report.drivers or tuple(shares)
         links = self._estimate(add(*(shares[key] for key in keys)))
-        chain = self._chain(add(*(names[key] for key in keys)), links)
-        reason = say("From below, leave out terms, since none is negative", _because(links, "; "))
-        yield self._step(reason, (self.report.letter("L"), "≥", *chain))
-        return links[-1].formula
+        chain = self._chain(add(*(names[key] for key in keys)), links, skip=len(links))
+        reason = say("From below: no term of L is negative, so some may go", _because(links, "; "))
+        return reason, (self.report.letter("L"), "≥", *chain), links[-1].formula
 
     def measuring(self) -> Iterator[Step]:
         """For a penalty in which a measure of complexity takes the place of K."""
-        guarantee, t = self.quotient.guarantee, self.report.letter("t")
-        penalty, reason = guarantee.inputs.penalty, say(guarantee.inputs.record.argument, self._worst_model())
-        if has_radius := guarantee.inputs.has_free_radius:
-            if self.side < 0:
-                raise Unable
-            radius = estimate(self.box, self.quotient.radius(self.box), 1)[-1].formula
-            penalty = guarantee.penalty.at(EPS, radius)
-            reason = say(reason, ". Any radius gives a bound; take ", EPS, " = ", radius)
+        t = self.report.letter("t")
+        penalty, choice = self._at_a_radius()
         links = self._estimate(penalty)
-        start = next(i for i, link in enumerate(links) if link.is_milestone)
-        stated = self._chain(t, links[: start + 1], in_m=True, is_exact=not has_radius)
+        start = 1 + next(i for i, link in enumerate(links) if link.is_milestone)
+        stated = self._chain(t, links[:start], in_m=True, is_exact=not choice.parts)
+        argument = say(self.quotient.guarantee.inputs.record.argument, choice, self._worst_model(". Take"))
+        given = _because((link for link in links[:start] if not link.is_exact), "; ")
         if self.side > 0 and stated[1:]:
-            yield self._step(reason, stated)
-        total = links[-1].formula
-        rest = self._chain(t, links, skip=start + 1, is_exact=not has_radius)
-        opening = say("Simplify" if self.side > 0 else "From below") if stated[1:] else reason
-        if rest != stated or self.side < 0:
-            yield self._step(say(opening, _because(links[start + 1 :])), rest)
-        twice = multiplied_out(self.box, 2 * total)
+            yield self._step(say(argument, given), stated)
+        opening = say("From below" if self.side < 0 else "Substitute") if stated[1:] else argument
+        rest = self._chain(t, links, skip=start, is_exact=not choice.parts)
+        if self.side < 0 or not stated[1:] or not _alike(links[start - 1].formula, links[-1].formula):
+            yield self._step(say(opening, _because(links[start:])), rest)
+        twice = multiplied_out(self.box, 2 * links[-1].formula)
         chain = (2 * t, self.sign, twice, self.sign, self._last(twice))
-        yield self._step(self._absorbing(twice, self.bound.scale, "Double"), chain)
+        yield self._step(say("Double", self._absorbing(twice, self.bound.scale)), chain)
+
+    def _at_a_radius(self) -> tuple[Formula, Sentence]:
+        """The penalty, at a good radius if that is left open, and the words for that choice."""
+        guarantee = self.quotient.guarantee
+        if not guarantee.inputs.has_free_radius:
+            return guarantee.inputs.penalty, say()
+        if self.side < 0:
+            raise Unable
+        radius = estimate(self.box, self.quotient.radius(self.box), 1)[-1].formula
+        if not Order(self.box).is_at_most(radius, ONE):
+            radius = ONE
+        return penalty_with(guarantee.inputs, {}).at(EPS, radius), say(". The best radius does no worse than ", related(EPS, "=", gathered(radius)))
 
     @property
     def sign(self) -> str:
@@ -189,33 +208,31 @@ class _Writer:
             raise Unable
         return links
 
-    def _worst_model(self) -> Sentence:
+    def _worst_model(self, lead: str) -> Sentence:
         if self.report.scope == "comparator" or not self.quotient.guarantee.penalty.holds(MODEL):
             return say()
         if self.model == MODEL:
-            return say(", for every model")
-        return say(", at the ", "first" if self.model == ONE else "last", " model, where the penalty is largest")
+            return say(lead, " any model")
+        end = "first" if self.model == ONE else "last"
+        caveat = "its bound" if self.quotient.guarantee.inputs.has_bounds else "the penalty"
+        return say(lead, f" the {end} model, where {caveat} is largest")
 
     def _chain(
         self, name: Formula, links: Sequence[Link], *, in_m: bool = False, skip: int = 0, is_exact: bool = True
     ) -> Chain:
-        """The milestones from `skip` on and the last link. Before that, the comparator may go by its letter."""
+        """From the name through the milestones, but for the first `skip` links, to the last link."""
         chain: list[Formula | str] = [name]
         is_exact = is_exact and self.model != MODEL
         for i, link in enumerate(links):
-            is_exact, is_last = is_exact and link.is_exact, i == len(links) - 1
-            f = link.formula
-            if not is_last and (not link.is_milestone or i < skip or f.holds(MODEL) or f.is_free):
+            is_exact = is_exact and link.is_exact
+            if not (link is links[-1] or (link.is_milestone and i >= skip)):
                 continue
-            if not is_last and links[i + 1].is_exact and links[i + 1].formula.size <= f.size:
-                f = links[i + 1].formula
-            if f.holds(MODEL) or f.is_free:
-                continue
+            f = _plainest(links[i:])
             shown = self._with_letter(f) if in_m else f
-            if is_exact and len(chain) > 1 and gathered(shown) == gathered(chain[-1]):
-                continue
-            chain += ("=" if is_exact else self.sign, shown)
-            is_exact = True
+            is_repeated = is_exact and chain[1:] and _alike(shown, chain[-1])
+            if not (f.holds(MODEL) or f.is_free or is_repeated):
+                chain += ("=" if is_exact else self.sign, shown)
+                is_exact = True
         return tuple(chain)
 
     def _with_letter(self, f: Formula) -> Formula:
@@ -228,7 +245,7 @@ class _Writer:
         end = rational(values.hi if self.side > 0 else values.lo)
         if end is None or end <= 0:
             raise Unable
-        return short(end, up=self.side > 0)
+        return short(end, DIGITS, up=self.side > 0)
 
     def _last(self, remainder: Formula) -> Formula:
         """A bound on the remainder as a multiple of its order: the certified one, if it reaches that."""
@@ -239,15 +256,26 @@ class _Writer:
             raise Unable
         return self.bound.times_order(max(found, certified) if self.side > 0 else min(found, certified))
 
-    def _absorbing(self, total: Formula, scale: Formula, verb: str = "Add") -> Sentence:
-        opening = verb if self.side > 0 or verb != "Add" else "Compare with the order"
+    def _absorbing(self, total: Formula, scale: Formula) -> Sentence:
+        """Why a sum lies within a multiple of its order."""
         if not (quotient := multiplied_out(self.box, total / scale)).names:
-            return say(opening, ", and round")
-        divided = say("divided by ", scale, " the sum") if scale != ONE else say("the sum")
-        if trend(self.box, quotient, N) == -self.side:
-            way, extreme = ("falls", "largest") if self.side > 0 else ("rises", "least")
-            return say(opening, ": ", divided, f" {way}, so it is {extreme} at ", N, " = ", number(self.bound.n0))
-        return say(opening, ": ", divided, " stays bounded, and interval arithmetic gives the constant")
+            return say(", and round the constant")
+        divided = say(". Divided by ", scale, ", this") if scale != ONE else say(". This")
+        if trend(self.box, quotient, N) != -self.side:
+            return say(divided, " stays within a constant, which interval arithmetic gives")
+        way, extreme = ("falls", "largest") if self.side > 0 else ("rises", "least")
+        return say(divided, f" {way}, so it is {extreme} at ", related(N, "=", number(self.bound.n0)))
+
+
+def _plainest(links: Sequence[Link]) -> Formula:
+    """The first formula, or the same multiplied out if that is shorter and more lemmas follow."""
+    first, *rest = links
+    is_shorter = rest[1:] and rest[0].is_exact and rest[0].formula.size <= first.formula.size
+    return rest[0].formula if is_shorter else first.formula
+
+
+def _alike(a: Formula, b: Formula | str) -> bool:
+    return isinstance(b, Formula) and text(a) == text(b)
 
 
 def _because(links: Iterable[Link], lead: str = ": ") -> Sentence:
