@@ -215,5 +215,5 @@ def data(answer: Answer, *, steps: bool = False) -> dict[str, Any]:
     """What JSON holds of an answer."""
     if not steps:
         return answer.to_dict()
-    chains = [{"rule": plain(step.rule), "chain": plain(step.chain)} for step in answer.steps]
-    return answer.to_dict() | {"steps": chains}
+    chains = [{"rule": s.rule, "chain": s.chain, "from": s.since, "when": s.region} for s in answer.steps]
+    return answer.to_dict() | {"steps": plain(chains)}

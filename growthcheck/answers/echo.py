@@ -1,6 +1,7 @@
 """What stands around every answer: the inputs as they were read, and the derivation."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain, GrowthCondition, Span
 from growthcheck.formula.prose import Given, Step
@@ -96,18 +97,24 @@ def statement(step: Step) -> str:
 
 
 def derivation(steps: Sequence[Step]) -> Page:
-    """A range of n is announced once, and stated again only where it is last used."""
-    if not steps:
-        return ()
+    """A common range of n is announced at the top, and stated again where it is last used."""
     ranged = [step for step in steps if step.since]
-    common = ranged[-1].since if len({step.since for step in ranged}) == 1 else None
+    starts = {step.since for step in steps if step.since}
+    silent = ranged[:-1] if len(starts) == 1 else []
+    title = line("Proof, for ", math(N, "≥", number(*starts))) if len(starts) == 1 else line("Derivation")
+    blocks: list[document.Block] = [document.Heading(title)] if steps else []
+    first = 1
+    for region, group in groupby(steps, lambda step: step.region):
+        rows = tuple(_worked(step, is_silent=step in silent) for step in group)
+        if region or first > 1:
+            blocks.append(
+                document.Paragraph(line("When ", region, ":") if region else line("In every case:"))
+            )
+        blocks.append(document.Working(rows, first))
+        first += len(rows)
+    return tuple(blocks)
 
-    def row(step: Step) -> document.Worked:
-        is_said = step.since == common and step is not ranged[-1] if common else False
-        scope = for_all(step.since) if step.since and not is_said else ()
-        return document.Worked(line(step.rule), Math(step.chain), scope)
 
-    working = document.Working(tuple(map(row, steps)))
-    if common is None:
-        return document.Heading(line("Derivation")), working
-    return document.Heading(line("Proof, for ", math(N, "≥", number(common)))), working
+def _worked(step: Step, *, is_silent: bool) -> document.Worked:
+    scope = for_all(step.since) if step.since and not is_silent else ()
+    return document.Worked(line(step.rule), Math(step.chain), scope)

@@ -9,8 +9,8 @@ from typing import Any
 from growthcheck.answers.base import Answer, symbolic
 from growthcheck.answers.phrases import about, limit, regions
 from growthcheck.formula.notation import python
-from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import ONE, ZERO, Formula, call, log, symbol
+from growthcheck.formula.prose import Sentence, Step, say
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, call, log, symbol
 from growthcheck.present import document
 from growthcheck.present.document import (
     Fact,
@@ -30,7 +30,7 @@ from growthcheck.present.document import (
 F, G = symbol("f"), symbol("g")
 # A leading constant of more nodes than this hides the rate; the JSON and the steps still have it.
 _READABLE = 16
-_MEANINGS = {
+MEANINGS = {
     "o": "f is negligible beside g",
     "omega": "f outgrows g",
     "~": "they are asymptotically equal",
@@ -131,7 +131,7 @@ def _signed(term: Formula) -> tuple[str, Formula]:
 def uniformly(found: "Growth | Relation", letters: Iterable[str] | None = None) -> Line:
     """What follows an order whose constants depend on no free letter, or on none of these `letters`."""
     free = [symbol(name) for name in found.domain.free if letters is None or name in letters]
-    if not free or found.relation not in _MEANINGS:
+    if not free or found.relation not in MEANINGS:
         return ()
     return line(", uniformly in ", joined(" and ", (joined(", ", free[:-1]), free[-1])))
 
@@ -149,8 +149,39 @@ def chain(name: Formula, found: Growth) -> tuple[Formula | str, ...]:
         )
     elif found.scale:
         links = (name, "=", call(found.relation, found.scale))
-    settled = isinstance(found.tends_to, Formula) and found.relation != "log~" and found.tends_to != links[-1]
-    return (*links, "→", found.tends_to) if settled else links
+    return (*links, "→", found.tends_to) if _carries_limit(found) and found.tends_to != links[-1] else links
+
+
+def _carries_limit(found: Growth) -> bool:
+    """Whether every sequence of this growth has its limit. O(n) → ∞ would be false, and so would Θ(1) → 2."""
+    limit = found.tends_to
+    if not isinstance(limit, Formula) or found.relation == "log~":
+        return False
+    if found.relation in ("~", "zero") or found.scale is None:
+        return True
+    if found.relation == "Theta":
+        return limit in (ZERO, INFINITY)
+    return limit == (ZERO if found.relation in ("O", "o") else INFINITY) and (
+        found.scale != ONE or found.relation in ("o", "omega")
+    )
+
+
+def _limit_apart(name: Formula, found: Growth) -> tuple[Formula | str, ...]:
+    """The limit as a statement of its own, if it is known and `chain` cannot end in it."""
+    is_apart = isinstance(found.tends_to, Formula) and not _carries_limit(found)
+    return (name, "→", found.tends_to) if is_apart else ()
+
+
+def concluded(
+    reason: Sentence, name: Formula, found: Growth, *, with_limit: bool = True, through: Formula | None = None
+) -> list[Step]:
+    """The steps that state a growth, if anything is known of it. The name may be equal to `through`."""
+    links = chain(name, found if with_limit or found.scale == ONE else replace(found, tends_to="unknown"))
+    if through and links[0] == name:
+        links = (name, "=", through, *links[1:])
+    steps = [Step(reason, links)] if links[1:] else []
+    apart = _limit_apart(name, found) if with_limit else ()
+    return [*steps, Step(say("The limit"), apart)] if apart else steps
 
 
 def rate(name: Formula, found: Growth, *, with_limit: bool = False) -> Line:
@@ -164,6 +195,8 @@ def rate(name: Formula, found: Growth, *, with_limit: bool = False) -> Line:
     if isinstance(limit, Formula) and links[-2:] == ("→", limit):
         links += about(limit)
     said = line(Math(links)) if links[1:] else ()
+    if with_limit and found.relation != "log~" and isinstance(limit, Formula) and _limit_apart(name, found):
+        said = line(said, ", ", math(name, "→", limit, *about(limit)))
     if found.relation == "unknown":
         return joined("; ", (said, line("the order of ", name, " is unknown")))
     if found.relation in ("Theta", "O", "o") and found.term:
@@ -245,7 +278,7 @@ class Relation(Answer):
             limits = [limit(case.quotient, case, case.reason) for case in self.cases]
             return page(table([regions(self.cases), ("Relation", relations), ("Limit of f/g", limits)]))
         said = line(self.summary(), uniformly(self))
-        relation = Fact("Relation", joined(": ", (said, _MEANINGS.get(self.relation))))
+        relation = Fact("Relation", joined(": ", (said, MEANINGS.get(self.relation))))
         if self.domain.free and not isinstance(self.quotient, Formula):
             label = "Witnesses" if self.relation == "inconclusive" else "Reason"
             return page(facts(relation, Fact(label, line(self.reason)) if self.reason else None))

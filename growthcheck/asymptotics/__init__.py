@@ -4,6 +4,7 @@ This is the only door: no other part of the package imports a module from inside
 """
 
 from growthcheck.asymptotics import predicates
+from growthcheck.asymptotics.balancing import Located, optimum_steps
 from growthcheck.asymptotics.cases import Where, by_cases, sole_prover
 from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.extrema import optimise, place_growth, uniform_place
@@ -27,7 +28,7 @@ from growthcheck.asymptotics.predicates import is_at_most, is_less, is_positive
 from growthcheck.asymptotics.prover import Decision, Premise, Prover, Test
 from growthcheck.asymptotics.questions import compare, order, rank, unknown_growth
 from growthcheck.asymptotics.roots import solve
-from growthcheck.asymptotics.steps import expanded, titled
+from growthcheck.asymptotics.steps import at_its_bounds, case_by_case, expansion_step, on_its_branch
 from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
 from growthcheck.asymptotics.uniform.judgement import (
     Claim,

@@ -8,6 +8,7 @@ from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth, chain
 from growthcheck.answers.optima import Extremum
 from growthcheck.asymptotics import predicates
+from growthcheck.asymptotics.balancing import extremum_steps
 from growthcheck.asymptotics.cases import by_cases
 from growthcheck.asymptotics.growth import growth, order_only
 from growthcheck.asymptotics.magnitudes import optima
@@ -60,7 +61,8 @@ def optimise(f: Formula, spans: Sequence[Span], sense: int, domain: Domain) -> E
         except Undecided as stop:
             return give_up(stop.reason)
 
-    return replace(by_cases(domain, guarded, give_up, coarse=_without_constants), domain=domain)
+    found = replace(by_cases(domain, guarded, give_up, coarse=_without_constants), domain=domain)
+    return found if domain.free else replace(found, derive=partial(extremum_steps, f, spans, domain, found))
 
 
 def _with_whole_ends(span: Span) -> Span:

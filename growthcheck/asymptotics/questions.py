@@ -2,7 +2,6 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from itertools import combinations, pairwise
@@ -14,12 +13,12 @@ from growthcheck.asymptotics.cases import by_cases
 from growthcheck.asymptotics.expander import Expander
 from growthcheck.asymptotics.growth import expansion, growth, obstacle
 from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.steps import growth_steps
+from growthcheck.asymptotics.steps import comparison_steps, growth_steps
 from growthcheck.asymptotics.uniform import questions as uniform
 from growthcheck.asymptotics.unknowns import explicit
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Domain
-from growthcheck.formula.prose import Sentence, Step
+from growthcheck.formula.prose import Sentence
 from growthcheck.formula.tree import ONE, ZERO, Formula
 
 _CONVERSE = {"o": "omega", "omega": "o", "O": "Omega", "Omega": "O"}
@@ -105,14 +104,7 @@ def compare(f: Formula, g: Formula, domain: Domain) -> Relation:
         return Relation(relation=word, quotient=quotient.tends_to, reason=quotient.reason)
 
     found = by_cases(domain, compute, lambda reason: Relation(relation="unknown", reason=reason))
-    return replace(found, derive=partial(_quotient_steps, *typed, domain))
-
-
-def _quotient_steps(f: Formula, g: Formula, domain: Domain) -> tuple[Step, ...]:
-    for quotient in (f / g, g / f):
-        with suppress(InputError):
-            return order(quotient, domain).steps
-    return ()
+    return replace(found, derive=partial(comparison_steps, *typed, domain, found))
 
 
 def rank(formulas: Sequence[Formula], labels: Sequence[Formula], domain: Domain) -> Ranking:

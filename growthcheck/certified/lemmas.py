@@ -58,10 +58,6 @@ def _ascend(box: Evaluator, *formulas: Formula) -> bool:
     return all(map(Order(box).is_at_most, formulas, formulas[1:]))
 
 
-def _is_positive(box: Evaluator, f: Formula) -> bool:
-    return Order(box).signs(f)[0] > 0
-
-
 def _ends_lower(box: Evaluator, a: Formula, b: Formula) -> bool:
     """A guess at whether a < b in the end. It picks among bounds that are all true."""
     with suppress(Unable):
@@ -87,7 +83,7 @@ def branch(box: Evaluator, f: Formula, side: int) -> Bound | None:
                     return Bound(arg, _fact(f, 0, arg), is_exact=True)
         case "sauer", (d, n) if d == ZERO or _ascend(box, n, d):
             return Bound(ZERO if d == ZERO else n, is_exact=True)
-        case "sauer", (d, n) if _is_positive(box, d) and _ascend(box, d, n):
+        case "sauer", (d, n) if Order(box).is_positive(d) and _ascend(box, d, n):
             return Bound(d * log(E * n / d), is_exact=True)
     return None
 
@@ -123,7 +119,7 @@ def log_binomial(box: Evaluator, f: Formula, side: int) -> Bound | None:
     (top, k), general = f.args[0].args, call("binomial", _N, _K)
     if not _ascend(box, ONE, k, top):
         return None
-    if not multiplied_out(box, k / top).names and _is_positive(box, top - k):
+    if not multiplied_out(box, k / top).names and Order(box).is_positive(top - k):
         return _by_entropy(box, top, k, side)
     if side < 0:
         return Bound(k * log(top / k), _fact(general, -1, (_N / _K) ** _K))
@@ -172,7 +168,7 @@ def log_sum(box: Evaluator, f: Formula, side: int) -> Bound | None:
     whole = f.args[0]
     main = reduce(lambda a, b: b if _ends_lower(box, a, b) else a, whole.args)
     rest = multiplied_out(box, whole - main)
-    if not _is_positive(box, main):
+    if not Order(box).is_positive(main):
         return None
     if not main.names:
         return _near_a_constant(box, main, rest / main, side)

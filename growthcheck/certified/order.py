@@ -92,6 +92,9 @@ class Order:
         least, most = self.signs(f)
         return most if least >= 0 else least if most <= 0 else None
 
+    def is_positive(self, f: Formula) -> bool:
+        return self.signs(f)[0] > 0
+
     def is_at_most(self, a: Formula, b: Formula) -> bool:
         with suppress(Unable):
             return is_at_most(self.box, a, b)

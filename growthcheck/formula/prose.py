@@ -68,12 +68,13 @@ def listed(items: Sequence[Sentence]) -> Sentence:
 class Step:
     """One line of a derivation: the reason, and a chain of formulas joined by signs such as =, ≤, ~ and →.
 
-    The chain holds for all large n, or for every n from `since` on.
+    The chain holds for all large n, or for every n from `since` on; with parameters, in the `region`.
     """
 
     rule: Sentence
     chain: tuple[Formula | str, ...]
     since: int | None = None
+    region: Condition | None = None
 
 
 @dataclass(frozen=True)

@@ -121,9 +121,10 @@ class Worked:
 
 @dataclass(frozen=True)
 class Working:
-    """A derivation, in numbered steps."""
+    """A derivation, in steps that are numbered from `first` on."""
 
     steps: tuple[Worked, ...]
+    first: int = 1
 
 
 @dataclass(frozen=True)

@@ -60,8 +60,8 @@ def _block(block: Block) -> str:
             return _list("itemize", [f" {_cell(item)}" for item in items])
         case document.Facts(rows):
             return _list("description", list(map(_fact, rows)))
-        case document.Working(steps):
-            return _list("enumerate", list(map(_step, steps)))
+        case document.Working(steps, first):
+            return _list("enumerate", [f"[{i}.]{_step(step)}" for i, step in enumerate(steps, first)])
         case Table():
             return _table(block)
 
@@ -82,7 +82,9 @@ def _step(step: document.Worked) -> str:
         rows = " \\\\\n".join(f"&{mathematics(link)}" for link in links)
         display = f"\\begin{{align*}}\n{mathematics(head)} {rows}{scope}\n\\end{{align*}}"
     else:
-        display = rf"\par\nopagebreak\smallskip {_cell(document.joined(GAP, (step.chain, step.scope)))}\smallskip"
+        display = (
+            rf"\par\nopagebreak\smallskip {_cell(document.joined(GAP, (step.chain, step.scope)))}\smallskip"
+        )
     return f" {_cell(step.reason)}.\n{display}"
 
 

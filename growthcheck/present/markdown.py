@@ -51,8 +51,8 @@ def _block(block: Block) -> str:
             return "\n".join(f"> - {_cell(item)}" for item in items)
         case document.Facts(rows):
             return "  \n".join(map(_fact, rows))
-        case document.Working(steps):
-            return "\n".join(_step(f"{i}. ", step) for i, step in enumerate(steps, 1))
+        case document.Working(steps, first):
+            return "\n".join(_step(f"{i}. ", step) for i, step in enumerate(steps, first))
         case Table() if not _fits(block):
             return "\n".join("- " + "  \n  ".join(map(_entry, row)) for row in document.records(block))
         case Table(header, body, numeric):

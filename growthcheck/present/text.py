@@ -73,9 +73,8 @@ class Console:
             case document.Facts(rows):
                 width = max([_MARK, *(len(fact.mark.word) for fact in rows if fact.mark)]) + _GUTTER
                 return [row for fact in rows for row in self._fact(fact, width)]
-            case document.Working(steps):
-                labels = [f"{i:>{len(str(len(steps))) + 1}}. " for i in range(1, len(steps) + 1)]
-                return [row for each in zip(labels, steps, strict=True) for row in self._step(*each)]
+            case document.Working(steps, first):
+                return [row for i, step in enumerate(steps, first) for row in self._step(f"{i:>3}. ", step)]
             case Table():
                 return self._table(block) or self._records(block)
 

@@ -24,7 +24,22 @@ from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.formula.literals import from_float
 from growthcheck.formula.prose import related
 from growthcheck.formula.shape import whole_ends
-from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, N, Unknown, add, call, number, symbol
+from growthcheck.formula.terms import summands
+from growthcheck.formula.tree import (
+    HALF,
+    MODEL,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    Unknown,
+    add,
+    call,
+    mul,
+    nodes,
+    number,
+    symbol,
+)
 from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.validity.given_n import all_models
 from growthcheck.srm.worst_case import Guarantee
@@ -102,11 +117,19 @@ class Quotient:
         """With m as x·M for x in (0, 1]; or, if the peak is of a lesser order, as x·peak and as peak/x."""
         if self.peak is None or (M := self.guarantee.inputs.M) is None or self.guarantee.penalty.is_free:
             raise Unable
-        is_share = range_of(box(self.peak / M)).lo > 0
-        unit, highest = unit_range(box, _X.value), NOUGHT
-        for model in (_X * M,) if is_share else (_X * self.peak, self.peak / _X):
-            square = multiplied_out(unit, self._squared(self.guarantee.penalty.at(MODEL, model)))
-            highest = max(highest, unit_peak(box, square, _X.value, _is_close).height.hi)
+        unit = unit_range(box, _X.value)
+
+        def square(model: Formula) -> Formula:
+            return multiplied_out(unit, self._squared(self.guarantee.penalty.at(MODEL, model)))
+
+        def top(f: Formula) -> arb:
+            return unit_peak(box, f, _X.value, _is_close).height.hi
+
+        if range_of(box(self.peak / M)).lo > 0:
+            highest = top(square(_X * M))
+        else:
+            beyond = sum((around(top(term)) for term in summands(square(self.peak / _X))), around(0))
+            highest = max(top(square(_X * self.peak)), beyond.hi)
         return Interval(NOUGHT, highest).power(HALF.value)
 
     def _estimated(self, box: Box, penalty: Formula, side: int, more: Sequence[Lemma] = ()) -> Interval:
@@ -121,12 +144,16 @@ class Quotient:
 
     def radius(self, box: Box) -> Formula:
         """A good radius for a cover, in (0, 1]. Any radius gives a bound from above."""
-        radii = dict.fromkeys(self._radius(share) for share in _RADIUS_SHARES)
-        return min(radii, key=lambda radius: self._height(box, radius).hi)
+        factors = self.scale.args if self.scale.op == "mul" else (self.scale,)
+        plain = mul(*(f for f in factors if all(g.op != "log" for g in nodes(f))))
+        radii = dict.fromkeys(self._radius(share, f) for f in (plain, self.scale) for share in _RADIUS_SHARES)
+        heights = {radius: self._height(box, radius).hi for radius in radii}
+        best = min(heights.values())
+        return min(radii, key=lambda radius: (not _is_close(around(best), heights[radius]), radius.size))
 
-    def _radius(self, share: float) -> Formula:
+    def _radius(self, share: float, order: Formula) -> Formula:
         constant = float(f"{(self.leading or 1) * share / 4:.1g}")
-        return call("min", ONE, from_float(constant) * self.scale)
+        return call("min", ONE, from_float(constant) * order)
 
     def _height(self, box: Box, radius: Formula | None) -> Interval:
         quotient = 2 * self.guarantee.penalty / self.scale

@@ -25,6 +25,7 @@ from growthcheck.formula.tree import (
     mul,
     number,
     rebuild,
+    transform,
 )
 
 _LARGEST_MULTIPLE, _MOST_POWERS, _LONGEST_RADICAND = 4, 16, 14
@@ -75,6 +76,18 @@ def tidied(f: Formula, letters: Letters) -> Formula:
     if f.op == "add":
         return _in_order(f, letters)
     return _product(f, letters) if f.op in ("mul", "pow") else f
+
+
+def unstacked(f: Formula) -> Formula:
+    """f without fractions under fractions, even where a divisor might be 0: x/(1/y) as x·y."""
+
+    def rule(g: Formula) -> Formula:
+        below = g.args[0] if g.op == "pow" and g.args[1] == MINUS_ONE else ONE
+        if below.op == "mul":
+            return mul(*(rule(factor**-1) for factor in below.args))
+        return below.args[0] ** -below.args[1] if below.op == "pow" else g
+
+    return transform(f, rule)
 
 
 def _powers(f: Formula) -> Iterator[Power]:

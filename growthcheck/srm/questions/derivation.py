@@ -1,165 +1,211 @@
-"""The derivation of an answer, as a textbook would write it."""
+"""The asymptotic derivation of a report, for schedules that have no value in numbers, and of a balance."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from growthcheck.answers.base import Verdict
-from growthcheck.answers.formulas import chain
+from growthcheck.answers.formulas import Growth, concluded
+from growthcheck.answers.phrases import about
 from growthcheck.asymptotics import (
-    STEPS_PER_CALL,
+    STEPS_PER_QUESTION,
+    Located,
+    Prover,
     Undecided,
     allowance,
-    attained,
-    choices,
-    expanded,
-    sole_prover,
-    titled,
+    at_its_bounds,
+    case_by_case,
+    expansion_step,
+    explicit,
+    growth,
+    is_at_most,
+    minimum,
+    on_its_branch,
+    optimum_steps,
+    place_growth,
 )
-from growthcheck.errors import InputError
-from growthcheck.formula.prose import Step, say
-from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, log, mul, nodes, symbol, transform
+from growthcheck.formula.conditions import Span
+from growthcheck.formula.notation.tidy import unstacked
+from growthcheck.formula.prose import Sentence, Step, related, say
+from growthcheck.formula.terms import summands
+from growthcheck.formula.tree import (
+    INFINITY,
+    MODEL,
+    ONE,
+    TWO,
+    ZERO,
+    Formula,
+    N,
+    add,
+    log,
+    sqrt,
+    symbol,
+    transform,
+)
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.answers.report import Report
-from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.penalties.record import hoeffding
-from growthcheck.srm.quantities import quantities
-from growthcheck.srm.validity.large_n import validated
+from growthcheck.srm.penalties.record import EPS, ETA, hoeffding
+from growthcheck.srm.validity.large_n import RADII
 
 M, K, DELTA = map(symbol, ("M", "K", "delta"))
+SHARES = {
+    "M": "The number of models",
+    "K": "The number of predictors",
+    "delta": "The failure probability",
+    "weights": "The weight",
+}
 _CONFIDENCE = {
-    Verdict.YES: "Confidence, apart: 1 − δ tends to one",
-    Verdict.NO: "Confidence, apart: 1 − δ does not tend to one",
+    Verdict.YES: "Confidence is a separate question. It tends to one",
+    Verdict.NO: "Confidence is a separate question. It does not tend to one",
+}
+_VANISHING: dict[Verdict | None, str] = {
+    Verdict.YES: ". The remainder vanishes",
+    Verdict.NO: ". The remainder does not vanish",
 }
 
 
-def derivation(report: Report) -> tuple[Step, ...]:
-    has_penalty = report.source.kind is not None
-    L, T = map(report.letter, "Lt")
-    steps = list(_substitution(report)) if has_penalty else []
-    if report.is_split:
-        for case in report.cases:
-            pairs = ((L, case.numerator), (2 * T, case.remainder)) if has_penalty else ((DELTA, case.delta),)
-            steps += [Step(say("When ", case.region or ""), chain(name, g)) for name, g in pairs if g]
-    else:
-        steps += [*_worst_model(report), *_expansion(report), *_conclusion(report)]
-    title = _CONFIDENCE.get(report.confidence_tends_to_one, "Confidence, apart")
-    return tuple(step for step in (*steps, Step(say(title), chain(DELTA, report.delta))) if step.chain[1:])
-
-
-def _at_bounds(f: Formula) -> Formula:
-    """f with its bounds attained, and without fractions under fractions."""
-
-    def rule(g: Formula) -> Formula:
-        below = g.args[0] if g.op == "pow" and g.args[1] == -ONE else ONE
-        if below.op == "mul":
-            return mul(*(rule(factor**-1) for factor in below.args))
-        if below.op == "pow":
-            return below.args[0] ** -below.args[1]
-        return g.args[0] if g.op in ("at_most", "at_least") else DELTA if g.op == "fixed" else g
-
-    return transform(f, rule)
-
-
-def _in_letters(inputs: Inputs, W: Formula) -> dict[str, Formula]:
-    """The shares of the numerator, with a letter for each input."""
-    return replace(inputs, M=M, complexity=K, delta=DELTA, weights=W if inputs.weights else None).shares
-
-
-def _needs_no_clamp(report: Report) -> bool:
-    """Whether the inputs are proved valid as they were typed, so that their bounds can be attained."""
-    inputs = report.source
-    with suppress(Undecided, InputError), allowance(STEPS_PER_CALL):
-        return not validated(sole_prover(inputs.domain), inputs, all_models=report.scope == "uniform").remarks
-    return False
-
-
-def _substitution(report: Report) -> Iterator[Step]:
-    inputs = report.source
-    L, T, W = map(report.letter, "Ltw")
-    f = inputs.numerator or inputs.penalty
-    if inputs.comparator and report.scope == "comparator":
-        f = f.at(MODEL, inputs.comparator)
-    is_bounded = any(g.op in ("at_most", "at_least") for g in nodes(f))
-    title = "Substitute, bounds attained" if is_bounded else "Substitute"
-    substituted = ("=", _at_bounds(f)) if not is_bounded or _needs_no_clamp(report) else ()
-    if inputs.numerator is None:
-        yield Step(say(f"{title} (penalty: {inputs.record.method})"), (T, *substituted))
-        return
-    general = log(2 * K / (W * DELTA) if inputs.weights else 2 * M * K / DELTA)
-    yield Step(say(title if substituted else "The numerator"), (L, "=", general, *substituted))
-    yield Step(say("Split the logarithm"), (L, "=", add(log(TWO), *_in_letters(inputs, W).values())))
-
-
-def _worst_model(report: Report) -> Iterator[Step]:
-    if place := report.worst_model:
-        title = say("Find the worst model", ", bounds attained" * place.at_bounds)
-        yield Step(title, (MODEL, place.precision.value, place.point))
-
-
-def _expansion(report: Report) -> Iterator[Step]:
-    domain = report.source.domain
-    L, T, W = map(report.letter, "Ltw")
-    prover = sole_prover(domain)
-    with suppress(Undecided), allowance(STEPS_PER_CALL):
-        valid = validated(prover, report.source, all_models=report.scope == "uniform").inputs
-        found = quantities(prover, valid)
-        whole, growth = found.numerator or found.penalty, report.numerator or report.penalty
-        if whole is None or growth is None:
-            return
-        pinned = growth.relation != "~" and growth.term is not None and bool(choices(whole))
-        suffix = ", bounds attained" if pinned else ""
-        model = found.at(valid.comparator or MODEL) if found.numerator else None
-        shares = {name: share.at(MODEL, model) for name, share in valid.shares.items()} if model else {}
-        for name, share in shares.items():
-            if result := expanded(attained(share) if pinned else share, domain):
-                title = titled("Expand" + suffix if choices(share) else "Expand", result[1])
-                yield Step(title, (_in_letters(valid, W)[name], "=", result[0]))
-        whole = attained(whole) if pinned else whole
-        if result := expanded(whole, domain, down_to_constants=bool(found.numerator)):
-            title = say("Add up" + suffix) if shares else titled("Expand" + suffix, result[1])
-            yield Step(title, (L if found.numerator else T, "=", result[0]))
-
-
-def _conclusion(report: Report) -> Iterator[Step]:
-    L, T = map(report.letter, "Lt")
-    if report.numerator and report.ratio and report.penalty:
-        yield Step(say("Keep the dominant term"), chain(L, report.numerator))
-        yield Step(say("Divide by n"), chain(L / N, report.ratio))
-        rooted = chain(hoeffding(L), report.penalty)
-        yield Step(say("Take the root"), rooted if report.penalty.relation == "log~" else (T, "=", *rooted))
-    elif report.penalty:
-        yield Step(say("Keep the dominant term"), chain(T, report.penalty))
-    if report.remainder:
-        yield Step(say("Double for the remainder"), chain(2 * T, report.remainder))
-
-
-def balance_derivation(answer: Balance) -> tuple[Step, ...]:
-    risk = answer.letter("r")
-    objective = answer.approx + 2 * answer.source.penalty
-    bounded = ", bounds attained" * objective.is_free
-    steps = [
-        Step(say("Add the remainder to the approximation error", bounded), (risk, "=", _at_bounds(objective)))
-    ]
-    for case in answer.each_case:
-        when = say(" when ", case.region) if case.region and answer.is_split else say()
-        steps += [
-            Step(say("Minimise over m", bounded, when), chain(MODEL, case.comparator)),
-            Step(say("The least value", when), chain(risk, case.excess_risk)),
-        ]
-    return tuple(step for step in steps if step.chain[1:])
-
-
 def share_names(report: Report) -> dict[str, Formula]:
-    return _in_letters(report.source, report.letter("w"))
+    """The shares of the numerator, with a letter for each input."""
+    weights = report.letter("w") if report.source.weights else None
+    return replace(report.source, M=M, complexity=K, delta=DELTA, weights=weights).shares
 
 
-def definition(report: Report) -> Iterator[Step]:
-    L, T, W = map(report.letter, "Ltw")
-    general = log(2 * K / (W * DELTA) if report.source.weights else 2 * M * K / DELTA)
-    split = add(*share_names(report).values(), log(TWO))
-    yield Step(say("The penalty is ", T, " = ", hoeffding(L), ". Split the logarithm"), (L, "=", general, "=", split))
+def definition(report: Report) -> Step:
+    """The numerator, as the sum of its shares."""
+    L, t, w = map(report.letter, "Ltw")
+    general = log(2 * K / (w * DELTA) if report.source.weights else 2 * M * K / DELTA)
+    reason = say("The penalty is ", related(t, "=", hoeffding(L)), ". Split the logarithm")
+    return Step(reason, (L, "=", general, "=", add(*share_names(report).values(), log(TWO))))
 
 
 def confidence(report: Report) -> Iterator[Step]:
-    yield from ()
+    """What becomes of 1 − δ."""
+    reason = say(_CONFIDENCE.get(report.confidence_tends_to_one, "Confidence is a separate question"))
+    delta, limit = report.source.delta, report.delta.tends_to
+    if delta.op == "number":
+        yield Step(reason, (1 - DELTA, "=", 1 - delta))
+    elif isinstance(limit, Formula) and not delta.is_free:
+        yield Step(
+            reason,
+            (1 - DELTA, "=", 1 - delta, "→", 1 - limit, *about(1 - limit)[: 2 * (limit.op != "number")]),
+        )
+    else:
+        yield from concluded(reason, DELTA, report.delta)
+
+
+def derivation(report: Report) -> tuple[Step, ...]:
+    return case_by_case(report, report.source.domain, _steps)
+
+
+def _steps(prover: Prover, case: Report) -> Iterator[Step]:
+    if case.remainder:
+        verdict = _VANISHING.get(case.vanishes, "")
+        if case.numerator:
+            yield from _counting(prover, case, case.numerator)
+            reason, root = say("Divide by n and take the root", verdict), sqrt(2 * case.letter("L") / N)
+        else:
+            yield from _measuring(prover, case)
+            reason, root = say("Keep what is largest, and double", verdict), None
+        yield from concluded(reason, case.remainder_letter, case.remainder, through=root)
+    yield from confidence(case)
+
+
+def _at_its_model(f: Formula, case: Report) -> Formula | None:
+    """f at the comparator or at the worst model, if that is known exactly."""
+    if not f.holds(MODEL):
+        return f
+    place = case.worst_model
+    model = case.subject.comparator or (place.point if place and place.is_certain else None)
+    return model and f.at(MODEL, model)
+
+
+def _worst_model(case: Report) -> Iterator[Step]:
+    if place := case.worst_model:
+        reason = say("With the bounds attained, the" if place.at_bounds else "The", " penalty is largest at")
+        yield Step(reason, (MODEL, place.precision.value, place.point))
+
+
+def _counting(prover: Prover, case: Report, numerator: Growth) -> Iterator[Step]:
+    """Each share of the numerator, their sum, and its leading term."""
+    inputs, names, L = case.source, share_names(case), case.letter("L")
+    yield definition(case)
+    yield from _worst_model(case)
+    for key, share in inputs.shares.items():
+        if f := _at_its_model(share, case):
+            yield from _expansion(prover, say(SHARES[key]), names[key], f, is_shown=True)
+    if inputs.numerator and (f := _at_its_model(inputs.numerator, case)):
+        yield from _expansion(prover, say("Add"), L, f, is_shown=False)
+    yield from concluded(say("Keep the largest term"), L, numerator, with_limit=False)
+
+
+def _expansion(prover: Prover, reason: Sentence, name: Formula, f: Formula, *, is_shown: bool) -> list[Step]:
+    """Where inputs are only bounded it is the expansion at the bounds, if that is proved to bound f."""
+    sign = _side(prover, f)
+    if sign in ("≤", "≥"):
+        f, reason = at_its_bounds(f), say(reason, ", by what is given")
+    return expansion_step(prover, reason, (name, sign or "="), f, is_shown=is_shown)
+
+
+def _side(prover: Prover, f: Formula) -> str | None:
+    """The sign between f and its value at the bounds, if one is proved."""
+    if (top := at_its_bounds(f)) == f:
+        return "="
+    for sign, sides in (("≤", (f, top)), ("≥", (top, f))):
+        if prover.decide(is_at_most, *map(explicit, sides)) is Verdict.YES:
+            return sign
+    return None
+
+
+def _measuring(prover: Prover, case: Report) -> Iterator[Step]:
+    """The penalty and the growth of each of its terms, where K is replaced."""
+    inputs, record, t = case.source, case.source.record, case.letter("t")
+    relation = "≤" if inputs.has_free_radius else "="
+    eta = ETA if record.variable == ETA else case.letter(ETA.value)
+    share = related(eta, "=", case.letter("w") * DELTA if inputs.weights else DELTA / M)
+    reason = say(record.argument, ". Each model may fail with probability ", share)
+    yield Step(reason, (t, relation, record.formula(case.letter(record.letter), eta)))
+    yield from _worst_model(case)
+    penalty = _at_its_model(inputs.penalty, case)
+    if penalty is None:
+        return
+    if inputs.has_free_radius:
+        yield from optimum_steps(prover, penalty, _radius(prover, penalty), -1)
+        return
+    shown = _with_delta(at_its_bounds(penalty))
+    if (sign := _side(prover, penalty)) and not shown.is_free:
+        yield Step(say("Substitute"), (t, sign, unstacked(on_its_branch(prover, shown))))
+        for term in summands(at_its_bounds(penalty)) if penalty.op == "add" else ():
+            name = unstacked(on_its_branch(prover, _with_delta(term)))
+            yield from concluded(say("Simplify"), name, growth(prover, explicit(term)), with_limit=False)
+
+
+def _radius(prover: Prover, f: Formula) -> list[Located]:
+    """The best radius for a formula in n and ε, if it has an order."""
+    with suppress(Undecided), allowance(STEPS_PER_QUESTION):
+        if found := place_growth(prover, minimum(prover, explicit(at_its_bounds(f)), RADII).place):
+            return [Located(Span(EPS.value, ZERO, ONE), found)]
+    return []
+
+
+def balance_derivation(answer: Balance) -> tuple[Step, ...]:
+    """The excess risk of a model, and in each case how its terms are balanced."""
+    inputs, (risk, error, t) = answer.source, map(answer.letter, ("r", "A_m", "t"))
+    objective = answer.approx + 2 * inputs.penalty
+    reason = say("The excess risk ", risk, " is the least, over the models, of this sum")
+    reason = say(reason, ". With the bounds attained") if at_its_bounds(objective) != objective else reason
+    models = Span(MODEL.value, ONE, at_its_bounds(inputs.M or INFINITY), whole=True)
+
+    def work(prover: Prover, case: Balance) -> Iterator[Step]:
+        yield Step(reason, (error + 2 * t, "=", unstacked(_with_delta(at_its_bounds(objective)))))
+        places = [best := Located(models, case.comparator)]
+        if inputs.has_free_radius and best.point:
+            places += _radius(prover, objective.at(MODEL, best.point))
+        yield from optimum_steps(prover, objective, places, -1)
+        yield from concluded(say("The least value"), risk, case.excess_risk)
+
+    return case_by_case(answer, answer.domain, work)
+
+
+def _with_delta(f: Formula) -> Formula:
+    """With the letter δ for one that is fixed but not given."""
+    return transform(f, lambda g: DELTA if g.op == "fixed" else g)

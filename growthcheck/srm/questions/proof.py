@@ -24,13 +24,13 @@ from growthcheck.certified.values import range_of
 from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.formula.literals import shown_as_decimal
 from growthcheck.formula.notation import text
-from growthcheck.formula.notation.tidy import gathered
+from growthcheck.formula.notation.tidy import gathered, unstacked
 from growthcheck.formula.prose import Sentence, Step, listed, related, say
 from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, call, log, number, replaced, sqrt
 from growthcheck.srm.answers.explicit import Explicit
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.penalties.record import EPS
-from growthcheck.srm.questions.derivation import confidence, definition, share_names
+from growthcheck.srm.questions.derivation import SHARES, confidence, definition, share_names
 from growthcheck.srm.questions.explicit import from_on, quotient_of
 from growthcheck.srm.quotient import Quotient
 from growthcheck.srm.worst_case import penalty_with
@@ -40,12 +40,6 @@ STEPS = 60_000
 WIDEST_LOSS = 4
 DIGITS = 3
 _SIGNS = {1: "≤", -1: "≥"}
-_SUBJECTS = {
-    "M": "The number of models",
-    "K": "The number of predictors",
-    "delta": "The failure probability",
-    "weights": "The weight",
-}
 
 Chain = tuple[Formula | str, ...]
 
@@ -54,7 +48,7 @@ def proof(report: Report, bound: Explicit) -> tuple[Step, ...]:
     """The steps from the definition of the penalty to the explicit bound, and on to the two verdicts."""
     sides = (1, -1) if report.vanishes is Verdict.NO and bound.least else (1,)
     by_hand = [_by_hand(report, bound, side) for side in sides]
-    opening = definition(report) if report.numerator else ()
+    opening = [definition(report)] if report.numerator else []
     steps = [*opening, *(step for found in by_hand for step in found)]
     return (*steps, *_certified(bound, by_hand), *_verdict(report), *confidence(report))
 
@@ -118,7 +112,9 @@ class _Writer:
 
     @classmethod
     def on(cls, box: Box, report: Report, bound: Explicit, quotient: Quotient, side: int) -> "_Writer":
-        if model := quotient.model(box):
+        # With weights the worst model need not be the worst for each share.
+        is_shared = report.scope == "uniform" and report.source.weights and report.numerator
+        if not is_shared and (model := quotient.model(box)):
             return cls(box, report, bound, quotient, side, model)
         if side < 0:
             raise Unable
@@ -149,7 +145,7 @@ class _Writer:
         bounds = [log(TWO)]
         for key, share in inputs.shares.items():
             links = self._estimate(share)
-            subject = say(_SUBJECTS[key], self._worst_model(", in") if share.holds(MODEL) else "")
+            subject = say(SHARES[key], self._worst_model(", in") if share.holds(MODEL) else "")
             chain = self._chain(names[key], links, in_m=share.holds(MODEL))
             yield self._step(say(subject, _because(links)), chain)
             bounds.append(links[-1].formula)
@@ -193,7 +189,9 @@ class _Writer:
         radius = estimate(self.box, self.quotient.radius(self.box), 1)[-1].formula
         if not Order(self.box).is_at_most(radius, ONE):
             radius = ONE
-        return penalty_with(guarantee.inputs, {}).at(EPS, radius), say(". The best radius does no worse than ", related(EPS, "=", gathered(radius)))
+        return penalty_with(guarantee.inputs, {}).at(EPS, radius), say(
+            ". The best radius does no worse than ", related(EPS, "=", gathered(radius))
+        )
 
     @property
     def sign(self) -> str:
@@ -218,17 +216,22 @@ class _Writer:
         return say(lead, f" the {end} model, where {caveat} is largest")
 
     def _chain(
-        self, name: Formula, links: Sequence[Link], *, in_m: bool = False, skip: int = 0, is_exact: bool = True
+        self,
+        name: Formula,
+        links: Sequence[Link],
+        *,
+        in_m: bool = False,
+        skip: int = 0,
+        is_exact: bool = True,
     ) -> Chain:
         """From the name through the milestones, but for the first `skip` links, to the last link."""
         chain: list[Formula | str] = [name]
-        is_exact = is_exact and self.model != MODEL
         for i, link in enumerate(links):
             is_exact = is_exact and link.is_exact
             if not (link is links[-1] or (link.is_milestone and i >= skip)):
                 continue
             f = _plainest(links[i:])
-            shown = self._with_letter(f) if in_m else f
+            shown = unstacked(self._with_letter(f) if in_m else f)
             is_repeated = is_exact and chain[1:] and _alike(shown, chain[-1])
             if not (f.holds(MODEL) or f.is_free or is_repeated):
                 chain += ("=" if is_exact else self.sign, shown)
@@ -259,7 +262,7 @@ class _Writer:
     def _absorbing(self, total: Formula, scale: Formula) -> Sentence:
         """Why a sum lies within a multiple of its order."""
         if not (quotient := multiplied_out(self.box, total / scale)).names:
-            return say(", and round the constant")
+            return say(". Round the constant")
         divided = say(". Divided by ", scale, ", this") if scale != ONE else say(". This")
         if trend(self.box, quotient, N) != -self.side:
             return say(divided, " stays within a constant, which interval arithmetic gives")
