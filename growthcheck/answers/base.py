@@ -18,7 +18,7 @@ from growthcheck.formula.prose import Given, Sentence, Step
 from growthcheck.formula.tree import Formula, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE
 from growthcheck.present import latex, markdown
-from growthcheck.present.document import Fact, Facts, Line, Page, line, page
+from growthcheck.present.document import Fact, Facts, Heading, Line, Page, Paragraph, line, page
 from growthcheck.present.text import WIDTH, Console
 
 if TYPE_CHECKING:
@@ -148,6 +148,10 @@ class Answer:
         blocks = tuple(block for answer in answers for block in answer.page())
         return blocks + derivation(answers[0].steps) if steps else blocks
 
+    def problem(self) -> Line:
+        """The question in words, for a page that is read away from the command that made it."""
+        return ()
+
     def asked(self) -> tuple[Fact, ...]:
         """What the echo says of the question, beyond its inputs."""
         return ()
@@ -206,7 +210,10 @@ def render(
     """Answers of one kind, about the same inputs, as text, markdown or latex."""
     first = answers[0]
     setters = {"text": (console or Console()).page, "markdown": markdown.page, "latex": latex.page}
-    blocks = page(first._echo(), *first.joint_page(answers, steps=steps))
+    question = page(first._echo())
+    if format == "latex" and (problem := first.problem()):
+        question = page(Heading(line("Problem")), Paragraph(problem), *question, Heading(line("Answer")))
+    blocks = question + first.joint_page(answers, steps=steps)
     with within(first.domain):
         return setters[format](blocks)
 

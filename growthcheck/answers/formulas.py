@@ -93,6 +93,9 @@ class Growth(Answer):
             key: value for key, value in (("reason", self.reason), ("expansion", expansion)) if value
         }
 
+    def problem(self) -> Line:
+        return line("How does ", F, " grow, and what is its limit?") if self.given else ()
+
     def summary(self) -> Line:
         return rate(F, self, with_limit=True)
 
@@ -265,6 +268,9 @@ class Relation(Answer):
     def fields(self) -> dict[str, Any]:
         return {"relation": self.relation, "limit": self.quotient, "reason": self.reason}
 
+    def problem(self) -> Line:
+        return line("Compare the growth of ", F, " with that of ", G, ".")
+
     def summary(self) -> Line:
         if self.domain.free and self.relation == "inconclusive":
             return line(F, " and ", G, ": inconclusive, since neither is O of the other for all sequences")
@@ -317,6 +323,9 @@ class Ranking(Answer):
         pairs = [{"f": written(f), "relation": word, "g": written(g)} for f, word, g in self.exceptions]
         classes = [list(map(written, members)) for members in self.classes]
         return {"classes": classes, "exceptions": pairs, "reason": self.reason}
+
+    def problem(self) -> Line:
+        return line("Put the formulas in order of growth.")
 
     def summary(self) -> Line:
         """The classes in a row, with ≺ only where it is proved."""

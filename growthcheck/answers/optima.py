@@ -39,6 +39,9 @@ class Extremum(Answer):
     def fields(self) -> dict[str, Any]:
         return {"value": self.value, "at": self.at}
 
+    def problem(self) -> Line:
+        return line(f"Find how the {self._title.lower()} of ", symbol("f"), " grows, and where it is taken.")
+
     def asked(self) -> tuple[Fact, ...]:
         return (Fact("Over", ranges(self.spans)),) if self.spans else ()
 

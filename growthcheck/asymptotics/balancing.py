@@ -4,6 +4,7 @@ The optimum is known by now. Each equation is proposed from the shape of the for
 place that was found is proved to solve it.
 """
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from growthcheck.answers.formulas import Growth, concluded
 from growthcheck.answers.optima import Extremum
 from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.expander import is_quotable
+from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.optimiser.monotony import Box
 from growthcheck.asymptotics.prover import Prover, Test
 from growthcheck.asymptotics.steps import at_its_bounds, case_by_case, on_its_branch
@@ -23,11 +25,24 @@ from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowanc
 from growthcheck.errors import InputError
 from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
 from growthcheck.formula.conditions import Domain, Span
-from growthcheck.formula.prose import Step, say
+from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.terms import Algebra, summands
-from growthcheck.formula.tree import INFINITY, ZERO, Formula, N, add, log, mul, substitute, symbol, transform
+from growthcheck.formula.tree import (
+    INFINITY,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    add,
+    log,
+    mul,
+    substitute,
+    symbol,
+    transform,
+)
 
 LONGEST_EQUATION = 60
+_TESTS = {"~": predicates.is_equivalent, "≍": predicates.is_of_order}
 
 
 class Located(NamedTuple):
@@ -39,6 +54,9 @@ class Located(NamedTuple):
     @property
     def point(self) -> Formula | None:
         return {"~": self.growth.term, "Theta": self.growth.scale}.get(self.growth.relation)
+
+    def steps(self, reason: Sentence) -> list[Step]:
+        return concluded(reason, symbol(self.span.name), self.growth, with_limit=False)
 
 
 def extremum_steps(f: Formula, spans: Sequence[Span], domain: Domain, found: Extremum) -> tuple[Step, ...]:
@@ -61,7 +79,7 @@ def optimum_steps(prover: Prover, f: Formula, places: Sequence[Located], sense: 
         with suppress(Undecided, InputError), allowance(STEPS_PER_QUESTION):
             if len(points) == len(places):
                 steps += _Near(prover, f, place, points, sense).steps()
-        yield from steps or concluded(say("The optimum is taken at"), symbol(place.span.name), place.growth)
+        yield from steps or place.steps(say("Locate the optimum"))
 
 
 @dataclass(frozen=True)
@@ -82,7 +100,8 @@ class _Near:
         """Without any if nothing can be shown."""
         if at_an_end := list(self._at_an_end()):
             return at_an_end
-        return [*self._balance(), *(self._slope() if self.place.growth.relation == "~" else ())]
+        balanced = list(self._balance())
+        return balanced if balanced and self.place.growth.relation != "~" else [*balanced, *self._slope()]
 
     def _at(self, f: Formula) -> Formula:
         return substitute(f, self.points)
@@ -107,7 +126,7 @@ class _Near:
         if way and len(self.points) == 1:
             moves, end = "rises" if way > 0 else "falls", "upper" if way == self.sense else "lower"
             reason = say(f"It {moves} with ", self.x, f" on the whole range, so go to the {end} end")
-            yield from concluded(reason, self.x, self.place.growth)
+            yield from self.place.steps(reason)
 
     def _balance(self) -> Iterator[Step]:
         """A falling and a rising part that are of one order at the minimum."""
@@ -129,24 +148,35 @@ class _Near:
         yield Step(say("Solve for ", self.x), (self.x, "≍", self.place.growth.scale or ZERO))
 
     def _slope(self) -> Iterator[Step]:
-        """The terms of the derivative that pull up, against those that pull down."""
-        try:
-            slope = self._algebra.simplified(derivative(self._smooth(self.f), self.x.value))
-        except NotSmooth:
-            return
-        signs = {term: self.prover.sign(self._at(term)) for term in summands(slope)}
-        if set(signs.values()) != {-1, 1}:
-            return
-        down, up = (add(*(side * term for term in signs if signs[term] == side)) for side in (-1, 1))
-        for words, sides in (("", (down, up)), (", take logarithms", (log(down), log(up)))):
-            left, right = map(self._leading, sides)
-            is_equation = (left.holds(self.x) or right.holds(self.x)) and left != right
-            is_plain = is_equation and is_quotable(left + right) and (left + right).size <= LONGEST_EQUATION
-            if is_plain and self._holds(predicates.is_equivalent, left, right):
-                reason = say("Set the derivative in ", self.x, f" to zero{words}, and keep the leading terms")
-                yield Step(reason, (left, "~", right))
-                yield from concluded(say("Solve for ", self.x), self.x, self.place.growth)
-                return
+        """The terms of the derivative that pull down, against those that pull up."""
+        with suppress(NotSmooth):
+            for words, equation in self._equations():
+                left, sign, right = equation
+                both, test = left + right, _TESTS[sign]
+                is_plain = both.holds(self.x) and left != right and both.size <= LONGEST_EQUATION
+                if is_plain and is_quotable(both) and self._holds(test, left, right):
+                    reason = say("Set the derivative in ", self.x, f" to zero{words}")
+                    yield Step(say(reason, ", and keep the leading terms"), equation)
+                    yield from self.place.steps(say("Solve for ", self.x))
+                    return
+
+    def _equations(self) -> Iterator[tuple[str, tuple[Formula, str, Formula]]]:
+        """Ways to write that the derivative is zero, the plainest first, each with what else was done."""
+        is_sharp = self.place.growth.relation == "~"
+        exact = derivative(self._smooth(self.f), self.x.value)
+        plain = derivative(self._smooth(add(*map(self._leading, summands(self.f)))), self.x.value)
+        for slope in dict.fromkeys((plain, exact)):
+            signs = {
+                term: self.prover.sign(self._at(term)) for term in summands(self._algebra.simplified(slope))
+            }
+            if set(signs.values()) != {-1, 1}:
+                continue
+            down, up = (add(*(side * term for term in signs if signs[term] == side)) for side in (-1, 1))
+            if slope == exact or self._holds(predicates.is_little_o, exact - slope, down + up):
+                left, right = _cancelled(*map(self._leading if is_sharp else self._order_of, (down, up)))
+                yield "", (left, "~" if is_sharp else "≍", right)
+                if is_sharp:
+                    yield ", take logarithms", (self._leading(log(down)), "~", self._leading(log(up)))
 
     @property
     def _algebra(self) -> Algebra:
@@ -157,18 +187,35 @@ class _Near:
 
     def _leading(self, f: Formula) -> Formula:
         """f without the terms that are negligible at the optimum, if that is proved to change nothing."""
-
-        def pruned(g: Formula) -> Formula:
-            lesser = [t for t in g.args if self._holds(predicates.is_little_o, t, g)] if g.op == "add" else []
-            return add(*(t for t in g.args if t not in lesser)) if lesser else g
-
         simplified = self._algebra.simplified
-        found = simplified(transform(simplified(self._smooth(f)), pruned))
+        found = simplified(transform(simplified(self._smooth(f)), self._pruned))
         return found if self._holds(predicates.is_equivalent, found, f) else f
+
+    def _pruned(self, f: Formula) -> Formula:
+        """A sum without its lesser terms, or the logarithm of a variable as the multiple of log n that it is."""
+        if f.op == "add":
+            return add(*(t for t in f.args if not self._holds(predicates.is_little_o, t, f)))
+        if f.op == "log" and f.args[0].op == "symbol" and f.args[0].value in self.points:
+            found = growth(self.prover, self._at(f))
+            return found.term if found.relation == "~" and found.term and found.scale == log(N) else f
+        return f
 
     def _order_of(self, f: Formula) -> Formula:
         """The leading part without its constant factors."""
         leading = self._leading(f)
-        factors = leading.args if leading.op == "mul" else (leading,)
-        bare = mul(*(g for g in factors if g.holds(N) or not g.names.isdisjoint(self.points)))
+
+        def rule(g: Formula) -> Formula:
+            if g.op == "pow" and g.args[1].op == "number":
+                return rule(g.args[0]) ** g.args[1]
+            if g.op == "mul":
+                return mul(*map(rule, g.args))
+            return g if g.holds(N) or not g.names.isdisjoint(self.points) else ONE
+
+        bare = self._algebra.simplified(rule(leading))
         return bare if self._holds(predicates.is_of_order, bare, f) else leading
+
+
+def _cancelled(a: Formula, b: Formula) -> tuple[Formula, ...]:
+    """Two products without the factors that they share."""
+    left, right = (Counter(f.args if f.op == "mul" else (f,)) for f in (a, b))
+    return mul(*(left - right).elements()), mul(*(right - left).elements())

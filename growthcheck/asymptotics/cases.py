@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import Field, dataclass, fields, is_dataclass, replace
 from typing import Any, Generic, TypeVar
@@ -26,7 +26,7 @@ from growthcheck.asymptotics.work import (
     spend,
 )
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Condition, Domain
+from growthcheck.formula.conditions import Comparison, Condition, Domain
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import INFINITY, Formula, nodes
 
@@ -263,3 +263,12 @@ def sole_prover(domain: Domain = NO_PARAMETERS) -> Prover:
     oracle = _root(domain)
     oracle.closed = True
     return _prover(oracle, domain)
+
+
+def prover_given(domain: Domain, known: Iterable[Comparison]) -> Prover:
+    """A `sole_prover` that uses the assumptions and more comparisons, where that takes no case split."""
+    prover = sole_prover(domain)
+    for comparison in (*domain.assumptions, *known):
+        with suppress(Undecided, Undefined):
+            _is_assumed(prover, replace(domain, assumptions=(comparison,)))
+    return prover.under(prover.oracle)

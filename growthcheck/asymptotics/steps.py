@@ -8,13 +8,12 @@ from typing import TypeVar
 
 from growthcheck.answers.base import Answer
 from growthcheck.answers.formulas import MEANINGS, F, G, Growth, Relation, concluded
-from growthcheck.asymptotics.cases import sole_prover
+from growthcheck.asymptotics.cases import prover_given
 from growthcheck.asymptotics.germs.field import Rule
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import explicit
 from growthcheck.asymptotics.work import STEPS_PER_CALL, STEPS_PER_QUESTION, Undecided, allowance
-from growthcheck.errors import InputError
 from growthcheck.formula.conditions import ALWAYS, NEVER, Condition, Domain
 from growthcheck.formula.notation import text
 from growthcheck.formula.notation.tidy import unstacked
@@ -29,10 +28,7 @@ _FACTORIALS = ("factorial", "binomial", "gamma")
 def _prover_for(domain: Domain, case: Answer) -> Prover:
     """A prover that knows where an answer or a case applies, as far as that is a list of comparisons."""
     regions = (where.regions for where in (case.valid_region, case.region) if where)
-    known = tuple(c for each in regions if len(each) == 1 for c in each[0])
-    with suppress(Undecided, InputError):
-        return sole_prover(replace(domain, assumptions=domain.assumptions + known))
-    return sole_prover(domain)
+    return prover_given(domain, (c for each in regions if len(each) == 1 for c in each[0]))
 
 
 def case_by_case(answer: A, domain: Domain, work: Callable[[Prover, A], Iterable[Step]]) -> tuple[Step, ...]:

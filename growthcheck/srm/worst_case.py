@@ -181,6 +181,12 @@ def _plainly_worst(inputs: Inputs) -> dict[Formula, Formula]:
     return {f: f.args[0] for slot, f in lone.items() if f.op == _WORST_SIDE.get(slot.trend)}
 
 
+def are_bounds_worst(inputs: Inputs) -> bool:
+    """Whether every input that is not exact is bounded on the side towards which the penalty rises."""
+    worst = _plainly_worst(inputs)
+    return not any(replace(f, worst).is_free for f in inputs.filled.values() if f.op != "fixed")
+
+
 def _is_always_valid(inputs: Inputs) -> bool:
     """Whether no rule has to be assumed, so that none limits the number of models."""
     with suppress(Undecided), allowance(STEPS_PER_QUESTION):

@@ -55,6 +55,16 @@ class Balance(ScheduleAnswer):
         names = ("inputs", "comparator", "excess_risk", "frontier", "limited_by_M", "notes")
         return {name: getattr(self, name) for name in names} | ({"at": asdict(self.at)} if self.at else {})
 
+    def problem(self) -> Line:
+        error, remainder = self.letter("A_m"), 2 * self.letter("t")
+        setting = line(
+            "Structural risk minimisation competes with model ", MODEL, " up to a remainder ", remainder
+        )
+        question = line(
+            "Which model makes ", math(error, "+", remainder), " least, and how small is that sum?"
+        )
+        return line(setting, ", and that model misses the best risk by ", error, ". ", question)
+
     def summary(self) -> Line:
         risk = short_rate(self.letter("r"), self.excess_risk)
         return line("best ", short_rate(MODEL, self.comparator), ", excess risk ", risk)

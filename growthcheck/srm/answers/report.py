@@ -133,6 +133,24 @@ class Report(ScheduleAnswer):
             data |= condition_fields(self.conditions, self.conditions_are)
         return data | ({"vanishes_when": self.vanishing_region} if self.vanishing_region else {})
 
+    def problem(self) -> Line:
+        if self.remainder is None:
+            return line("A guarantee holds with probability ", math("1 − δ"), ". Does that tend to one?")
+        rival = line("model ", symbol("m_n")) if self.scope == "comparator" else "any model"
+        return line(
+            line("From ", N, " observations, structural risk minimisation picks the predictor of least "),
+            line(
+                "empirical risk plus penalty ",
+                self.letter("t"),
+                ". With probability at least ",
+                math("1 − δ"),
+            ),
+            line(
+                " its risk exceeds the best in ", rival, " by at most the remainder ", self.remainder_letter
+            ),
+            ". For the inputs below, does the remainder vanish, at what rate, and does the confidence tend to one?",
+        )
+
     def summary(self) -> Line:
         confidence = f"confidence {_confident(self).word}"
         if self.remainder is None:

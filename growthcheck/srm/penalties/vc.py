@@ -1,6 +1,6 @@
 """The lemmas of Sauer and Massart, for classifiers of VC dimension d."""
 
-from growthcheck.formula.prose import say
+from growthcheck.formula.prose import related, say
 from growthcheck.formula.tree import ONE, TWO, E, Formula, N, call, log, sqrt, symbol
 from growthcheck.srm.penalties.record import Penalty, hoeffding, log_search
 from growthcheck.srm.slots import CLASS, INDICES
@@ -20,9 +20,13 @@ PENALTY = Penalty(
     method="VC",
     hypotheses="binary classification with the 0-1 loss",
     argument=say(
-        "By Sauer's lemma a class of VC dimension d makes at most ",
+        "By Sauer's lemma a class of VC dimension ",
+        _D,
+        " makes at most ",
         (E * N / _D) ** _D,
-        " patterns on n ≥ d points, and never more than ",
+        " patterns on ",
+        related(N, ">=", _D),
+        " points, and never more than ",
         2**N,
         ". Massart's lemma turns their logarithm into the first term; McDiarmid's inequality gives the second",
     ),

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth, concluded
-from growthcheck.answers.phrases import about
 from growthcheck.asymptotics import (
     STEPS_PER_QUESTION,
     Located,
@@ -46,6 +45,7 @@ from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.penalties.record import EPS, ETA, hoeffding
 from growthcheck.srm.validity.large_n import RADII
+from growthcheck.srm.worst_case import are_bounds_worst
 
 M, K, DELTA = map(symbol, ("M", "K", "delta"))
 SHARES = {
@@ -54,6 +54,7 @@ SHARES = {
     "delta": "The failure probability",
     "weights": "The weight",
 }
+TAKE_THE_ROOT = say("Divide by ", N, " and take the root")
 _CONFIDENCE = {
     Verdict.YES: "Confidence is a separate question. It tends to one",
     Verdict.NO: "Confidence is a separate question. It does not tend to one",
@@ -85,10 +86,9 @@ def confidence(report: Report) -> Iterator[Step]:
     if delta.op == "number":
         yield Step(reason, (1 - DELTA, "=", 1 - delta))
     elif isinstance(limit, Formula) and not delta.is_free:
-        yield Step(
-            reason,
-            (1 - DELTA, "=", 1 - delta, "→", 1 - limit, *about(1 - limit)[: 2 * (limit.op != "number")]),
-        )
+        is_difference = delta.op == "add" and delta.args[-1] == ONE
+        level = add(*(-term for term in delta.args[:-1])) if is_difference else 1 - delta
+        yield Step(reason, (1 - DELTA, "=", level, "→", 1 - limit))
     else:
         yield from concluded(reason, DELTA, report.delta)
 
@@ -102,7 +102,7 @@ def _steps(prover: Prover, case: Report) -> Iterator[Step]:
         verdict = _VANISHING.get(case.vanishes, "")
         if case.numerator:
             yield from _counting(prover, case, case.numerator)
-            reason, root = say("Divide by n and take the root", verdict), sqrt(2 * case.letter("L") / N)
+            reason, root = say(TAKE_THE_ROOT, verdict), sqrt(2 * case.letter("L") / N)
         else:
             yield from _measuring(prover, case)
             reason, root = say("Keep what is largest, and double", verdict), None
@@ -121,7 +121,7 @@ def _at_its_model(f: Formula, case: Report) -> Formula | None:
 
 def _worst_model(case: Report) -> Iterator[Step]:
     if place := case.worst_model:
-        reason = say("With the bounds attained, the" if place.at_bounds else "The", " penalty is largest at")
+        reason = say("Find the model with the largest penalty", ", the bounds attained" * place.at_bounds)
         yield Step(reason, (MODEL, place.precision.value, place.point))
 
 
@@ -172,11 +172,14 @@ def _measuring(prover: Prover, case: Report) -> Iterator[Step]:
         yield from optimum_steps(prover, penalty, _radius(prover, penalty), -1)
         return
     shown = _with_delta(at_its_bounds(penalty))
-    if (sign := _side(prover, penalty)) and not shown.is_free:
+    sign = "≤" if at_its_bounds(penalty) != penalty and are_bounds_worst(inputs) else _side(prover, penalty)
+    if sign and not shown.is_free:
         yield Step(say("Substitute"), (t, sign, unstacked(on_its_branch(prover, shown))))
         for term in summands(at_its_bounds(penalty)) if penalty.op == "add" else ():
             name = unstacked(on_its_branch(prover, _with_delta(term)))
-            yield from concluded(say("Simplify"), name, growth(prover, explicit(term)), with_limit=False)
+            if name.holds(N):
+                found = growth(prover, explicit(term))
+                yield from concluded(say("Find the order of a term"), name, found, with_limit=False)
 
 
 def _radius(prover: Prover, f: Formula) -> list[Located]:

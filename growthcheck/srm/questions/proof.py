@@ -30,7 +30,7 @@ from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, call, log
 from growthcheck.srm.answers.explicit import Explicit
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.penalties.record import EPS
-from growthcheck.srm.questions.derivation import SHARES, confidence, definition, share_names
+from growthcheck.srm.questions.derivation import SHARES, TAKE_THE_ROOT, confidence, definition, share_names
 from growthcheck.srm.questions.explicit import from_on, quotient_of
 from growthcheck.srm.quotient import Quotient
 from growthcheck.srm.worst_case import penalty_with
@@ -137,7 +137,7 @@ class _Writer:
         last = self._last(sqrt(2 * number(constant) * scale / N))
         root = sqrt(shown_as_decimal(2 * constant) * scale / N)
         chain = (report.remainder_letter, "=", sqrt(2 * L / N), self.sign, root, self.sign, last)
-        yield self._step(say("Divide by n and take the root"), chain)
+        yield self._step(TAKE_THE_ROOT, chain)
 
     def _shares(self) -> Generator[Step, None, Formula]:
         """A step for each share of the numerator; then their sum."""
@@ -157,7 +157,7 @@ class _Writer:
         keys = self.report.drivers or tuple(shares)
         links = self._estimate(add(*(shares[key] for key in keys)))
         chain = self._chain(add(*(names[key] for key in keys)), links, skip=len(links))
-        reason = say("From below: no term of L is negative, so some may go", _because(links, "; "))
+        reason = say("From below, leave out terms, since none is negative", _because(links, "; "))
         return reason, (self.report.letter("L"), "≥", *chain), links[-1].formula
 
     def measuring(self) -> Iterator[Step]:
@@ -263,9 +263,13 @@ class _Writer:
         """Why a sum lies within a multiple of its order."""
         if not (quotient := multiplied_out(self.box, total / scale)).names:
             return say(". Round the constant")
-        divided = say(". Divided by ", scale, ", this") if scale != ONE else say(". This")
+        divided = (
+            say(". Absorb the lesser terms: divided by ", scale, ", the sum")
+            if scale != ONE
+            else say(". The sum")
+        )
         if trend(self.box, quotient, N) != -self.side:
-            return say(divided, " stays within a constant, which interval arithmetic gives")
+            return say(divided, " is bounded, and interval arithmetic gives the constant")
         way, extreme = ("falls", "largest") if self.side > 0 else ("rises", "least")
         return say(divided, f" {way}, so it is {extreme} at ", related(N, "=", number(self.bound.n0)))
 
