@@ -41,6 +41,7 @@ class Link(NamedTuple):
     reason: Sentence | None = None
     is_exact: bool = False
     is_milestone: bool = False
+    is_multiplied_out: bool = False
 
 
 def estimate(box: Evaluator, f: Formula, side: int, more: Sequence[Lemma] = ()) -> tuple[Link, ...]:
@@ -53,15 +54,24 @@ def estimate(box: Evaluator, f: Formula, side: int, more: Sequence[Lemma] = ()) 
     >>> estimate(Evaluator.at(9, Work(999)), log(N ** call("floor", sqrt(N + 1))), 1)[-1].formula
     mul(log(n), pow(add(n, 1), 1/2))
     """
-    links = [Link(f, is_exact=True)]
-    while len(links) < MOST_LINKS and (link := _next(box, links[-1].formula, side, _AS_WRITTEN)):
-        links.append(link)
-    links[-1] = links[-1]._replace(is_milestone=True)
-    while True:
-        links.append(Link(multiplied_out(box, links[-1].formula), is_exact=True))
-        if len(links) >= MOST_LINKS or not (link := _next(box, links[-1].formula, side, (*_ALL, *more))):
-            return tuple(links)
-        links.append(link)
+    return tuple(links(box, f, side, more))
+
+
+def links(box: Evaluator, f: Formula, side: int, more: Sequence[Lemma] = ()) -> Iterator[Link]:
+    """The chain of `estimate`, link by link."""
+    link = Link(f, is_exact=True)
+    for _ in range(MOST_LINKS):
+        if not (following := _next(box, link.formula, side, _AS_WRITTEN)):
+            break
+        yield link
+        link = following
+    yield link._replace(is_milestone=True)
+    for left in reversed(range(MOST_LINKS)):
+        plain = multiplied_out(box, link.formula)
+        yield Link(plain, is_exact=True, is_multiplied_out=True)
+        if not (left and (following := _next(box, plain, side, (*_ALL, *more)))):
+            return
+        yield (link := following)
 
 
 def _next(box: Evaluator, f: Formula, side: int, usable: Sequence[Lemma]) -> Link | None:

@@ -74,13 +74,17 @@ def given_bound(box: Evaluator, f: Formula, side: int) -> Bound | None:
 
 
 def branch(box: Evaluator, f: Formula, side: int) -> Bound | None:
-    """A minimum, a maximum or Sauer's bound that keeps to one of its branches."""
+    """A minimum, a maximum or Sauer's bound that keeps to one branch, or a rounding that does nothing."""
     match f.op, f.args:
         case (("min" | "max"), args):
             for arg in args:
                 pairs = ((arg, other) if f.op == "min" else (other, arg) for other in args if other != arg)
                 if all(_ascend(box, *pair) for pair in pairs):
                     return Bound(arg, _fact(f, 0, arg), is_exact=True)
+        case (("floor" | "ceil"), (x,)) if box.is_integer(x):
+            return Bound(x, is_exact=True)
+        case "log", (rounded,) if rounded.op in ROUNDINGS and box.is_integer(rounded.args[0]):
+            return Bound(log(rounded.args[0]), is_exact=True)
         case "sauer", (d, n) if d == ZERO or _ascend(box, n, d):
             return Bound(ZERO if d == ZERO else n, is_exact=True)
         case "sauer", (d, n) if Order(box).is_positive(d) and _ascend(box, d, n):
@@ -142,8 +146,6 @@ def rounding(box: Evaluator, f: Formula, side: int) -> Bound | None:
     """x − 1 ≤ ⌊x⌋ ≤ x ≤ ⌈x⌉ ≤ x + 1."""
     if f.op not in ROUNDINGS:
         return None
-    if box.is_integer(f.args[0]):
-        return Bound(f.args[0], is_exact=True)
     slack = side if (f.op == "ceil") == (side > 0) else 0
     return Bound(f.args[0] + slack, _fact(call(f.op, _X), side, _X + slack))
 
@@ -153,8 +155,6 @@ def log_rounding(box: Evaluator, f: Formula, side: int) -> Bound | None:
     if f.op != "log" or (rounded := f.args[0]).op not in ROUNDINGS:
         return None
     (x,) = rounded.args
-    if box.is_integer(x):
-        return Bound(log(x), is_exact=True)
     if not _ascend(box, ONE, x):
         return None
     factor = TWO**side if (rounded.op == "ceil") == (side > 0) else ONE

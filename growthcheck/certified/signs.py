@@ -14,6 +14,7 @@ from typing import NamedTuple, Protocol, TypeAlias
 from flint import arb
 
 from growthcheck.certified.box import Box
+from growthcheck.certified.inequalities import follows_by_lemmas
 from growthcheck.certified.intervals import INF, ONE, Interval, around
 from growthcheck.certified.ladders import EXACT_BITS, Point, Stretch
 from growthcheck.certified.order import Order, sign
@@ -62,6 +63,12 @@ class Place(NamedTuple):
     @property
     def is_point(self) -> bool:
         return self.stretch.start is self.stretch.end
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it is a stretch of sample sizes that at least double, and so worth a dearer proof."""
+        start, end, _ = self.stretch
+        return self.unknown == N and isinstance(start, arb) and isinstance(end, arb) and end >= 2 * start
 
     def exact(self, f: Formula) -> Formula:
         """f with the point written in, where no ball holds that exactly."""
@@ -188,13 +195,19 @@ class Sides:
     def read(self, place: Place, wanted: Signs) -> Reading:
         left, right = map(place.exact, self.formulas)
         if not place.is_point:
-            return Reading(united(place.boxes, lambda box: _signs(box, left, right, wanted), wanted))
+            return Reading(united(place.boxes, lambda box: self._on(box, wanted, place.is_wide), wanted))
         (box,) = place.boxes
         signs = _signs(box, left, right, wanted)
         with suppress(Unable):
             if len(signs) > 1 and (gap := box.exactly(difference(right, left))) is not None:
                 signs = signs_in(around(gap))
+        if place.unknown == N and len(signs) > 1:
+            signs = _by_lemmas(box, left, right, signs, wanted)
         return Reading(signs, margin(range_of(box(left)), range_of(box(right))))
+
+    def _on(self, box: Box, wanted: Signs, is_wide: bool) -> Signs:
+        signs = _signs(box, self.left, self.right, wanted)
+        return _by_lemmas(box, self.left, self.right, signs, wanted) if is_wide else signs
 
     def trend(self, place: Place) -> int | None:
         box, *others = place.boxes
@@ -216,6 +229,18 @@ def _signs(box: Box, left: Formula, right: Formula, wanted: Signs) -> Signs:
         signs = signs_in(sign(box, difference(right, left)))
     for smaller, larger, excluded in ((left, right, -1), (right, left, 1)):
         if signs - wanted == {excluded} and len(signs) > 1 and Order(box).is_at_most(smaller, larger):
+            signs -= {excluded}
+    return signs
+
+
+def _by_lemmas(box: Box, left: Formula, right: Formula, signs: Signs, wanted: Signs) -> Signs:
+    """The signs without those that a weak inequality rules out, if that is all that is wanted."""
+    if 0 not in signs & wanted:
+        return signs
+    for smaller, larger, excluded in ((left, right, -1), (right, left, 1)):
+        if excluded in signs - wanted:
+            if not follows_by_lemmas(box, smaller, larger):
+                break
             signs -= {excluded}
     return signs
 

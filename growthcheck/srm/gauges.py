@@ -42,6 +42,7 @@ from growthcheck.formula.tree import (
     nodes,
     symbol,
 )
+from growthcheck.srm.comparisons import stays_above, stays_below
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.validity.given_n import all_models
@@ -236,6 +237,8 @@ class AtWorst:
         way = self._way(box)
         gaining, other = self._rising(way)
         excess = gaining - other
+        if signs := self._by_lemmas(place, box, way, wanted):
+            return signs
         # The search may try a model that is there for part of the range only, where no value proves nothing.
         with suppress(Undefined):
             if way in wanted and any(self._is_witness(box, excess.at(MODEL, m)) for m in self._samples):
@@ -249,6 +252,22 @@ class AtWorst:
                 top = self.guarantee.worst(box, excess, _is_settled, radius).peak.height.hi
                 return _signs(way, Interval(NEG_INF, top))
         return ANY
+
+    def _by_lemmas(self, place: Place, box: Box, way: int, wanted: Signs) -> Signs | None:
+        """A weak inequality on a wide stretch, between sides whose like terms no enclosure would cancel."""
+        (gaining, other), M = self._rising(way), self.guarantee.inputs.M or ONE
+        has_like_terms = other.holds(N) or (place.stretch.is_endless and gaining.holds(MODEL))
+        is_plain = other.names <= N.names and not (other.is_free or gaining.is_free)
+        if not (place.is_wide and has_like_terms and is_plain):
+            return None
+        M = self.guarantee.at_comparator(M)
+        with suppress(Unable):
+            if wanted >= (below := frozenset({0, -way})) and stays_below(box, gaining, other, M):
+                return below
+            if wanted >= (above := frozenset({0, way})) and self.falls is None:
+                at_samples = (gaining.at(MODEL, m) for m in self._samples)
+                return above if any(stays_above(box, f, other) for f in at_samples) else None
+        return None
 
     def _is_witness(self, box: Box, excess: Formula) -> bool:
         """Whether one model's excess is positive throughout, at any radius."""

@@ -3,50 +3,38 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from fractions import Fraction
-from itertools import pairwise
 
 from flint import arb
 
 from growthcheck.certified.box import Box
 from growthcheck.certified.estimates import estimate
-from growthcheck.certified.evaluator import Evaluator
 from growthcheck.certified.extremum import unit_peak, unit_range
 from growthcheck.certified.intervals import INF, NOUGHT, Interval, around
-from growthcheck.certified.lemmas import Bound, Lemma
+from growthcheck.certified.lemmas import Lemma
 from growthcheck.certified.order import sign
 from growthcheck.certified.series import Series
 from growthcheck.certified.terms import multiplied_out
-from growthcheck.certified.trend import trend
 from growthcheck.certified.values import range_of
 from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.formula.literals import from_float
-from growthcheck.formula.prose import related
 from growthcheck.formula.shape import whole_ends
 from growthcheck.formula.terms import summands
 from growthcheck.formula.tree import (
     HALF,
     MODEL,
     ONE,
-    ZERO,
     Formula,
     N,
     Unknown,
-    add,
     call,
-    mul,
-    nodes,
-    number,
     symbol,
 )
-from growthcheck.srm.penalties.record import EPS
-from growthcheck.srm.validity.given_n import all_models
+from growthcheck.srm.comparisons import among_all_models, on_all_radii, without_logarithms, worst_model
 from growthcheck.srm.worst_case import Guarantee
 
 # A radius adds four times itself to the remainder. These are the shares of the remainder that are tried.
 _RADIUS_SHARES = (1 / 20, 1 / 6, 1 / 3, 1 / 2, 2 / 3)
-_RADIUS_PIECES = 6
 # A constant within this factor of the leading one is not worth a second attempt.
 _NEAR = 1.5
 _X = symbol(Unknown("x", "share"))
@@ -89,29 +77,15 @@ class Quotient:
         guarantee, M = self.guarantee, self.guarantee.inputs.M
         if guarantee.comparator or not (M and guarantee.penalty.holds(MODEL)):
             return guarantee.comparator or ONE
-        models = all_models(box, M)
-        models = unit_range(models, EPS.value) if guarantee.inputs.has_free_radius else models
-        way = None if guarantee.penalty.is_free else trend(models, guarantee.penalty, MODEL)
-        return None if way is None else whole_ends(ONE, M, N.names)[way > 0]
-
-    def among_all_models(self, box: Box) -> tuple[Box, Lemma]:
-        """The box on which m is any model, and the lemma 1 ≤ m ≤ M."""
-        M = self.guarantee.inputs.M or ONE
-
-        def lemma(_: Evaluator, f: Formula, side: int) -> Bound | None:
-            if f != MODEL:
-                return None
-            return Bound(M, related(f, "<=", symbol("M"))) if side > 0 else Bound(ONE, related(f, ">=", ONE))
-
-        return all_models(box, M), lemma
+        return worst_model(box, guarantee.penalty, M)
 
     def _by_enclosure(self, box: Box) -> Interval:
         return self._height(box, None)
 
     def _by_lemmas(self, box: Box) -> Interval:
-        penalty = self.guarantee.penalty
-        wide, lemma = self.among_all_models(box) if penalty.holds(MODEL) else (box, None)
-        return Interval(NOUGHT, self._estimated(wide, penalty, 1, [lemma] if lemma else []).hi)
+        penalty, M = self.guarantee.penalty, self.guarantee.inputs.M or ONE
+        wide, lemmas = among_all_models(box, M) if penalty.holds(MODEL) else (box, [])
+        return Interval(NOUGHT, self._estimated(wide, penalty, 1, lemmas).hi)
 
     def _by_scaling(self, box: Box) -> Interval:
         """With m as x·M for x in (0, 1]; or, if the peak is of a lesser order, as x·peak and as peak/x."""
@@ -144,8 +118,7 @@ class Quotient:
 
     def radius(self, box: Box) -> Formula:
         """A good radius for a cover, in (0, 1]. Any radius gives a bound from above."""
-        factors = self.scale.args if self.scale.op == "mul" else (self.scale,)
-        plain = mul(*(f for f in factors if all(g.op != "log" for g in nodes(f))))
+        plain = without_logarithms(self.scale)
         radii = dict.fromkeys(self._radius(share, f) for f in (plain, self.scale) for share in _RADIUS_SHARES)
         heights = {radius: self._height(box, radius).hi for radius in radii}
         best = min(heights.values())
@@ -180,26 +153,15 @@ class Quotient:
 
     def _least_at(self, box: Box, model: Formula) -> arb:
         penalty = self.guarantee.inputs.penalty.at(MODEL, model)
-        pieces = self._on_all_radii(box, penalty) if self.guarantee.inputs.has_free_radius else [penalty]
+        pieces = [penalty]
+        if self.guarantee.inputs.has_free_radius:
+            pieces = on_all_radii(box, penalty, from_float(self.leading or 1) * self.scale / 4)
         return min(self._least_of(box, replace(piece, worst_choices(box, -piece))) for piece in pieces)
 
     def _least_of(self, box: Box, penalty: Formula) -> arb:
         least = range_of(box(2 * penalty / self.scale)).lo
         is_near = _NEAR * least > (self.leading or 0)
         return least if is_near else max(least, self._estimated(box, penalty, -1).lo)
-
-    def _on_all_radii(self, box: Box, penalty: Formula) -> list[Formula]:
-        """A lower bound on each piece of (0, 1]: the rising terms at its start, the falling at its end."""
-        every_radius = unit_range(box, EPS.value)
-        ways = {term: trend(every_radius, term, EPS) for term in penalty.args}
-        if penalty.op != "add" or None in ways.values():
-            raise Unable
-        rising = add(*(term for term in penalty.args if ways[term] == 1))
-        falling = add(*(term for term in penalty.args if ways[term] != 1))
-        step = number(Fraction(self.leading or 1) / (4 * _RADIUS_PIECES)) * self.scale
-        cuts = [*(call("min", ONE, k * step) for k in range(1, _RADIUS_PIECES + 1)), ONE]
-        starts = [ZERO, *(rising.at(EPS, start) for start, _ in pairwise(cuts))]
-        return [start + falling.at(EPS, end) for start, end in zip(starts, cuts, strict=True)]
 
 
 def _is_close(at: Interval, top: arb) -> bool:

@@ -65,18 +65,19 @@ _VANISHING: dict[Verdict | None, str] = {
 }
 
 
-def share_names(report: Report) -> dict[str, Formula]:
-    """The shares of the numerator, with a letter for each input."""
-    weights = report.letter("w") if report.source.weights else None
-    return replace(report.source, M=M, complexity=K, delta=DELTA, weights=weights).shares
+def share_names(report: Report, weight: Formula | None = None) -> dict[str, Formula]:
+    """The shares of the numerator, with a letter for each input, or a formula for the weight."""
+    weights = report.source.weights and (weight or report.letter("w"))
+    shares = replace(report.source, M=M, complexity=K, delta=DELTA, weights=weights).shares
+    return {key: unstacked(share) for key, share in shares.items()}
 
 
-def definition(report: Report) -> Step:
+def definition(report: Report, weight: Formula | None = None) -> Step:
     """The numerator, as the sum of its shares."""
     L, t, w = map(report.letter, "Ltw")
-    general = log(2 * K / (w * DELTA) if report.source.weights else 2 * M * K / DELTA)
+    general = unstacked(log(2 * K / ((weight or w) * DELTA) if report.source.weights else 2 * M * K / DELTA))
     reason = say("The penalty is ", related(t, "=", hoeffding(L)), ". Split the logarithm")
-    return Step(reason, (L, "=", general, "=", add(*share_names(report).values(), log(TWO))))
+    return Step(reason, (L, "=", general, "=", add(*share_names(report, weight).values(), log(TWO))))
 
 
 def confidence(report: Report) -> Iterator[Step]:

@@ -22,6 +22,7 @@ from growthcheck.certified.terms import multiplied_out
 from growthcheck.certified.trend import trend
 from growthcheck.certified.values import range_of
 from growthcheck.certified.work import LIMITS, Unable, Work
+from growthcheck.formula.conditions import Span
 from growthcheck.formula.literals import shown_as_decimal
 from growthcheck.formula.notation import text
 from growthcheck.formula.notation.tidy import gathered, unstacked
@@ -29,6 +30,8 @@ from growthcheck.formula.prose import Sentence, Step, listed, related, say
 from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, call, log, number, replaced, sqrt
 from growthcheck.srm.answers.explicit import Explicit
 from growthcheck.srm.answers.report import Report
+from growthcheck.srm.comparisons import among_all_models
+from growthcheck.srm.gauges import plainly_worst_model
 from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.questions.derivation import SHARES, TAKE_THE_ROOT, confidence, definition, share_names
 from growthcheck.srm.questions.explicit import from_on, quotient_of
@@ -48,9 +51,37 @@ def proof(report: Report, bound: Explicit) -> tuple[Step, ...]:
     """The steps from the definition of the penalty to the explicit bound, and on to the two verdicts."""
     sides = (1, -1) if report.vanishes is Verdict.NO and bound.least else (1,)
     by_hand = [_by_hand(report, bound, side) for side in sides]
-    opening = [definition(report)] if report.numerator else []
-    steps = [*opening, *(step for found in by_hand for step in found)]
+    steps = [*_opening(report), *(step for found in by_hand for step in found)]
     return (*steps, *_certified(bound, by_hand), *_verdict(report), *confidence(report))
+
+
+def _names(report: Report) -> dict[str, Formula]:
+    """The shares of the numerator that can be named without saying which model is meant."""
+    inputs, names = report.subject, share_names(report)
+    if inputs.weights and inputs.comparator and not inputs.weights.is_free:
+        return share_names(report, inputs.weights)
+    if not inputs.weights and (
+        inputs.comparator or plainly_worst_model(inputs, Span(N.value, ONE, whole=True))
+    ):
+        return names
+    return {
+        key: names[key]
+        for key, share in inputs.shares.items()
+        if not (share.holds(MODEL) or key == "weights")
+    }
+
+
+def _opening(report: Report) -> Iterator[Step]:
+    if report.numerator is None:
+        return
+    L, names = report.letter("L"), _names(report)
+    if names.keys() != report.source.shares.keys():
+        yield Step(
+            say("The remainder is twice the penalty, with ", L, " at the worst model"),
+            (report.remainder_letter, "=", sqrt(2 * L / N)),
+        )
+    else:
+        yield definition(report, report.source.weights)
 
 
 def _by_hand(report: Report, bound: Explicit, side: int) -> tuple[Step, ...]:
@@ -118,8 +149,8 @@ class _Writer:
             return cls(box, report, bound, quotient, side, model)
         if side < 0:
             raise Unable
-        wide, lemma = quotient.among_all_models(box)
-        return cls(wide, report, bound, quotient, side, MODEL, (lemma,))
+        wide, lemmas = among_all_models(box, report.source.M or ONE)
+        return cls(wide, report, bound, quotient, side, MODEL, tuple(lemmas))
 
     def counting(self) -> Iterator[Step]:
         """For a penalty with a numerator L."""
@@ -127,8 +158,8 @@ class _Writer:
         if report.numerator is None or (scale := report.numerator.scale) is None:
             raise Unable
         if self.side > 0:
-            total = yield from self._shares()
-            reason, start = say("Add"), (L, "≤", total)
+            reason, total = yield from self._shares()
+            start: Chain = (L, "≤", total)
         else:
             reason, start, total = self._drivers()
         constant = self._constant(total / scale)
@@ -139,24 +170,31 @@ class _Writer:
         chain = (report.remainder_letter, "=", sqrt(2 * L / N), self.sign, root, self.sign, last)
         yield self._step(TAKE_THE_ROOT, chain)
 
-    def _shares(self) -> Generator[Step, None, Formula]:
-        """A step for each share of the numerator; then their sum."""
-        inputs, names = self.quotient.guarantee.inputs, share_names(self.report)
-        bounds = [log(TWO)]
+    def _shares(self) -> Generator[Step, None, tuple[Sentence, Formula]]:
+        """A step for each share of the numerator that has a chain; then the reason for their sum, and that."""
+        inputs, names = self.quotient.guarantee.inputs, _names(self.report)
+        bounds, unsaid = [log(TWO)], list[Link]()
         for key, share in inputs.shares.items():
             links = self._estimate(share)
             subject = say(SHARES[key], self._worst_model(", in") if share.holds(MODEL) else "")
-            chain = self._chain(names[key], links, in_m=share.holds(MODEL))
-            yield self._step(say(subject, _because(links)), chain)
+            chain = self._chain(names.get(key), links, in_m=share.holds(MODEL))
+            if chain[1:]:
+                yield self._step(say(subject, _because(links)), chain)
+            else:
+                unsaid += links
             bounds.append(links[-1].formula)
-        return multiplied_out(self.box, add(*bounds))
+        reason = (
+            say("Add ", add(*share_names(self.report).values(), log(TWO))) if len(names) < 3 else say("Add")
+        )
+        return say(reason, _because(unsaid, "; for any model ")), multiplied_out(self.box, add(*bounds))
 
     def _drivers(self) -> tuple[Sentence, Chain, Formula]:
         """The numerator from below, by the shares that carry its order: the reason, the chain and its end."""
-        shares, names = self.quotient.guarantee.inputs.shares, share_names(self.report)
+        shares, names = self.quotient.guarantee.inputs.shares, _names(self.report)
         keys = self.report.drivers or tuple(shares)
         links = self._estimate(add(*(shares[key] for key in keys)))
-        chain = self._chain(add(*(names[key] for key in keys)), links, skip=len(links))
+        name = add(*(names[key] for key in keys)) if names.keys() >= {*keys} else None
+        chain = self._chain(name, links, skip=len(links))
         reason = say("From below, leave out terms, since none is negative", _because(links, "; "))
         return reason, (self.report.letter("L"), "≥", *chain), links[-1].formula
 
@@ -217,24 +255,24 @@ class _Writer:
 
     def _chain(
         self,
-        name: Formula,
+        name: Formula | None,
         links: Sequence[Link],
         *,
         in_m: bool = False,
         skip: int = 0,
         is_exact: bool = True,
     ) -> Chain:
-        """From the name through the milestones, but for the first `skip` links, to the last link."""
-        chain: list[Formula | str] = [name]
+        """From the name, if any, through the milestones, but for the first `skip` links, to the last link."""
+        chain: list[Formula | str] = [name] if name else []
         for i, link in enumerate(links):
             is_exact = is_exact and link.is_exact
             if not (link is links[-1] or (link.is_milestone and i >= skip)):
                 continue
             f = _plainest(links[i:])
             shown = unstacked(self._with_letter(f) if in_m else f)
-            is_repeated = is_exact and chain[1:] and _alike(shown, chain[-1])
+            is_repeated = is_exact and chain and _alike(shown, chain[-1])
             if not (f.holds(MODEL) or f.is_free or is_repeated):
-                chain += ("=" if is_exact else self.sign, shown)
+                chain += ("=" if is_exact else self.sign, shown) if chain else (shown,)
                 is_exact = True
         return tuple(chain)
 
