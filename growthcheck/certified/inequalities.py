@@ -6,6 +6,7 @@ what is left has a plain sign. False always means "not shown".
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from growthcheck.certified.estimates import links
 from growthcheck.certified.evaluator import Evaluator
@@ -51,7 +52,7 @@ def _is_plainly_at_most_zero(box: Evaluator, f: Formula) -> bool:
     order = Order(box)
     if order.signs(f)[1] <= 0:
         return True
-    weights = (-term for term in summands(f)[:MOST_MATCHED] if order.is_positive(-term))
+    weights = islice((-term for term in summands(f) if order.is_positive(-term)), MOST_MATCHED)
     return any(order.signs(multiplied_out(box, f / weight))[1] <= 0 for weight in weights)
 
 

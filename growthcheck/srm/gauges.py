@@ -194,7 +194,11 @@ class AtWorst:
 
     def read(self, place: Place, wanted: Signs) -> Reading:
         if place.is_point:
-            return self._at(place, place.boxes[0])
+            (box,) = place.boxes
+            found = self._at(place, box)
+            is_tie = place.unknown == N and found.signs & wanted and found.signs - wanted
+            signs = self._by_lemmas(box, self._way(box), wanted) if is_tie else None
+            return found._replace(signs=found.signs & signs) if signs else found
         return Reading(united(place.boxes, lambda box: self._on(place, box, wanted), wanted))
 
     def trend(self, place: Place) -> int | None:
@@ -237,7 +241,8 @@ class AtWorst:
         way = self._way(box)
         gaining, other = self._rising(way)
         excess = gaining - other
-        if signs := self._by_lemmas(place, box, way, wanted):
+        has_like_terms = other.holds(N) or (place.stretch.is_endless and gaining.holds(MODEL))
+        if place.is_wide and has_like_terms and (signs := self._by_lemmas(box, way, wanted)):
             return signs
         # The search may try a model that is there for part of the range only, where no value proves nothing.
         with suppress(Undefined):
@@ -253,14 +258,12 @@ class AtWorst:
                 return _signs(way, Interval(NEG_INF, top))
         return ANY
 
-    def _by_lemmas(self, place: Place, box: Box, way: int, wanted: Signs) -> Signs | None:
-        """A weak inequality on a wide stretch, between sides whose like terms no enclosure would cancel."""
-        (gaining, other), M = self._rising(way), self.guarantee.inputs.M or ONE
-        has_like_terms = other.holds(N) or (place.stretch.is_endless and gaining.holds(MODEL))
-        is_plain = other.names <= N.names and not (other.is_free or gaining.is_free)
-        if not (place.is_wide and has_like_terms and is_plain):
+    def _by_lemmas(self, box: Box, way: int, wanted: Signs) -> Signs | None:
+        """A weak inequality between the quantity and a formula in n, where enclosures would not cancel."""
+        gaining, other = self._rising(way)
+        if other.names - N.names or other.is_free or gaining.is_free:
             return None
-        M = self.guarantee.at_comparator(M)
+        M = self.guarantee.at_comparator(self.guarantee.inputs.M or ONE)
         with suppress(Unable):
             if wanted >= (below := frozenset({0, -way})) and stays_below(box, gaining, other, M):
                 return below

@@ -77,7 +77,7 @@ class Quotient:
         guarantee, M = self.guarantee, self.guarantee.inputs.M
         if guarantee.comparator or not (M and guarantee.penalty.holds(MODEL)):
             return guarantee.comparator or ONE
-        return worst_model(box, guarantee.penalty, M)
+        return worst_model(box, guarantee.penalty, guarantee.at_comparator(M))
 
     def _by_enclosure(self, box: Box) -> Interval:
         return self._height(box, None)

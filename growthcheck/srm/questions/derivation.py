@@ -58,6 +58,7 @@ TAKE_THE_ROOT = say("Divide by ", N, " and take the root")
 _CONFIDENCE = {
     Verdict.YES: "Confidence is a separate question. It tends to one",
     Verdict.NO: "Confidence is a separate question. It does not tend to one",
+    Verdict.INCONCLUSIVE: "Confidence is a separate question. What is given leaves it open",
 }
 _VANISHING: dict[Verdict | None, str] = {
     Verdict.YES: ". The remainder vanishes",
@@ -86,6 +87,9 @@ def confidence(report: Report) -> Iterator[Step]:
     delta, limit = report.source.delta, report.delta.tends_to
     if delta.op == "number":
         yield Step(reason, (1 - DELTA, "=", 1 - delta))
+    elif delta.op in ("at_most", "at_least") and not delta.args[0].is_free:
+        vanishing = ("→", ZERO) if delta.op == "at_most" and limit == ZERO else ()
+        yield Step(reason, (DELTA, "≤" if delta.op == "at_most" else "≥", delta.args[0], *vanishing))
     elif isinstance(limit, Formula) and not delta.is_free:
         is_difference = delta.op == "add" and delta.args[-1] == ONE
         level = add(*(-term for term in delta.args[:-1])) if is_difference else 1 - delta

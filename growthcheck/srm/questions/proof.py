@@ -55,33 +55,33 @@ def proof(report: Report, bound: Explicit) -> tuple[Step, ...]:
     return (*steps, *_certified(bound, by_hand), *_verdict(report), *confidence(report))
 
 
+def _is_model_plain(report: Report) -> bool:
+    """Whether the report is about one model that can be named, for all n and whatever the bounds allow."""
+    inputs = report.subject
+    is_one = inputs.comparator or not inputs.penalty.holds(MODEL)
+    return bool(is_one or plainly_worst_model(inputs, Span(N.value, ONE, whole=True)))
+
+
 def _names(report: Report) -> dict[str, Formula]:
     """The shares of the numerator that can be named without saying which model is meant."""
-    inputs, names = report.subject, share_names(report)
-    if inputs.weights and inputs.comparator and not inputs.weights.is_free:
-        return share_names(report, inputs.weights)
-    if not inputs.weights and (
-        inputs.comparator or plainly_worst_model(inputs, Span(N.value, ONE, whole=True))
-    ):
-        return names
-    return {
-        key: names[key]
-        for key, share in inputs.shares.items()
-        if not (share.holds(MODEL) or key == "weights")
-    }
+    inputs = report.subject
+    names = share_names(report, inputs.weights)
+    is_plain = _is_model_plain(report)
+    unclear = [key for key, share in inputs.shares.items() if share.holds(MODEL) and not is_plain]
+    return {key: name for key, name in names.items() if key not in unclear and not name.is_free}
 
 
 def _opening(report: Report) -> Iterator[Step]:
     if report.numerator is None:
         return
-    L, names = report.letter("L"), _names(report)
-    if names.keys() != report.source.shares.keys():
-        yield Step(
-            say("The remainder is twice the penalty, with ", L, " at the worst model"),
-            (report.remainder_letter, "=", sqrt(2 * L / N)),
-        )
-    else:
+    if _names(report).keys() == report.source.shares.keys():
         yield definition(report, report.source.weights)
+        return
+    L = report.letter("L")
+    meaning = related(L, "=", add(*share_names(report).values(), log(TWO)))
+    where = " at the worst model" if report.scope == "uniform" else ""
+    reason = say("The remainder is twice the penalty. Its numerator is ", meaning, where)
+    yield Step(reason, (report.remainder_letter, "=", sqrt(2 * L / N)))
 
 
 def _by_hand(report: Report, bound: Explicit, side: int) -> tuple[Step, ...]:
@@ -145,7 +145,9 @@ class _Writer:
     def on(cls, box: Box, report: Report, bound: Explicit, quotient: Quotient, side: int) -> "_Writer":
         # With weights the worst model need not be the worst for each share.
         is_shared = report.scope == "uniform" and report.source.weights and report.numerator
-        if not is_shared and (model := quotient.model(box)):
+        # From below, a model must be there for the fewest models that the bounds allow.
+        is_doubtful = side < 0 and not _is_model_plain(report) and report.source.has_bounds
+        if not (is_shared or is_doubtful) and (model := quotient.model(box)):
             return cls(box, report, bound, quotient, side, model)
         if side < 0:
             raise Unable
@@ -183,10 +185,9 @@ class _Writer:
             else:
                 unsaid += links
             bounds.append(links[-1].formula)
-        reason = (
-            say("Add ", add(*share_names(self.report).values(), log(TWO))) if len(names) < 3 else say("Add")
+        return say("Add", _because(unsaid, "; for the rest, in any model, ")), multiplied_out(
+            self.box, add(*bounds)
         )
-        return say(reason, _because(unsaid, "; for any model ")), multiplied_out(self.box, add(*bounds))
 
     def _drivers(self) -> tuple[Sentence, Chain, Formula]:
         """The numerator from below, by the shares that carry its order: the reason, the chain and its end."""
@@ -203,14 +204,15 @@ class _Writer:
         t = self.report.letter("t")
         penalty, choice = self._at_a_radius()
         links = self._estimate(penalty)
+        is_exact = not choice.parts and _is_model_plain(self.report)
         start = 1 + next(i for i, link in enumerate(links) if link.is_milestone)
-        stated = self._chain(t, links[:start], in_m=True, is_exact=not choice.parts)
+        stated = self._chain(t, links[:start], in_m=True, is_exact=is_exact)
         argument = say(self.quotient.guarantee.inputs.record.argument, choice, self._worst_model(". Take"))
         given = _because((link for link in links[:start] if not link.is_exact), "; ")
         if self.side > 0 and stated[1:]:
             yield self._step(say(argument, given), stated)
         opening = say("From below" if self.side < 0 else "Substitute") if stated[1:] else argument
-        rest = self._chain(t, links, skip=start, is_exact=not choice.parts)
+        rest = self._chain(t, links, skip=start, is_exact=is_exact)
         if self.side < 0 or not stated[1:] or not _alike(links[start - 1].formula, links[-1].formula):
             yield self._step(say(opening, _because(links[start:])), rest)
         twice = multiplied_out(self.box, 2 * links[-1].formula)
