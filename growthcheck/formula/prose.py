@@ -1,6 +1,6 @@
 """Words with formulas in them, kept apart so that each format can set the formulas its own way."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -57,11 +57,10 @@ def related(left: Formula, relation: str, right: Formula) -> Sentence:
     return say(Condition(((Comparison(left, relation, right),),)))
 
 
-def listed(items: Sequence[Sentence]) -> Sentence:
-    """One item or more, as in "a, b and c"."""
-    *others, last = items
-    commas = [part for item in others for part in (", ", item)][1:]
-    return say(*commas, " and ", last) if others else last
+def listed(items: Iterable[Sentence]) -> Sentence:
+    """The items as in "a, b and c"."""
+    parts = [part for item in items for part in (", ", item)][1:]
+    return say(*parts[:-2], " and ", parts[-1]) if parts[1:] else say(*parts)
 
 
 @dataclass(frozen=True)

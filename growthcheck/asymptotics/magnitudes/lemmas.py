@@ -6,17 +6,23 @@ bounds it has.
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
-from fractions import Fraction
 from typing import NamedTuple
 
 from growthcheck.asymptotics.expander import is_quotable
 from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.magnitudes.algebra import bound, is_vague, least_of, logarithm, power, sharpened
-from growthcheck.asymptotics.magnitudes.inequalities import Inequalities, ordered_sides
-from growthcheck.asymptotics.magnitudes.ordering import Hypothesis, Ordering
+from growthcheck.asymptotics.magnitudes.inequalities import ordered_sides
+from growthcheck.asymptotics.magnitudes.ordering import Hypothesis
+from growthcheck.asymptotics.magnitudes.side_conditions import (
+    ABOVE_ONE,
+    SideConditions,
+    Signed,
+    factors_of,
+    partial_row,
+)
 from growthcheck.asymptotics.magnitudes.terms import (
     UNIT,
     Exp,
@@ -30,12 +36,11 @@ from growthcheck.asymptotics.magnitudes.terms import (
     total,
 )
 from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.unknowns import FAST, SLOW, Choice, choices, explicit, is_constant
-from growthcheck.asymptotics.work import Exhausted, Undecided, spend
+from growthcheck.asymptotics.unknowns import FAST, SLOW, Choice, choices, explicit
+from growthcheck.asymptotics.work import Undecided, spend
 from growthcheck.formula import shape
 from growthcheck.formula.conditions import Comparison, GrowthCondition
 from growthcheck.formula.functions import definition
-from growthcheck.formula.prose import Step, say
 from growthcheck.formula.tree import (
     HALF,
     ONE,
@@ -50,24 +55,21 @@ from growthcheck.formula.tree import (
     exp,
     log,
     mul,
-    number,
 )
 
-ABOVE_ONE = number(1 + Fraction(1, 10**6))
-"""A logarithm is of the order max(1, log u) once u is at least some constant above 1."""
 
+class Lemma(NamedTuple):
+    """A rule with its side condition, and the magnitude that it gave."""
 
-class Signed(NamedTuple):
-    """The magnitude of |f|, and the weak sign of f; None if that is not known."""
-
-    sign: int | None
+    rule: str
+    estimator: Estimator
     terms: Magnitude
 
 
-class Estimator:
+class Estimator(SideConditions):
     """Magnitudes that are uniform in the `letters`, within their `bounds` and `orders`.
 
-    `used` collects the lemmas, as steps of a derivation.
+    `used` collects the lemmas, under the formulas that they estimate.
     """
 
     def __init__(
@@ -77,10 +79,8 @@ class Estimator:
         bounds: Sequence[Comparison] = (),
         orders: Sequence[GrowthCondition] = (),
     ) -> None:
-        self.prover, self.letters, self.bounds, self.orders = prover, letters, tuple(bounds), tuple(orders)
-        self.pointwise = Inequalities(prover, letters, bounds)
-        self.order = Ordering(prover, letters)
-        self.used: dict[Step, None] = {}
+        super().__init__(prover, letters, bounds, orders)
+        self.used: dict[Formula, Lemma] = {}
         self._signed: dict[Formula, Signed] = {}
         stated: list[tuple[Formula, Formula, bool | None]]
         stated = [(small, large, None) for c in bounds for small, large, _ in ordered_sides(c)]
@@ -115,21 +115,6 @@ class Estimator:
             else:
                 (below if sign == -1 else above).append(terms)
         return Hypothesis(total(below), total(above))
-
-    def magnitude(self, f: Formula) -> Magnitude:
-        """The magnitude of an explicit formula that is never negative. Raises `Undecided` for any other.
-
-        >>> from growthcheck.asymptotics import sole_prover
-        >>> from growthcheck.formula.tree import symbol
-        >>> Estimator(sole_prover(), frozenset("p")).magnitude((3 * symbol("p") + 5) * N)
-        (mul(n, p), n)
-        """
-        sign, terms = self.signed(f)
-        if terms and sign != 1:
-            raise Undecided(
-                *((f, " was") if is_quotable(f) else ("a term was",)), " not shown to be positive"
-            )
-        return terms
 
     def signed(self, f: Formula) -> Signed:
         if f not in self._signed:
@@ -178,25 +163,21 @@ class Estimator:
             case "floor" | "ceil", (u,):
                 return (Opaque(f, (), (UNIT, *self.magnitude(u)), self.magnitude(u), (UNIT,)) ** 1,)
             case "sauer", (d, n):
-                return self._sauer(f, d, n)
+                return self._noted("Sauer's lemma, for d > 0", f, self._sauer(d, n))
             case "factorial" | "binomial", _ if self.is_at_least_one(f):
                 return (Exp(f, self._log_of_count(f)) ** 1,)
-            case "sum", _ if found := _partial_row(f):
+            case "sum", _ if found := partial_row(f):
                 return self._partial_row(f, *found)
         if (inner := definition(f)) is None:
             raise Undecided(*((f,) if is_quotable(f) else ("a term",)), " has no order that is uniform")
         return self.magnitude(inner)
 
-    def _lemma(self, name: str, f: Formula, like: Formula) -> Magnitude:
-        self._note(name, f, call("Theta", like))
-        return self.magnitude(like)
+    def _lemma(self, rule: str, f: Formula, like: Formula) -> Magnitude:
+        return self._noted(rule, f, self.magnitude(like))
 
-    def _note(self, name: str, f: Formula, estimate: Formula) -> None:
-        if is_quotable(f):
-            self.used[Step(say(name), (f, "=", estimate))] = None
-
-    def is_fixed(self, f: Formula) -> bool:
-        return f.names.isdisjoint(self.letters) and is_constant(f)
+    def _noted(self, rule: str, f: Formula, terms: Magnitude) -> Magnitude:
+        self.used.setdefault(f, Lemma(rule, self, terms))
+        return terms
 
     def exponent(self, k: Formula) -> Exponent:
         return k.value.numerator if k.op == "number" and k.value.denominator == 1 else self._germ(k)
@@ -285,7 +266,7 @@ class Estimator:
         """exp of a sum is a product, and constant factors of g become exponents."""
         if g.op == "add":
             return product(map(self._exp, g.args))
-        factors = list(_factors(g))
+        factors = list(factors_of(g))
         constant = mul(*filter(self.is_fixed, factors))
         moving = [h for h in factors if not self.is_fixed(h)]
         if not moving:
@@ -317,6 +298,10 @@ class Estimator:
             return Signed(1, self._log_of_count(u))
         if u.op == "exp" or (u.op == "pow" and self.is_at_most(ZERO, u.args[0], strict=True)):
             return self.signed(u.args[0] if u.op == "exp" else u.args[1] * log(u.args[0]))
+        if u.op == "add" and u.args[-1] == ONE and self.is_at_most(ABOVE_ONE - 1, u):
+            sign, small = self.signed(add(*u.args[:-1]))
+            if sign == -1:
+                return Signed(-1, self._noted("log(1 − x) is like −x, for x away from 1", f, small))
         for side, v in ((1, u), (-1, 1 / u)):
             if self.is_at_least_one(v):
                 return Signed(side, self._log_from_one(f * side, v))
@@ -327,10 +312,14 @@ class Estimator:
         """The logarithm f of a u ≥ 1, which near 1 is like u − 1."""
         large = logarithm(self.order, self.magnitude(u))
         if self.is_above_one(u):
-            return large
+            return self._noted("Logarithms, of a number that stays away from 1", f, large)
+        factors = list(factors_of(u))
+        if factors[1:] and all(map(self.is_at_least_one, factors)):
+            return total(self.magnitude(log(g)) for g in factors)
         if u.op == "add" and u.args[-1] == ONE:
-            return least_of(self.order, self.magnitude(add(*u.args[:-1])), large)
-        return (Opaque(f, (), large, large, (UNIT,), is_quotable(f)) ** 1,)
+            small = self.magnitude(add(*u.args[:-1]))
+            return self._noted("log(1 + x) is like x, for x ≤ 1", f, least_of(self.order, small, large))
+        return (Opaque(log(mul(*factors)), (), large, large, (UNIT,), is_quotable(f)) ** 1,)
 
     def _log_of_count(self, f: Formula) -> Magnitude:
         if f.op == "factorial":
@@ -347,17 +336,19 @@ class Estimator:
         if self.is_at_least_one(k) and self.is_at_least_one(rest):
             like = call("min", _entropy(p, k), _entropy(p, rest))
             return self._lemma("Binomials, for 1 ≤ k ≤ N − 1", log(f), like)
-        self._note("Binomials, for 0 ≤ k ≤ N", log(f), call("O", _entropy(p, k)))
-        return (Opaque(log(f), (), self._sauer(f, k, p)) ** 1,)
+        most = self._sauer(k, p)
+        # Below k = 1 the lower bound k·log(N/k) is short by no more than a constant.
+        whole = most if self.is_at_most(k, p * HALF) else ()
+        return self._noted(
+            "Binomials, for 0 ≤ k ≤ N", log(f), (Opaque(log(f), (), most, whole, (UNIT,)) ** 1,)
+        )
 
     def _partial_row(self, f: Formula, p: Formula, d: Formula) -> Magnitude:
         if not (self.is_at_least_one(d) and self.is_at_least_one(p)):
             raise Undecided("a sum of binomials was not shown to reach past its first term")
-        size = self._sauer(f, d, p)
-        self._note("Sums of binomials, for d ≥ 1", log(f), call("Theta", _entropy(p, call("min", d, p))))
-        return (Exp(f, size) ** 1,)
+        return (Exp(f, self._noted("Sums of binomials, for d ≥ 1", log(f), self._sauer(d, p))) ** 1,)
 
-    def _sauer(self, f: Formula, d: Formula, n: Formula) -> Magnitude:
+    def _sauer(self, d: Formula, n: Formula) -> Magnitude:
         """d·log(e·n/d) up to d = n, and n from there on. It rises with d."""
         size, most = self.magnitude(d), self.magnitude(n)
 
@@ -369,102 +360,12 @@ class Estimator:
                 order = replace(self.order)
                 return entropy if order.is_below(size, most) else least_of(order, entropy, most)
 
-        if f.op == "sauer":
-            self._note("Sauer's lemma", f, call("Theta", _entropy(n, call("min", d, n))))
         if not any(may_vanish(atom) or is_vague(atom) for atom in atoms_in(size)):
             return at(size)
         high = most
         with suppress(Undecided):
             high = at(bound(self.order, size, 1, _is_opaque))
         return (Opaque(call("sauer", d, n), at(bound(self.order, size, -1, _is_opaque)), high) ** 1,)
-
-    # Side conditions.
-
-    def is_at_most(self, a: Formula, b: Formula, *, strict: bool = False) -> bool:
-        """Whether a ≤ b for all large n: by the bounds, or since a is of smaller order."""
-        if self.pointwise.is_at_most(a, b, strict=strict):
-            return True
-        if self.letters.isdisjoint(a.names | b.names) or not (self.orders or a == ZERO):
-            return False
-        try:
-            with self.prover.oracle.closing():
-                small, large = self.signed(a).terms, self.magnitude(b)
-                is_zero = strict and any(map(may_vanish, atoms_in(large)))
-                return bool(large) and not is_zero and replace(self.order).is_below(small, large, strict=True)
-        except Exhausted:
-            raise
-        except Undecided:
-            return False
-
-    def is_at_least_one(self, u: Formula) -> bool:
-        return self._clears(u, ONE)
-
-    def is_above_one(self, u: Formula) -> bool:
-        """Whether u is at least some constant above 1."""
-        return self._clears(u, ABOVE_ONE)
-
-    def _clears(self, u: Formula, level: Formula) -> bool:
-        """Whether u ≥ 1, or is bounded away from 1 if the level is above it: by its shape, or outright."""
-        if self.is_fixed(u):
-            return self.pointwise.is_at_most(ONE, u, strict=level != ONE)
-        is_open = not u.names.isdisjoint(self.letters) or bool(choices(u))
-        return (is_open and self._clears_by_shape(u, level)) or self.is_at_most(level, u)
-
-    def _clears_by_shape(self, u: Formula, level: Formula) -> bool:
-        def is_firm(g: Formula) -> bool:
-            """Whether g ≥ 0, and is ≳ 1 if the level asks for that."""
-            with suppress(Undecided):
-                terms = self.magnitude(g)
-                return level == ONE or self.order.is_below((UNIT,), terms)
-            return False
-
-        match u.op, u.args:
-            case "exp", (g,):
-                return is_firm(g)
-            case "pow", (base, k) if len(list(_factors(u))) == 1:
-                return (is_firm(k) and self._clears(base, level)) or (
-                    is_firm(-k) and self._reaches(base, level)
-                )
-            case "mul" | "pow", _:
-                return self._product_clears(list(_factors(u)), level)
-            case "add", summands if all(self.signed(g).sign == 1 for g in summands):
-                ones = [i for i, g in enumerate(summands) if self.is_at_least_one(g)]
-                return any(is_firm(add(*summands[:i], *summands[i + 1 :])) for i in ones) or any(
-                    self._clears(summands[i], level) for i in ones
-                )
-            case "ceil", (g,):
-                return self.is_at_most(ZERO, g, strict=True) if level == ONE else self._clears(g, level)
-            case "floor" | "factorial", (g,):
-                return self.is_at_least_one(g) if level == ONE else self.is_at_most(TWO, g)
-            case "max" | "min", args:
-                return (any if u.op == "max" else all)(self._clears(g, level) for g in args)
-            case "binomial", (p, k):
-                margin = ZERO if level == ONE else ONE
-                return self.is_at_most(margin, k) and self.is_at_most(margin, difference(p, k))
-            case "sum", _ if found := _partial_row(u):
-                return all(map(self.is_at_least_one, found))
-        return False
-
-    def _reaches(self, u: Formula, level: Formula) -> bool:
-        """Whether 1/u clears the level."""
-        if u.op == "exp":
-            return self._clears(exp(-u.args[0]), level)
-        return self.is_at_most(ZERO, u, strict=True) and self.is_at_most(u, 1 / level)
-
-    def _product_clears(self, factors: list[Formula], level: Formula) -> bool:
-        """A factor that may be below 1 is lifted by another, as in e·n/d."""
-        constant = mul(*filter(self.is_fixed, factors))
-        factors = [constant, *(g for g in factors if not self.is_fixed(g))]
-        large = [g for g in factors if self.is_at_least_one(g)]
-        small = [g for g in factors if g not in large]
-        if not small:
-            return any(self._clears(g, level) for g in large)
-        for i, lift in enumerate(large):
-            if self.pointwise.is_at_most(ONE, group := mul(lift, *small)):
-                others = large[:i] + large[i + 1 :]
-                if self.pointwise.is_at_most(level, group) or any(self._clears(g, level) for g in others):
-                    return True
-        return False
 
 
 def _is_opaque(atom: object) -> bool:
@@ -475,28 +376,5 @@ def _summands(f: Formula) -> tuple[Formula, ...]:
     return f.args if f.op == "add" else (f,)
 
 
-def _factors(f: Formula) -> Iterator[Formula]:
-    """The factors of a product, with whole powers of products taken apart."""
-    if f.op == "mul":
-        for g in f.args:
-            yield from _factors(g)
-    elif f.op == "pow" and f.args[1] == -ONE and f.args[0].op == "mul":
-        for g in f.args[0].args:
-            yield from _factors(1 / g)
-    elif f.op == "pow" and f.args[1] == -ONE and f.args[0].op == "pow":
-        yield from _factors(f.args[0].args[0] ** -f.args[0].args[1])
-    else:
-        yield f
-
-
 def _entropy(p: Formula, k: Formula) -> Formula:
     return k * log(E * p / k)
-
-
-def _partial_row(f: Formula) -> tuple[Formula, Formula] | None:
-    """(p, d) if f is the sum of binomial(p, j) over j from 0 to d."""
-    summand, first, last = f.args
-    is_row = summand.op == "binomial" and summand.args[1].op == "symbol" and summand.args[1].value == f.value
-    return (
-        (summand.args[0], last) if is_row and first == ZERO and f.value not in summand.args[0].names else None
-    )

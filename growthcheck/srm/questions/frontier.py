@@ -30,6 +30,8 @@ from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.quantities import ALL_MODELS, radii
 from growthcheck.srm.validity.audit import models
 
+STEPS_IN_PASSING = 4_000
+
 
 class Frontier(NamedTuple):
     """The order at which the penalty stops vanishing, or a remark on why none is reported."""
@@ -45,14 +47,15 @@ def find_frontier(prover: Prover, b: Formula, valid: Inputs) -> Frontier:
         return Frontier(None, "There is no frontier: the penalty is the same for every model.")
     with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
         radius = radii(valid)
-        if point := vanishing_order(prover, b, ALL_MODELS.span, radius and radius.span):
-            return Frontier(order_only(growth(prover, point)))
+        with suppress(Undecided), allowance(2 * STEPS_IN_PASSING):
+            if point := vanishing_order(prover, b, ALL_MODELS.span, radius and radius.span):
+                return Frontier(order_only(growth(prover, point)))
         search = _Search(prover, b, valid)
         if search.lasts(ONE) and search.rises_up_to(search.last):
             return Frontier(None, "There is no frontier: the remainder vanishes for no model.")
         if point := search.guess():
             order = order_only(growth(prover, point))
-            if search.rises_up_to(FAST) and search.lasts(point * search.slack):
+            if search.rises_throughout() and search.lasts(point * search.slack):
                 return Frontier(order)
             if search.parts_the_models(point):
                 remark = "The frontier holds among the models 1..M; larger ones were not followed."
@@ -80,6 +83,12 @@ class _Search:
         box = box_over(self.prover, Range(MODEL.value, ONE, high, whole=True), self.radius)
         is_cover = not self.radius or box.trend(attained(self.valid.complexity or ONE), EPS.value) in (0, -1)
         return is_cover and box.trend(self.coarse, MODEL.value) == 1
+
+    def rises_throughout(self) -> bool:
+        """Beyond M too. A binomial does not, and to find that out is not worth much work."""
+        with suppress(Undecided), allowance(STEPS_IN_PASSING):
+            return self.rises_up_to(FAST)
+        return False
 
     def guess(self) -> Formula | None:
         known = N.names.union(self.valid.domain.parameters)
