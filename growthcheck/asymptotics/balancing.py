@@ -192,7 +192,7 @@ class _Near:
         return found if self._holds(predicates.is_equivalent, found, f) else f
 
     def _pruned(self, f: Formula) -> Formula:
-        """A sum without its lesser terms, or the logarithm of a variable as the multiple of log n that it is."""
+        """A sum without its lesser terms, or the logarithm of a variable as a multiple of log n."""
         if f.op == "add":
             return add(*(t for t in f.args if not self._holds(predicates.is_little_o, t, f)))
         if f.op == "log" and f.args[0].op == "symbol" and f.args[0].value in self.points:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth, chain

@@ -64,7 +64,7 @@ def at_its_bounds(f: Formula) -> Formula:
 
 
 def on_its_branch(prover: Prover, f: Formula, at: Callable[[Formula], Formula] = lambda g: g) -> Formula:
-    """f with each minimum, maximum and Sauer's bound replaced by the branch that it ends up on, `at` a point."""
+    """f with each minimum, maximum and Sauer's bound on the branch that it ends up on, `at` a point."""
 
     def rule(g: Formula) -> Formula:
         if g.op == "sauer" and prover.signs(at(g.args[0]))[0] > 0:

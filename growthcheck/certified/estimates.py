@@ -77,7 +77,8 @@ def links(box: Evaluator, f: Formula, side: int, more: Sequence[Lemma] = ()) -> 
 def _next(box: Evaluator, f: Formula, side: int, usable: Sequence[Lemma]) -> Link | None:
     parts = dict.fromkeys(_parts(f))
     for lemma in usable:
-        for part in parts:
+        # A constant such as log 5! is best left as it is.
+        for part in (part for part in parts if part.names or part.is_free or lemma in _AS_WRITTEN):
             box.work.spend()
             with suppress(Unable):
                 if bound := _fitting(box, f, part, side, lemma):
@@ -107,8 +108,8 @@ def _span(box: Evaluator, a: Formula, b: Formula) -> Value:
 
 
 def _parts(f: Formula) -> Iterator[Formula]:
-    """Those that vary, outermost first. A rounding under a logarithm has a lemma of its own."""
-    if not (f.names or f.is_free) or f.op == "sum":
+    """Outermost first. A rounding under a logarithm has a lemma of its own."""
+    if f.op in ("number", "sum"):
         return
     yield f
     inner = f.args[0] if f.op == "log" and f.args[0].op in ROUNDINGS else f

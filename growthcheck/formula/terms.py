@@ -81,9 +81,10 @@ def _with_logarithms_joined(terms: Terms) -> Terms:
         if len(logs) == 1 and logs[0][1] == c.denominator == 1 and abs(c) <= JOINED_BITS:
             families.setdefault(product - {*logs}, {})[product] = logs[0][0].args[0].value, c.numerator
     for cofactor, family in families.items():
-        if len(family) > 1 and height_bits(joined := prod(x**k for x, k in family.values())) <= JOINED_BITS:
+        joined = prod((x**k for x, k in family.values()), start=Fraction(1))
+        if len(family) > 1 and height_bits(joined) <= JOINED_BITS:
             rest = {product: c for product, c in terms.items() if product not in family}
-            terms = _plus(rest, _times({cofactor: Fraction(1)}, _log_of_number(Fraction(joined))))
+            terms = _plus(rest, _times({cofactor: Fraction(1)}, _log_of_number(joined)))
     return terms
 
 
@@ -160,7 +161,7 @@ class Algebra:
     def _raised(self, base: Formula, product: Product, c: Fraction) -> Terms:
         """base^(c·product), with 2^(log n) written as n^(log 2)."""
         varying = [(b, k) for b, k in product if b.names or b.is_free]
-        if not (base.names or base.is_free) and [(b.op, k) for b, k in varying] == [("log", 1)]:
+        if not (base.names or base.is_free) and [(b.op, k) for b, k in varying] == [("log", Fraction(1))]:
             rest = _times({product - {*varying}: c}, self._log(base))
             return self._exponential(varying[0][0].args[0], rest)
         if product == _UNIT and base != E:

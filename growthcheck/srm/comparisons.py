@@ -5,6 +5,7 @@ good one of the first kind, and dealing with all of the other.
 """
 
 from collections.abc import Iterator, Sequence
+from fractions import Fraction
 from itertools import pairwise
 
 from growthcheck.certified.box import Box
@@ -19,12 +20,12 @@ from growthcheck.certified.work import Unable
 from growthcheck.formula.prose import related
 from growthcheck.formula.shape import whole_ends
 from growthcheck.formula.terms import summands
-from growthcheck.formula.tree import MODEL, ONE, ZERO, Formula, N, add, call, mul, nodes, number, symbol
+from growthcheck.formula.tree import MODEL, ONE, ZERO, Formula, N, add, call, mul, nodes, symbol
 from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.validity.given_n import all_models
 
 # The shares of a bound that the radius is given, in the order in which they are tried.
-RADIUS_SHARES = tuple(ONE / k for k in (1, 3, 6, 2, 20)) + (number(2) / 3,)
+RADIUS_SHARES = tuple(map(Fraction, ("1", "1/3", "1/6", "1/2", "1/20", "2/3")))
 RADIUS_PIECES = 8
 
 
@@ -83,7 +84,7 @@ def _price_of_radius(box: Box, f: Formula) -> Formula:
 
 
 def stays_below(box: Box, f: Formula, bound: Formula, M: Formula) -> bool:
-    """Whether f is shown to be at most the bound for every model, at some radius. The inputs must be valid."""
+    """Whether f is shown to be at most the bound for every model, at some radius. For valid inputs."""
     model = worst_model(box, f, M) if f.holds(MODEL) else ONE
     wide, lemmas = (box, []) if model else among_all_models(box, M)
     if not f.holds(EPS):
@@ -105,7 +106,7 @@ def _at_good_radii(box: Box, f: Formula, bound: Formula) -> Iterator[Formula]:
     """f where the radius costs a share of one term of the bound, the shortest term first."""
     price, terms = _price_of_radius(box, f), sorted(summands(bound), key=lambda term: term.size)
     for cost in dict.fromkeys((*terms, *map(without_logarithms, terms))):
-        for share in RADIUS_SHARES if len(terms) == 1 else (ONE,):
+        for share in RADIUS_SHARES if len(terms) == 1 else RADIUS_SHARES[:1]:
             if Order(box).is_positive(cost):
                 yield f.at(EPS, call("min", ONE, share * cost / price))
 

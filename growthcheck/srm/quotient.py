@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from fractions import Fraction
 
 from flint import arb
 
@@ -30,11 +31,15 @@ from growthcheck.formula.tree import (
     call,
     symbol,
 )
-from growthcheck.srm.comparisons import among_all_models, on_all_radii, without_logarithms, worst_model
+from growthcheck.srm.comparisons import (
+    RADIUS_SHARES,
+    among_all_models,
+    on_all_radii,
+    without_logarithms,
+    worst_model,
+)
 from growthcheck.srm.worst_case import Guarantee
 
-# A radius adds four times itself to the remainder. These are the shares of the remainder that are tried.
-_RADIUS_SHARES = (1 / 20, 1 / 6, 1 / 3, 1 / 2, 2 / 3)
 # A constant within this factor of the leading one is not worth a second attempt.
 _NEAR = 1.5
 _X = symbol(Unknown("x", "share"))
@@ -89,7 +94,8 @@ class Quotient:
 
     def _by_scaling(self, box: Box) -> Interval:
         """With m as x·M for x in (0, 1]; or, if the peak is of a lesser order, as x·peak and as peak/x."""
-        if self.peak is None or (M := self.guarantee.inputs.M) is None or self.guarantee.penalty.is_free:
+        M = self.guarantee.at_comparator(self.guarantee.inputs.M or ONE)
+        if not (self.peak and self.peak.holds(N)) or M.is_free or self.guarantee.penalty.is_free:
             raise Unable
         unit = unit_range(box, _X.value)
 
@@ -119,18 +125,19 @@ class Quotient:
     def radius(self, box: Box) -> Formula:
         """A good radius for a cover, in (0, 1]. Any radius gives a bound from above."""
         plain = without_logarithms(self.scale)
-        radii = dict.fromkeys(self._radius(share, f) for f in (plain, self.scale) for share in _RADIUS_SHARES)
+        radii = dict.fromkeys(self._radius(share, f) for f in (plain, self.scale) for share in RADIUS_SHARES)
         heights = {radius: self._height(box, radius).hi for radius in radii}
         best = min(heights.values())
         return min(radii, key=lambda radius: (not _is_close(around(best), heights[radius]), radius.size))
 
-    def _radius(self, share: float, order: Formula) -> Formula:
+    def _radius(self, share: Fraction, order: Formula) -> Formula:
+        """One that makes up about this share of the remainder, to which it adds four times itself."""
         constant = float(f"{(self.leading or 1) * share / 4:.1g}")
         return call("min", ONE, from_float(constant) * order)
 
     def _height(self, box: Box, radius: Formula | None) -> Interval:
         quotient = 2 * self.guarantee.penalty / self.scale
-        return self.guarantee.worst(box, quotient, _is_close, radius and box(radius)).peak.height
+        return self.guarantee.worst(box, quotient, _is_close, box(radius) if radius else None).peak.height
 
     def least(self, box: Box) -> arb:
         """A bound from below, which is 0 if nothing better is shown. The scale must be positive."""

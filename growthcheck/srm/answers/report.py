@@ -86,7 +86,7 @@ class Report(ScheduleAnswer):
         return self.find_explicit() if self.find_explicit else None
 
     @cached_property
-    def steps(self) -> tuple[Step, ...]:  # type: ignore[override]
+    def steps(self) -> tuple[Step, ...]:
         """The proof of the explicit bound, or without one the asymptotic derivation."""
         return self.explicit.steps if self.explicit else super().steps
 
@@ -127,7 +127,8 @@ class Report(ScheduleAnswer):
         names = "vanishes confidence_tends_to_one delta_summable numerator ratio penalty remainder delta"
         data: dict[str, Any] = {"scope": self.scope, "inputs": self.inputs}
         data |= {name: getattr(self, name) for name in [*names.split(), "uniform", "notes"]}
-        if self.region is None:
+        # The report beside a comparator's is there for its verdict, and its bound may be dear.
+        if self.region is None and not (self.scope == "uniform" and self.source.comparator):
             data |= {"explicit": self.explicit, "proof": self.proof}
         if self.domain.free:
             data |= condition_fields(self.conditions, self.conditions_are)
@@ -148,7 +149,8 @@ class Report(ScheduleAnswer):
             line(
                 " its risk exceeds the best in ", rival, " by at most the remainder ", self.remainder_letter
             ),
-            ". For the inputs below, does the remainder vanish, at what rate, and does the confidence tend to one?",
+            ". For the inputs below, does the remainder vanish, and at what rate? ",
+            "Does the confidence tend to one?",
         )
 
     def summary(self) -> Line:
@@ -164,7 +166,7 @@ class Report(ScheduleAnswer):
         return line(f"remainder {word}, ", growth, "; ", confidence)
 
     def page(self) -> document.Page:
-        bound = self.explicit and self.explicit.fact()
+        bound = self.explicit.fact() if self.explicit else None
         verdicts = (_remainder("Remainder", self), _free_rate(self), _confidence(self), bound)
         reasons = (_penalty(self), _numerator(self), _ratio(self), _worst_model(self), _all_models(self))
         closing = (notes(_remarks(self)), _threshold(self))

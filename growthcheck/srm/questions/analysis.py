@@ -20,7 +20,7 @@ from growthcheck.srm.validity.free_letters import has_free_letters
 def analyze(inputs: Inputs) -> Report:
     uniform = partial(_uniform, inputs) if inputs.comparator and inputs.kind else None
     report = verdicts(inputs)
-    useful = None if has_free_letters(inputs) else partial(first_useful, report)
+    useful = None if has_free_letters(inputs) else partial(first_useful, inputs, report)
     return replace(_with_proof(report), find_uniform=uniform, find_useful=useful)
 
 

@@ -75,7 +75,7 @@ def quotient_of(report: Report) -> Quotient | None:
         return None
     constant = gathered(growth.term / growth.scale) if growth.term else None
     leading = evaluated(constant) if constant and not constant.names else None
-    peak = report.worst_model and report.worst_model.point
+    peak = report.worst_model.point if report.worst_model else None
     return Quotient(guarantee, growth.scale, leading if leading and 1e-300 < leading < 1e300 else None, peak)
 
 

@@ -42,12 +42,12 @@ def sample_size_for(inputs: Inputs, eps: Formula) -> SampleSize:
     return _answer(Guarantee(inputs), verdicts(inputs), _positive(eps), STEPS)
 
 
-def first_useful(report: Report) -> SampleSize | None:
-    """The sample size for eps = 1, or that there is none, if little work settles it."""
+def first_useful(inputs: Inputs, report: Report | None = None) -> SampleSize | None:
+    """The sample size for eps = 1, or that there is none, if little work settles it. A report saves some."""
     with suppress(InputError, Undecided), allowance(ANALYSIS_STEPS_IN_PASSING):
-        guarantee = Guarantee(report.source)
+        guarantee = Guarantee(inputs)
         if not guarantee.unbounded():
-            answer = _answer(guarantee, report, ONE, STEPS_IN_PASSING)
+            answer = _answer(guarantee, report or verdicts(inputs), ONE, STEPS_IN_PASSING)
             return answer if answer.least or answer.verdict is Verdict.NO else None
     return None
 
