@@ -169,9 +169,10 @@ def verify(
 ) -> None:
     """Check claims and derivations link by link, or files of exercises.
 
-    A link is two formulas and a relation, as in 'f <= g for all n >= 3', 'f = O(g)', 'f ~ g' or 'f -> 0'. With
-    a schedule it may name M, K, delta, the numerator L, the penalty t, the remainder and the confidence. The
-    text comes from --claim, from a FILE.txt, .tex or .md, or from standard input. A FILE.toml holds exercises.
+    A link is two formulas and a relation, as in 'f <= g for all n >= 3', 'f = O(g)', 'f ~ g' or 'f -> 0'.
+    With a schedule it may name M, K, delta, the numerator L, the penalty t, the remainder and the confidence.
+    The text comes from --claim, from a FILE.txt, .tex or .md, or from standard input. A FILE.toml holds
+    exercises.
 
     \b
     Examples:
@@ -186,7 +187,9 @@ def verify(
     has_options = bool(claims) or any(value is not None for value in (var, *inputs.values()))
     if any(_is_sheet(file, has_options=has_options) for file in files):
         if has_options or not all(_is_sheet(file, has_options=False) for file in files):
-            raise gc.InputError("a file of exercises holds its own schedules and claims; give it alone")
+            raise gc.InputError(
+                "a file of exercises holds its own schedules and claims; give either files, or --claim"
+            )
         sheet = _verified(files, tight)
         show([sheet], format, steps)
         failing = shortfalls(sheet.results, tight=tight)
