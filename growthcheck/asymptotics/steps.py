@@ -18,7 +18,20 @@ from growthcheck.formula.conditions import ALWAYS, NEVER, Condition, Domain
 from growthcheck.formula.notation import text
 from growthcheck.formula.notation.tidy import unstacked
 from growthcheck.formula.prose import Sentence, Step, say
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, E, Formula, N, add, call, log, nodes, transform
+from growthcheck.formula.tree import (
+    BINDERS,
+    INFINITY,
+    ONE,
+    ZERO,
+    E,
+    Formula,
+    N,
+    add,
+    call,
+    log,
+    nodes,
+    transform,
+)
 
 TERMS_SHOWN = 3
 A = TypeVar("A", bound=Answer)
@@ -76,7 +89,7 @@ def on_its_branch(prover: Prover, f: Formula, at: Callable[[Formula], Formula] =
                 return arg
         return g
 
-    return f if any(g.op == "sum" for g in nodes(f)) else transform(f, rule)
+    return f if any(g.op in BINDERS for g in nodes(f)) else transform(f, rule)
 
 
 def expanded(

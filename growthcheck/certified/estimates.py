@@ -17,7 +17,7 @@ from growthcheck.certified.trend import trend
 from growthcheck.certified.values import Value, hull
 from growthcheck.certified.work import Unable
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import Formula, Unknown, rebuild, symbol
+from growthcheck.formula.tree import BINDERS, Formula, Unknown, rebuild, symbol
 
 MOST_LINKS = 24
 _PART = symbol(Unknown("x", "part"))
@@ -109,7 +109,7 @@ def _span(box: Evaluator, a: Formula, b: Formula) -> Value:
 
 def _parts(f: Formula) -> Iterator[Formula]:
     """Outermost first. A rounding under a logarithm has a lemma of its own."""
-    if f.op in ("number", "sum"):
+    if f.op == "number" or f.op in BINDERS:
         return
     yield f
     inner = f.args[0] if f.op == "log" and f.args[0].op in ROUNDINGS else f
@@ -118,9 +118,9 @@ def _parts(f: Formula) -> Iterator[Formula]:
 
 
 def _with(f: Formula, part: Formula, new: Formula) -> Formula:
-    """f with a part changed, except under a sum, where its letters may mean something else."""
+    """f with a part changed, except under a sum or the like, where its letters may mean something else."""
     if f == part:
         return new
-    if f.size <= part.size or f.op == "sum":
+    if f.size <= part.size or f.op in BINDERS:
         return f
     return rebuild(f, tuple([_with(arg, part, new) for arg in f.args]))

@@ -9,17 +9,26 @@ from typing import Any, NamedTuple
 
 from growthcheck.formula import tree
 from growthcheck.formula.functions.record import MANY
+from growthcheck.formula.notation import text
 from growthcheck.formula.tree import Formula
 from growthcheck.language import ambiguity, limits
 from growthcheck.language.pieces import Misread, Piece, brief
 from growthcheck.language.subscripts import parts
-from growthcheck.language.vocabulary import FENCES, FUNCTIONS, LOG, Operator, logarithm_to, radical
+from growthcheck.language.vocabulary import (
+    BINDER_FORMS,
+    FENCES,
+    FUNCTIONS,
+    LOG,
+    Operator,
+    logarithm_to,
+    radical,
+)
 
 Children = list[Any]
 # The index of a sum, and its first and last values.
 Span = tuple[Piece, Formula, Formula]
 _EXTREMES = frozenset({"min", "max"})
-_SUM_FORMS = r"write a sum as \sum_{k=1}^{n} or \sum_{1 \le k \le n}"
+_SUM_FORMS = r"write the range as in \sum_{k=1}^{n}, \sum_{1 \le k \le n} or \sum_{k \ge 1}"
 
 
 class Term(NamedTuple):
@@ -124,6 +133,7 @@ def juxtapose(children: Children) -> Term:
         if written[-2].type == "OVER":
             raise ambiguity.reach(written[-3], written[-1], right, "*")
         ambiguity.check_times_sign(written[-2], written[-1], right)
+    ambiguity.check_after_differential(written[-1], right)
     ambiguity.check_unknown_function(written[-1], right)
     ambiguity.check_juxtaposition(written[-1], right)
     term.factors.append(right.value)
@@ -133,6 +143,7 @@ def juxtapose(children: Children) -> Term:
 
 def multiply(children: Children) -> Term:
     term: Term = children[0]
+    ambiguity.check_after_differential(term.written[-1], children[2])
     term.factors.append(children[2].value)
     term.written.extend(children[1:])
     return term
@@ -143,10 +154,32 @@ def divide(children: Children) -> Term:
     _, slash, divisor = children
     if term.written[-1].tail is not None:
         ambiguity.check_division(term.written[-1], slash, divisor)
+    if slash.value == "/" and _goes_under_integral(term, divisor):
+        return _with_divided_integrand(term, divisor)
+    ambiguity.check_after_differential(term.written[-1], divisor)
     term.factors.append(tree.power(divisor.value, tree.MINUS_ONE))
     if slash.value == "//":
         term.factors[:] = [tree.call("floor", _product(term))]
     term.written.extend(children[1:])
+    return term
+
+
+def _goes_under_integral(term: Term, divisor: Piece) -> bool:
+    """∫ dx/2, and ∫ f dx/x, where the divisor holds the variable and f is one term."""
+    last = term.written[-1]
+    if last.type != "integral" or term.factors[-1] is not last.value:
+        return False
+    if last.head is None or last.tail is not None:
+        return True
+    x = last.value.value
+    return x in divisor.value.names - last.lexicon.variable.letters and not last.head.earlier
+
+
+def _with_divided_integrand(term: Term, divisor: Piece) -> Term:
+    last = term.written[-1]
+    integrand, *ends = last.value.args
+    term.factors[-1] = f = tree.rebuild(last.value, (integrand / divisor.value, *ends))
+    term.written[-1] = _span("integral", f, [last, divisor], last.head, divisor)
     return term
 
 
@@ -198,12 +231,38 @@ def stack(children: Children) -> Piece:
 
 def series(children: Children) -> Piece:
     term, index, first, last = children[2], children[5], children[7], children[9]
-    return _span("series", _sum(_total(term), index, _total(first), _total(last)), children)
+    return _span(
+        "series", _binder(children[0].value, _total(term), index, _total(first), _total(last)), children
+    )
 
 
 def sigma(children: Children) -> Piece:
     sign, span, term = children
-    return _span("sigma", _sum(_product(term), *span), [sign, term.written[-1]], term.written[0])
+    if sign.value == "integral":
+        raise Misread(sign.start, f"expected {BINDER_FORMS[sign.value]}")
+    f = _binder(sign.value, _product(term), *span)
+    return _span("sigma", f, [sign, term.written[-1]], term.written[0])
+
+
+def integral(children: Children) -> Piece:
+    _, (first, last), integrand, variable = children
+    ambiguity.check_after_end(max(first, last, key=lambda end: end.start), variable)
+    term = _total(integrand) if integrand else tree.ONE
+    return _span(
+        "integral", _binder("integral", term, variable, first.value, last.value), children, integrand
+    )
+
+
+def lower_upper(children: Children) -> tuple[Piece, Piece]:
+    return children[1], children[3]
+
+
+def lower_raised(children: Children) -> tuple[Piece, Piece]:
+    return children[1], group(children[2:])
+
+
+def upper_lower(children: Children) -> tuple[Piece, Piece]:
+    return children[3], children[1]
 
 
 def below_above(children: Children) -> Span:
@@ -220,22 +279,48 @@ def above_below(children: Children) -> Span:
 def between(children: Children) -> Span:
     _, _, first, above, middle, below, last, _ = children
     index, *others = middle.last.written
-    if others or middle.earlier or above.value != "<=" or below.value != "<=":
+    if others or middle.earlier or not {above.value, below.value} <= {"<", "<="}:
         raise Misread(first.start, _SUM_FORMS)
-    return index, first.value, _total(last)
+    low = first.value if above.value == "<=" else _next_above(first.value)
+    return index, low, _total(last) if below.value == "<=" else _next_below(_total(last))
 
 
-def _sum(term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
+def from_on(children: Children) -> Span:
+    """k ≥ a and k > a, which have no last index."""
+    _, _, index, relation, bound, _ = children
+    if relation.value not in (">=", ">"):
+        raise Misread(relation.start, f"an end is missing: {_SUM_FORMS}")
+    return index, _total(bound) if relation.value == ">=" else _next_above(_total(bound)), tree.INFINITY
+
+
+def _next_above(x: Formula) -> Formula:
+    return (x if tree.is_whole(x) else tree.call("floor", x)) + 1
+
+
+def _next_below(x: Formula) -> Formula:
+    return x if x == tree.INFINITY else (x if tree.is_whole(x) else tree.call("ceil", x)) - 1
+
+
+def _binder(op: str, term: Formula, index: Piece, first: Formula, last: Formula) -> Formula:
+    role = "variable" if op == "integral" else "index"
     if index.value.op != "symbol":
-        raise Misread(index.start, f"expected a letter for the index of the sum, not '{brief(index.text)}'")
+        raise Misread(index.start, f"expected a letter for the {role} of the {op}, not '{brief(index.text)}'")
+    for name in term.names:
+        # eps and ε are one letter.
+        if parts(name) == parts(index.value.value):
+            term = term.at(tree.symbol(name), index.value)
     if index.value.value in first.names | last.names:
-        raise Misread(index.start, f"the index '{index.text}' occurs in the limits of its own sum")
+        written = text(index.value) if index.type == "DIFFERENTIAL" else index.text
+        raise Misread(index.start, f"the {role} '{written}' occurs in the limits of its own {op}")
+    if tree.INFINITY in (first, -last) or (op != "integral" and -first == tree.INFINITY):
+        ends = "only an upper end may be oo, and only the lower end of an integral -oo"
+        raise Misread(index.start, f"{ends}; split the range, or turn it round")
     for name in sorted(term.names):
         if index.value.value in re.split("[{},+_-]", name)[1:] and not parts(name)[1]:
             raise Misread(
-                index.start, f"{name} is a sequence in the index, not a constant; write its formula out"
+                index.start, f"{name} is a sequence in the {role}, not a constant; write its formula out"
             )
-    return Formula("sum", (term, first, last), index.value.value)
+    return Formula(op, (term, first, last), index.value.value)
 
 
 def call(children: Children) -> Piece:

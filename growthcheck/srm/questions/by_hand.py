@@ -25,7 +25,20 @@ from growthcheck.formula.literals import shown_as_decimal
 from growthcheck.formula.notation import text
 from growthcheck.formula.notation.tidy import gathered, unstacked
 from growthcheck.formula.prose import Sentence, Step, listed, related, say
-from growthcheck.formula.tree import MODEL, ONE, TWO, Formula, N, add, log, number, replaced, sqrt
+from growthcheck.formula.tree import (
+    BINDERS,
+    MODEL,
+    ONE,
+    TWO,
+    Formula,
+    N,
+    add,
+    log,
+    nodes,
+    number,
+    replaced,
+    sqrt,
+)
 from growthcheck.srm.answers.explicit import Explicit
 from growthcheck.srm.answers.report import Report
 from growthcheck.srm.comparisons import among_all_models
@@ -225,7 +238,8 @@ class _Writer:
 
     def _with_letter(self, f: Formula) -> Formula:
         is_named = self.report.scope == "comparator" and self.model.op in ("floor", "ceil", "min")
-        return replaced(f, self.model, MODEL) if is_named and not self.model.is_free else f
+        is_safe = not self.model.is_free and not any(g.op in BINDERS for g in nodes(f))
+        return replaced(f, self.model, MODEL) if is_named and is_safe else f
 
     def _constant(self, f: Formula) -> Fraction:
         """A short decimal beyond all the values of f."""
