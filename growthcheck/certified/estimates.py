@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from growthcheck.certified import lemmas
 from growthcheck.certified.evaluator import Evaluator
-from growthcheck.certified.intervals import REALS
+from growthcheck.certified.intervals import REALS, UNIT
 from growthcheck.certified.lemmas import ROUNDINGS, Bound, Lemma
 from growthcheck.certified.terms import multiplied_out
 from growthcheck.certified.trend import trend
@@ -22,7 +22,7 @@ from growthcheck.formula.tree import BINDERS, Formula, Unknown, rebuild, symbol
 MOST_LINKS = 24
 _PART = symbol(Unknown("x", "part"))
 _AS_WRITTEN: tuple[Lemma, ...] = (lemmas.given_bound, lemmas.branch)
-_COUNTING: tuple[Lemma, ...] = (lemmas.log_factorial, lemmas.log_binomial)
+_COUNTING: tuple[Lemma, ...] = (lemmas.log_factorial, lemmas.log_binomial, lemmas.log_subsets)
 _ALL: tuple[Lemma, ...] = (
     *_AS_WRITTEN,
     lemmas.extreme,
@@ -72,6 +72,16 @@ def links(box: Evaluator, f: Formula, side: int, more: Sequence[Lemma] = ()) -> 
         if not (left and (following := _next(box, plain, side, (*_ALL, *more)))):
             return
         yield (link := following)
+
+
+def enclosed(box: Evaluator, f: Formula) -> Value:
+    """The values of f, with a floor or ceiling that no lemma removed as x ∓ θ, so that x can still cancel."""
+    roundings = dict.fromkeys(part for part in _parts(f) if part.op in ROUNDINGS and part.names)
+    for i, part in enumerate(roundings):
+        theta = symbol(Unknown("θ", i))
+        box = box.where(theta.value, UNIT, whole=False)
+        f = _with(f, part, part.args[0] + (theta if part.op == "ceil" else -theta))
+    return box(multiplied_out(box, f) if roundings else f)
 
 
 def _next(box: Evaluator, f: Formula, side: int, usable: Sequence[Lemma]) -> Link | None:

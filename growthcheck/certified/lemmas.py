@@ -142,6 +142,20 @@ def _by_entropy(box: Evaluator, top: Formula, k: Formula, side: int) -> Bound:
     return Bound(entropy - log(top + 1), _fact((_N + 1) * call("binomial", _N, _K), -1, general))
 
 
+def log_subsets(box: Evaluator, f: Formula, side: int) -> Bound | None:
+    """The subsets of at most k out of N things number at most (eN/k)^k, and at least (N/k)^k for a whole k."""
+    if f.op != "log" or (total := f.args[0]).op != "sum":
+        return None
+    (term, first, k), index = total.args, symbol(total.value)
+    if term.op != "binomial" or term.args[1] != index or (top := term.args[0]).holds(index):
+        return None
+    if first not in (ZERO, ONE) or not _ascend(box, ONE, k, top) or (side < 0 and not box.is_integer(k)):
+        return None
+    general = Formula("sum", (call("binomial", _N, symbol("j")), first, _K), "j")
+    base = E if side > 0 else ONE
+    return Bound(k * log(base * top / k), _fact(general, side, (base * _N / _K) ** _K))
+
+
 def rounding(box: Evaluator, f: Formula, side: int) -> Bound | None:
     """x − 1 ≤ ⌊x⌋ ≤ x ≤ ⌈x⌉ ≤ x + 1."""
     if f.op not in ROUNDINGS:

@@ -198,7 +198,9 @@ class AtWorst:
             (box,) = place.boxes
             found = self._at(place, box)
             is_tie = place.unknown == N and found.signs & wanted and found.signs - wanted
-            signs = self._by_lemmas(box, self._way(box), wanted) if is_tie else None
+            # As a range of one n, it keeps the n apart from other numbers, so that like terms cancel.
+            alone = Box.over(range_of(box(N)), box.work, box.parity) if is_tie else None
+            signs = self._by_lemmas(alone, self._way(box), wanted) if alone else None
             return found._replace(signs=found.signs & signs) if signs else found
         return Reading(united(place.boxes, lambda box: self._on(place, box, wanted), wanted))
 

@@ -8,11 +8,11 @@ from fractions import Fraction
 from flint import arb
 
 from growthcheck.certified.box import Box
-from growthcheck.certified.estimates import estimate
+from growthcheck.certified.estimates import enclosed, estimate
 from growthcheck.certified.extremum import unit_peak, unit_range
 from growthcheck.certified.intervals import INF, NOUGHT, Interval, around
 from growthcheck.certified.lemmas import Lemma
-from growthcheck.certified.order import sign
+from growthcheck.certified.order import Order, sign
 from growthcheck.certified.series import Series
 from growthcheck.certified.terms import multiplied_out
 from growthcheck.certified.values import range_of
@@ -114,8 +114,12 @@ class Quotient:
 
     def _estimated(self, box: Box, penalty: Formula, side: int, more: Sequence[Lemma] = ()) -> Interval:
         """The values of a bound on the quotient that the lemmas give."""
-        square = range_of(box(estimate(box, self._squared(penalty), side, more)[-1].formula))
-        return square.max(around(0)).power(HALF.value)
+        terms = summands(penalty)
+        parts = terms if terms[1:] and all(Order(box).sign(term) in (0, 1) for term in terms) else (penalty,)
+        squares = (
+            enclosed(box, estimate(box, self._squared(part), side, more)[-1].formula) for part in parts
+        )
+        return sum((range_of(x).max(around(0)).power(HALF.value) for x in squares), around(0))
 
     def _squared(self, penalty: Formula) -> Formula:
         """The square of the quotient, in which like terms can cancel although they stood under a root."""

@@ -19,6 +19,7 @@ SIZES = [
 ]
 WRAPPERS = ["{}", "{}", "floor({})", "ceil({})", "min({}, 20)", "max({}, n/9)"]
 SHAPES = [
+    *("log(sum(binomial({a}, j), (j, 0, 3)))", "log(sum(binomial(n, j), (j, 1, floor(log({a} + 1)))))"),
     *("log(factorial({a}))", "log(binomial({a}, {b}))", "log(binomial({a} + {b}, {b}))", "log({a} + {b})"),
     *("log({a} - {b})", "{a}*log({b}/{a})", "log({a}**{b})", "{a}*({b} - {a})", "sqrt({a}*{b})/{a}"),
     *("2**(log({a}))/{b}", "({a} - {b})**2", "sqrt(({a} - {b})**2)", "log(({a} - {b})**2)", "{a}/({b} - 3)"),
