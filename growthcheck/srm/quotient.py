@@ -89,8 +89,9 @@ class Quotient:
 
     def _by_lemmas(self, box: Box) -> Interval:
         penalty, M = self.guarantee.penalty, self.guarantee.inputs.M or ONE
-        wide, lemmas = among_all_models(box, M) if penalty.holds(MODEL) else (box, [])
-        return Interval(NOUGHT, self._estimated(wide, penalty, 1, lemmas).hi)
+        model = self.model(box)
+        wide, lemmas = (box, []) if model else among_all_models(box, M)
+        return Interval(NOUGHT, self._estimated(wide, penalty.at(MODEL, model or MODEL), 1, lemmas).hi)
 
     def _by_scaling(self, box: Box) -> Interval:
         """With m as x·M for x in (0, 1]; or, if the peak is of a lesser order, as x·peak and as peak/x."""

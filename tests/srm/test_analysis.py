@@ -115,9 +115,9 @@ def test_covering_radius_is_optimised():
 
 
 def test_steps_show_what_is_dropped():
-    steps = analyze(M="ceil(exp(sqrt(n)))", K="<= 7", delta="n^-3").steps
-    sums = [step.chain[-1] for step in steps if str(step.rule) == "Add up"]
-    assert [repr(f) for f in sums] == ["add(pow(n, 1/2), mul(3, log(n)), signed_O(1))"]
+    steps = analyze(M="ceil(exp(sqrt(n)))", K="<= c + 1", delta="n^-3").steps
+    sums = [step.chain for step in steps if str(step.rule).startswith("Add")]
+    assert repr(sums) == "[(L, '≤', add(pow(n, 1/2), mul(3, log(n)), signed_O(1)))]"
 
 
 def test_reports_pickle_with_their_lazy_parts():
