@@ -1,7 +1,7 @@
 """What the numbers add to the outcome of a comparison for large n: its least n, or a failure in its range."""
 
 from dataclasses import replace
-from functools import cached_property, partial
+from functools import cache, cached_property, partial
 
 from growthcheck.certified import worst_ends
 from growthcheck.checking.answers import Check, unknown
@@ -17,6 +17,7 @@ class Certificate:
 
     def __init__(self, link: Link) -> None:
         self.link = link
+        self._failure = cache(self._sought_failure)
 
     @cached_property
     def _numbers(self) -> InNumbers | None:
@@ -25,6 +26,9 @@ class Certificate:
     @cached_property
     def _reach(self) -> Reach:
         return self._numbers.reach(self.link.start) if self._numbers else Reach()
+
+    def _sought_failure(self, start: int, known: int | None) -> Failure | None:
+        return self._numbers.failure(start, known) if self._numbers else None
 
     @property
     def holds(self) -> bool:
@@ -35,7 +39,7 @@ class Certificate:
     def added_to(self, found: Check) -> Check:
         start = self.link.start
         if found.outcome in ("wrong", "inconclusive"):
-            failure = start and self._numbers and self._numbers.failure(start, None)
+            failure = start and self._failure(start, None)
             return self._with_failure(found, failure) if failure else found
         if found.outcome == "right" and start is None and self.link.relation not in INEQUALITIES:
             return found
@@ -52,9 +56,7 @@ class Certificate:
     def _unproved(self, found: Check, start: int) -> Check:
         """For a link that is right or undecided for large n."""
         proved, refuted = reach = self._reach
-        failure = self._numbers and self._numbers.failure(
-            start, refuted if refuted and refuted >= start else None
-        )
+        failure = self._failure(start, refuted if refuted and refuted >= start else None)
         if failure:
             holds = say("; it holds for all ", N, f" ≥ {proved}") if proved else say()
             found = replace(self._failed(found, failure), holds_from=reach.least)

@@ -22,7 +22,7 @@ from growthcheck.checking.rounding import exactly
 from growthcheck.checking.statements import NEGATION, Statement, statement
 from growthcheck.formula.prose import Sentence
 from growthcheck.formula.shape import is_integer, is_positive
-from growthcheck.formula.tree import INFINITY, MODEL, NATURALS, ONE, Formula, mul, substitute
+from growthcheck.formula.tree import BINDERS, INFINITY, MODEL, NATURALS, ONE, Formula, mul, substitute
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.quantities import Quantities, quantities
 from growthcheck.srm.validity.audit import models
@@ -132,5 +132,5 @@ def _require_values(prover: Prover, link: Link) -> None:
 def _plain_parts(side: Formula) -> list[Formula]:
     """The largest parts of a side that stand in a statement just as they were written."""
     if side.is_free or not side.names.isdisjoint(NUMERATOR.names | PENALTY.names | LARGEST_K.names):
-        return [part for arg in side.args for part in _plain_parts(arg)] if side.op != "sum" else []
+        return [part for arg in side.args for part in _plain_parts(arg)] if side.op not in BINDERS else []
     return [] if side in (INFINITY, -INFINITY) else [exactly(side)]

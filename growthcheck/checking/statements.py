@@ -79,7 +79,7 @@ class Statement:
 
     def verdict(self, prover: Prover) -> Verdict:
         found = self._proved(prover)
-        if self.as_written is not None:
+        if self.as_written is not None and self.relation != "≈":
             found = up_to_rounding(prover, self.as_written, self._gap, found)
         if self.sufficient is not None and found not in NEGATION:
             holds = any(other.verdict(prover) is Verdict.YES for other in self.sufficient)
@@ -111,7 +111,7 @@ class Statement:
             case "->":
                 return _tends_to(prover, f, g)
             case "≈":
-                return rounds_to(prover, f, g)
+                return rounds_to(prover, f, self.as_written or g)
             case "lim":
                 limit = growth(prover, g).tends_to
                 return Verdict.UNKNOWN if isinstance(limit, str) else _tends_to(prover, f, limit)
@@ -229,7 +229,7 @@ def statement(
 
     `delta` is a formula that is known to be positive, though its bounds may not show that.
     """
-    subject, right = explicit(left), written if relation == "≈" else exactly(written)
+    subject, right = explicit(left), exactly(written)
     as_written = explicit(written) if right != written else None
     whole = Statement(subject, relation, explicit(right), as_written)
     if not (own := own_classes(right, RIGHT)):

@@ -200,6 +200,7 @@ def _as_chain(interval: re.Match[str]) -> str:
 
 
 _PLAINER: dict[str, str | Callable[[re.Match[str]], str]] = {
+    words("for finite models and losses in") + r"\s++\[0, 1\]": "",
     _IN_INTERVAL: _as_chain,
     words("(?:tends|goes|converges) to (?:about|approximately|roughly)"): "≈",
     words("(?:the (?:theorem's )?event has|with) (?:probability|confidence)(?= at least)"): ", confidence is",
@@ -208,7 +209,6 @@ _PLAINER: dict[str, str | Callable[[re.Match[str]], str]] = {
     rf",(?=\s*+n\s*+{_AT_LEAST}{_FIGURES}$)": ", for ",
     words("the bound is useful"): "remainder <= 1",
     words("then") + r"(?=\s++stays)": "",
-    words("for finite models and losses in") + r"\s++\[0, 1\]": "",
     words("each model has") + r"(?=\s++K)": "",
     rf"({words(_MOVES)})\s++{words('as')}": r"\1 like",
     r"(?<=[\d)}])\s++" + words("predictors|models"): "",
@@ -242,6 +242,7 @@ _JOINTS = {
     "then": words("then"),
     "which": words("which"),
     "and": words("and"),
+    "or": words("or") + r"(?!\s++equal)",
     "comma": r"(?<!\\),(?!(?<=\d,)\d)",
 }
 JOINT = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _JOINTS.items()))

@@ -57,10 +57,9 @@ def related(left: Formula, relation: str, right: Formula) -> Sentence:
     return say(Condition(((Comparison(left, relation, right),),)))
 
 
-def listed(items: Iterable[Sentence]) -> Sentence:
-    """The items as in "a, b and c"."""
-    parts = [part for item in items for part in (", ", item)][1:]
-    return say(*parts[:-2], " and ", parts[-1]) if parts[1:] else say(*parts)
+def listed(items: Iterable[Sentence], word: str = " and ") -> Sentence:
+    """The items with a word between them."""
+    return say(*[part for item in items for part in (word, item)][1:])
 
 
 @dataclass(frozen=True)

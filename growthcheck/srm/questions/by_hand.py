@@ -286,4 +286,6 @@ def _alike(a: Formula, b: Formula | str) -> bool:
 
 def _because(links: Iterable[Link], lead: str = ": ") -> Sentence:
     reasons = list(dict.fromkeys(link.reason for link in links if link.reason))
+    if reasons[1:]:
+        reasons = [listed(reasons[:-1], ", "), reasons[-1]]
     return say(lead, "use ", listed(reasons)) if reasons else say()
