@@ -17,7 +17,7 @@ from growthcheck.answers.optima import Extremum
 from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.expander import is_quotable
 from growthcheck.asymptotics.growth import growth
-from growthcheck.asymptotics.optimiser.monotony import Box
+from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.prover import Prover, Test
 from growthcheck.asymptotics.steps import at_its_bounds, case_by_case, on_its_branch
 from growthcheck.asymptotics.unknowns import FAST, attained, explicit

@@ -143,7 +143,7 @@ def _by_entropy(box: Evaluator, top: Formula, k: Formula, side: int) -> Bound:
 
 
 def log_subsets(box: Evaluator, f: Formula, side: int) -> Bound | None:
-    """The subsets of at most k out of N things number at most (eN/k)^k, and at least (N/k)^k for a whole k."""
+    """Of N things, the subsets of size up to k are at most (eN/k)^k, and for a whole k at least (N/k)^k."""
     if f.op != "log" or (total := f.args[0]).op != "sum":
         return None
     (term, first, k), index = total.args, symbol(total.value)
