@@ -7,9 +7,9 @@ place that was found is proved to solve it.
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth, concluded
@@ -25,6 +25,7 @@ from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowanc
 from growthcheck.errors import InputError
 from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
 from growthcheck.formula.conditions import Domain, Span
+from growthcheck.formula.inverses import isolated
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.terms import Algebra, summands
 from growthcheck.formula.tree import (
@@ -64,13 +65,15 @@ def extremum_steps(f: Formula, spans: Sequence[Span], domain: Domain, found: Ext
 
     def work(prover: Prover, case: Extremum) -> Iterator[Step]:
         places = [Located(span, at) for span in spans if (at := dict(case.places).get(span.name))]
-        yield from optimum_steps(prover, f, places, found.sense)
+        yield from optimum_steps(prover, f, places, case.value, found.sense)
         yield from concluded(say(title), symbol(name), case.value)
 
     return case_by_case(found, domain, work)
 
 
-def optimum_steps(prover: Prover, f: Formula, places: Sequence[Located], sense: int) -> Iterator[Step]:
+def optimum_steps(
+    prover: Prover, f: Formula, places: Sequence[Located], value: Growth, sense: int
+) -> Iterator[Step]:
     """How each variable is found at the maximum (sense 1) or the minimum (−1) of f, its bounds attained."""
     f = explicit(at_its_bounds(f))
     points = {place.span.name: place.point for place in places if place.point}
@@ -78,7 +81,8 @@ def optimum_steps(prover: Prover, f: Formula, places: Sequence[Located], sense: 
         steps: list[Step] = []
         with suppress(Undecided, InputError), allowance(STEPS_PER_QUESTION):
             if len(points) == len(places):
-                steps += _Near(prover, f, place, points, sense).steps()
+                near = _Near(prover, f, place, points, sense)
+                steps += next(filter(None, (each.steps() for each in near.sharpened(value.scale))), [])
         yield from steps or place.steps(say("Locate the optimum"))
 
 
@@ -102,6 +106,17 @@ class _Near:
             return at_an_end
         balanced = list(self._balance())
         return balanced if balanced and self.place.growth.relation != "~" else [*balanced, *self._slope()]
+
+    def sharpened(self, level: Formula | None) -> Iterator[Self]:
+        """This, and then with each point of its order at which a term reaches the level of the optimum.
+
+        The order of a place alone is too coarse where the variable stands in an exponent.
+        """
+        yield self
+        for term in summands(self._along(self.f)) if level else ():
+            point = isolated(term, level or ONE, self.x)
+            if point and self._holds(predicates.is_of_order, self.x, point):
+                yield replace(self, points={**self.points, self.x.value: point})
 
     def _at(self, f: Formula) -> Formula:
         return substitute(f, self.points)
@@ -130,22 +145,29 @@ class _Near:
 
     def _balance(self) -> Iterator[Step]:
         """A falling and a rising part that are of one order at the minimum."""
-        box, terms = self._range, [term for term in summands(self.f) if term.holds(self.x)]
+        point, terms = self.points[self.x.value], [term for term in summands(self.f) if term.holds(self.x)]
+        box = Box(self.prover, {self.x.value: (point / 2, 2 * point)})
         ways = [box.trend(self._along(term), self.x.value) for term in terms]
-        if self.sense > 0 or set(ways) != {-1, 1} or not self.points[self.x.value].holds(N):
+        if self.sense > 0 or set(ways) != {-1, 1} or not point.holds(N):
             return
         parts = [add(*(t for t, way in zip(terms, ways, strict=True) if way == side)) for side in (-1, 1)]
         are_positive = all(box.sign(self._along(part)) == 1 for part in parts)
-        if not (are_positive and self._holds(predicates.is_of_order, *parts)):
+        opening = say("Near the optimum one part falls with ", self.x, " and the other rises")
+        if are_positive and self._holds(predicates.is_of_order, *parts):
+            sign, sides = "≍", [self._order_of(part) for part in parts]
+            words = ", so balance them. Keep only what matters there"
+        elif (
+            are_positive
+            and self.place.growth.relation != "~"
+            and self._holds(predicates.is_equivalent, *map(log, parts))
+        ):
+            sign, sides = "~", [self._leading(log(part)) for part in parts]
+            words = ". Equate their logarithms, and keep the leading terms"
+        else:
             return
-        falling, rising = (self._order_of(part) for part in parts)
-        if not is_quotable(falling + rising):
-            return
-        reason = say("One part falls with ", self.x, " and the other rises, so their sum is least, up to a ")
-        yield Step(
-            say(reason, "constant, where they balance. Keep only what matters there"), (falling, "≍", rising)
-        )
-        yield Step(say("Solve for ", self.x), (self.x, "≍", self.place.growth.scale or ZERO))
+        if sides[0] != sides[1] and (both := add(*sides)).holds(self.x) and is_quotable(both):
+            yield Step(say(opening, words), (sides[0], sign, sides[1]))
+            yield Step(say("Solve for ", self.x), (self.x, "≍", self.place.growth.scale or ZERO))
 
     def _slope(self) -> Iterator[Step]:
         """The terms of the derivative that pull down, against those that pull up."""
@@ -201,12 +223,15 @@ class _Near:
         return f
 
     def _order_of(self, f: Formula) -> Formula:
-        """The leading part without its constant factors."""
+        """The leading part without its constant factors, and with one term for each sum."""
         leading = self._leading(f)
 
         def rule(g: Formula) -> Formula:
             if g.op == "pow" and g.args[1].op == "number":
                 return rule(g.args[0]) ** g.args[1]
+            if g.op == "add":
+                carriers = (t for t in g.args if t.holds(self.x) == g.holds(self.x))
+                return next((rule(t) for t in carriers if self._holds(predicates.is_of_order, t, g)), g)
             if g.op == "mul":
                 return mul(*map(rule, g.args))
             return g if g.holds(N) or not g.names.isdisjoint(self.points) else ONE

@@ -22,6 +22,7 @@ KINDS = {
     "the last model": ({"M": "floor(n^(2/3))", "K": "3^m"}, math.sqrt(2 * math.log(3))),
     "the first model": ({"M": "n", "K": "exp(sqrt(n)/m)"}, math.sqrt(2)),
     "a middle model": ({"M": "2n", "K": "binomial(2n, m)"}, math.sqrt(2 * math.log(4))),
+    "subsets": ({"M": "ceil(n^(1/4))", "K": "sum(binomial(n, k), (k, 0, m))"}, math.sqrt(3 / 2)),
     "weights": ({"weights": "3^-m", "K": "3^m", "m": "floor(sqrt n)"}, math.sqrt(4 * math.log(3))),
     "all weights": ({"M": "floor(sqrt n)", "weights": "2^-m", "K": "4"}, math.sqrt(2 * math.log(2))),
     "VC": ({"M": "n", "vc": "2m", "m": "floor(n^(2/3))"}, 4 / math.sqrt(3)),
@@ -151,3 +152,8 @@ def test_steep_formulas_are_compared_by_their_logarithms():
 def test_the_latex_states_the_problem_before_the_answer_and_the_proof():
     page = gc.analyze(M="n", K="2", delta="1/n").to_latex(steps=True)
     assert re.findall(r"\\subsubsection\*\{(\w+)", page) == ["Problem", "Answer", "Proof"]
+
+
+def test_a_variable_in_an_exponent_is_balanced_too():
+    equation, *_ = chains(gc.minimize("3^(-s m) + 3^m/n", "m in 1..n"))
+    assert equation[1] == "≍" and equals(equation[0], "3**(-s*m)") and equals(equation[2], "3**m/n")

@@ -109,7 +109,7 @@ def _steps(prover: Prover, case: Report) -> Iterator[Step]:
             yield from _counting(prover, case, case.numerator)
             reason, root = say(TAKE_THE_ROOT, verdict), sqrt(2 * case.letter("L") / N)
         else:
-            yield from _measuring(prover, case)
+            yield from _measuring(prover, case, case.remainder)
             reason, root = say("Keep what is largest, and double", verdict), None
         yield from concluded(reason, case.remainder_letter, case.remainder, through=root)
     yield from confidence(case)
@@ -161,7 +161,7 @@ def _side(prover: Prover, f: Formula) -> str | None:
     return None
 
 
-def _measuring(prover: Prover, case: Report) -> Iterator[Step]:
+def _measuring(prover: Prover, case: Report, remainder: Growth) -> Iterator[Step]:
     """The penalty and the growth of each of its terms, where K is replaced."""
     inputs, record, t = case.source, case.source.record, case.letter("t")
     relation = "≤" if inputs.has_free_radius else "="
@@ -174,7 +174,7 @@ def _measuring(prover: Prover, case: Report) -> Iterator[Step]:
     if penalty is None:
         return
     if inputs.has_free_radius:
-        yield from optimum_steps(prover, penalty, _radius(prover, penalty), -1)
+        yield from optimum_steps(prover, penalty, _radius(prover, penalty), remainder, -1)
         return
     shown = _with_delta(at_its_bounds(penalty))
     sign = "≤" if at_its_bounds(penalty) != penalty and are_bounds_worst(inputs) else _side(prover, penalty)
@@ -208,7 +208,7 @@ def balance_derivation(answer: Balance) -> tuple[Step, ...]:
         places = [best := Located(models, case.comparator)]
         if inputs.has_free_radius and best.point:
             places += _radius(prover, objective.at(MODEL, best.point))
-        yield from optimum_steps(prover, objective, places, -1)
+        yield from optimum_steps(prover, objective, places, case.excess_risk, -1)
         yield from concluded(say("The least value"), risk, case.excess_risk)
 
     return case_by_case(answer, answer.domain, work)
