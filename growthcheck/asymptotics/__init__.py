@@ -34,6 +34,7 @@ from growthcheck.asymptotics.uniform.judgement import (
     Claim,
     Judgement,
     counterexample,
+    implication,
     is_proved,
     is_summable,
     judge,
@@ -46,7 +47,7 @@ from growthcheck.asymptotics.uniform.questions import (
     is_equivalent,
     uniformly,
 )
-from growthcheck.asymptotics.uniform.witnesses import described, witnesses
+from growthcheck.asymptotics.uniform.witnesses import Sequences, described, witnesses
 from growthcheck.asymptotics.unknowns import (
     FAST,
     attained,
