@@ -24,7 +24,7 @@ from growthcheck.asymptotics import (
     place_growth,
 )
 from growthcheck.formula.conditions import Span
-from growthcheck.formula.notation.tidy import unstacked
+from growthcheck.formula.notation.tidy import gathered, unstacked
 from growthcheck.formula.prose import Sentence, Step, related, say
 from growthcheck.formula.terms import summands
 from growthcheck.formula.tree import (
@@ -182,7 +182,7 @@ def _measuring(prover: Prover, case: Report, remainder: Growth) -> Iterator[Step
         yield Step(say("Substitute"), (t, sign, unstacked(on_its_branch(prover, shown))))
         for term in summands(at_its_bounds(penalty)) if penalty.op == "add" else ():
             name = unstacked(on_its_branch(prover, _with_delta(term)))
-            if name.holds(N):
+            if gathered(name).holds(N):
                 found = growth(prover, explicit(term))
                 yield from concluded(say("Find the order of a term"), name, found, with_limit=False)
 
