@@ -1,14 +1,16 @@
 """What stands around every answer: the inputs as they were read, and the derivation."""
 
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from growthcheck.formula.conditions import ALWAYS, Comparison, Condition, Domain, GrowthCondition, Span
 from growthcheck.formula.prose import Given, Step
-from growthcheck.formula.tree import INFINITY, ZERO, Formula, call, symbol
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, N, call, number, symbol
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
 from growthcheck.present import document
 from growthcheck.present.document import Fact, Facts, Line, Math, Page, Part, facts, joined, line, math, typed
 from growthcheck.present.glyphs import GAP
+from growthcheck.present.text import Console
 
 SIGNS = {"=": "=", "<=": "≤", ">=": "≥", "<": "<", ">": ">"}
 
@@ -85,6 +87,34 @@ def _bounds_below(c: Comparison) -> bool:
     return bool(low.value > 0 or (low.value == 0 and c.relation in "<>"))
 
 
+def for_all(n0: int) -> Line:
+    return line("for all ", math(N, "≥", number(n0)))
+
+
+def statement(step: Step) -> str:
+    """The mathematics of a step as one line of the statement language."""
+    return Console().line(joined(" ", (Math(step.chain), for_all(step.since) if step.since else None)))
+
+
 def derivation(steps: Sequence[Step]) -> Page:
-    working = tuple((line(step.rule), Math(step.chain)) for step in steps)
-    return (document.Heading(line("Derivation")), document.Working(working)) if working else ()
+    """A common range of n is announced at the top, and stated again where it is last used."""
+    ranged = [step for step in steps if step.since]
+    starts = {step.since for step in steps if step.since}
+    silent = ranged[:-1] if len(starts) == 1 else []
+    title = line("Proof, for ", math(N, "≥", number(*starts))) if len(starts) == 1 else line("Derivation")
+    blocks: list[document.Block] = [document.Heading(title)] if steps else []
+    first = 1
+    for region, group in groupby(steps, lambda step: step.region):
+        rows = tuple(_worked(step, is_silent=step in silent) for step in group)
+        if region or first > 1:
+            blocks.append(
+                document.Paragraph(line("When ", region, ":") if region else line("In every case:"))
+            )
+        blocks.append(document.Working(rows, first))
+        first += len(rows)
+    return tuple(blocks)
+
+
+def _worked(step: Step, *, is_silent: bool) -> document.Worked:
+    scope = for_all(step.since) if step.since and not is_silent else ()
+    return document.Worked(line(step.rule), Math(step.chain), scope)

@@ -47,12 +47,14 @@ class Evaluator:
 
     It belongs to the working precision at which it was made. The names in `naturals` take only positive
     whole values, and `parity` is that of n, if the box holds only the even or only the odd n of its range.
+    `ceilings` has a formula that a variable is known not to exceed, which its enclosure may not show.
     """
 
     def __init__(
         self, known: dict[Formula, Value], naturals: frozenset[str], work: Work, parity: int | None = None
     ) -> None:
         self._known, self.naturals, self.work, self.parity = known, naturals, work, parity
+        self.ceilings: dict[Formula, Formula] = {}
 
     @classmethod
     def at(cls, n: int, work: Work) -> Self:
@@ -63,12 +65,16 @@ class Evaluator:
         """The integers of a range, which may have no end."""
         return cls({N: Span(n).n}, N.names, work, parity)
 
-    def where(self, name: str, value: Value, *, whole: bool) -> Self:
+    def where(self, name: str, value: Value, *, whole: bool, ceiling: Formula | None = None) -> Self:
         """This box with one variable set, or set anew."""
         known = {f: x for f, x in self._known.items() if name not in f.names}
         naturals = self.naturals | {name} if whole and signum(value).sign > 0 else self.naturals - {name}
         parity = None if name == N.value else self.parity
-        return type(self)(known | {symbol(name): value}, naturals, self.work, parity)
+        box = type(self)(known | {symbol(name): value}, naturals, self.work, parity)
+        box.ceilings = {x: top for x, top in self.ceilings.items() if name not in x.names | top.names}
+        if ceiling:
+            box.ceilings[symbol(name)] = ceiling
+        return box
 
     def __call__(self, f: Formula) -> Value:
         value = self._known.get(f)

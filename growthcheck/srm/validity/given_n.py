@@ -63,7 +63,8 @@ def last_model(box: Box, M: Formula | None) -> Formula:
 
 
 def all_models(box: Box, M: Formula | None) -> Box:
-    return from_one_to(box, MODEL.value, box(last_model(box, M)))
+    last = last_model(box, M)
+    return from_one_to(box, MODEL.value, box(last), None if last.is_free else last)
 
 
 def meets(box: Box, rule: Rule, M: Formula | None) -> bool | None:
