@@ -194,11 +194,12 @@ class Answer:
 
     def _repr_markdown_(self) -> str:
         # In a notebook the inputs stand in the cell just above, so the verdicts lead.
-        blocks = page(*self.page(), self._echo())
+        blocks = page(*self.page(), self.echo())
         with within(self.domain):
             return markdown.notebook_page(blocks)
 
-    def _echo(self) -> Facts | None:
+    def echo(self) -> Facts | None:
+        """The inputs as they were read, with the role of each letter."""
         taken = taken_letters(self.given, self.domain)
         inputs = (self.as_read(g, taken) for g in self.given)
         return echo(inputs, self.asked(), self.domain, self.valid_region, self.region)
@@ -210,7 +211,7 @@ def render(
     """Answers of one kind, about the same inputs, as text, markdown or latex."""
     first = answers[0]
     setters = {"text": (console or Console()).page, "markdown": markdown.page, "latex": latex.page}
-    question = page(first._echo())
+    question = page(first.echo())
     if format == "latex" and (problem := first.problem()):
         question = page(Heading(line("Problem")), Paragraph(problem), *question, Heading(line("Answer")))
     blocks = question + first.joint_page(answers, steps=steps)

@@ -102,6 +102,11 @@ class Check(ScheduleAnswer):
         return self.parts or (self,)
 
     @property
+    def marks(self) -> tuple[Mark, ...]:
+        """The outcome of each link, as a page shows it."""
+        return tuple(_mark(link.outcome) for link in self.links)
+
+    @property
     def first_bad(self) -> int | None:
         """The number, from 1, of the first link that is neither right nor loose."""
         return next((i for i, link in enumerate(self.links, 1) if link.outcome not in HOLDING), None)

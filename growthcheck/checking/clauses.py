@@ -56,6 +56,7 @@ class Said:
     tolerance: str | None = None
     constant: str | None = None
     uniform_in: tuple[str, ...] = ()
+    written: str = ""  # the stretch of its clause that no earlier link has taken
 
 
 Alternatives = tuple[tuple[Said, ...], ...]
@@ -223,7 +224,9 @@ class Discourse:
         links, left = [], first
         for relation, following in pairwise([*found, None]):
             assert relation is not None
-            links.append(_link(left, relation, text, following.start() if following else len(text)))
+            end = following.start() if following else len(text)
+            written = text[relation.start() if links else 0 : end]
+            links.append(replace(_link(left, relation, text, end), written=written))
             left = links[-1].right if wording.verb(relation).right is None else left
         if first is not self._last:
             self._subject = first

@@ -1,6 +1,6 @@
 """A text as links, with a schedule or without. A line that cannot be read spoils no other."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -46,6 +46,18 @@ def read_claims(setting: Setting, text: object) -> list[Claim | Refusal]:
     if setting.schedule is None and all(isinstance(claim, Link) for claim in claims):
         _require_variable([claim for claim in claims if isinstance(claim, Link)])
     return claims
+
+
+def as_written(setting: Setting, text: str) -> Iterator[tuple[str, list[str]]]:
+    """Each line, with the words of each claim that `read_claims` finds in it."""
+    discourse = Discourse(setting.variable)
+    for line in lines(text, CLAIM):
+        found = _taken_apart(discourse, line)
+        is_refused = any(isinstance(claim, Refusal) for claim in _read_line(setting, line, found))
+        if is_refused or isinstance(found, Refusal):
+            yield line, [line]
+        else:
+            yield line, [" ".join(said.written for said in each.links) for each in found]
 
 
 def _taken_apart(discourse: Discourse, line: str) -> list[Assertion] | Refusal:

@@ -12,7 +12,7 @@ from growthcheck.answers.floats import evaluated
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import Formula
 from growthcheck.plots.canvas import COLOURS, GREY, axes, finished, inputs_label, label
-from growthcheck.plots.sampling import LARGEST, bounds, height, read_span, spread
+from growthcheck.plots.ranges import read_span
 from growthcheck.present import document
 from growthcheck.srm.answers.bound import SHARES, Bound
 from growthcheck.srm.answers.sample_size import SampleSize
@@ -20,9 +20,9 @@ from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.questions.evaluation import at
 from growthcheck.srm.questions.least_size import first_useful, sample_size
 from growthcheck.srm.questions.verdicts import verdicts
+from growthcheck.srm.sampling import LARGEST, USUAL_SPAN, bounds, height, span_around, spread
 from growthcheck.srm.validity.given_n import refuse_symbolic
 
-_FIRST, _LAST = 10, 10**8
 _SAMPLE_SIZE = "sample size $n$"
 
 
@@ -33,7 +33,7 @@ def remainders(
     for inputs in schedules:
         refuse_symbolic(inputs)
     sizes = [first_useful(inputs) if eps is None else sample_size(inputs, eps) for inputs in schedules]
-    points = spread(*(_span_around(sizes) if span is None else read_span(span)))
+    points = spread(*(span_around(sizes) if span is None else read_span(span)))
     curves = [bounds(partial(at, inputs), points) for inputs in schedules]
     shared = [given for given in schedules[0].given if all(given in inputs.given for inputs in schedules)]
     if labels is None:
@@ -54,11 +54,6 @@ def remainders(
     if eps is not None and sizes[0] is not None:
         _level(ax, height(evaluated(sizes[0].eps)), label(document.math("ε", "=", sizes[0].eps)))
     return finished(ax, shared)
-
-
-def _span_around(sizes: Sequence[SampleSize | None]) -> tuple[int, int]:
-    last = max([_LAST, *(100 * size.n0 for size in sizes if size and size.n0)])
-    return _FIRST, min(last, int(LARGEST))
 
 
 def _remainder(
@@ -110,7 +105,7 @@ def shares(inputs: Inputs, span: object, ax: Axes | None) -> Figure:
         raise InputError(
             f"with {inputs.kind} in place of K there is no numerator whose shares could be drawn"
         )
-    curve = bounds(partial(at, inputs), spread(*((_FIRST, _LAST) if span is None else read_span(span))))
+    curve = bounds(partial(at, inputs), spread(*(USUAL_SPAN if span is None else read_span(span))))
     names = [label(document.math(SHARES[name])) for name, _ in next(iter(curve.values())).shares]
     parts = zip(*map(_fractions, curve.values()), strict=True)
 

@@ -17,9 +17,10 @@ from growthcheck.formula.notation import within
 from growthcheck.formula.tree import ONE, ZERO, call, symbol
 from growthcheck.plots.canvas import COLOURS, axes, finished, label
 from growthcheck.plots.plane import Grid, Values, covered, depth, innermost, traced
-from growthcheck.plots.sampling import LARGEST, read_range
+from growthcheck.plots.ranges import read_range
 from growthcheck.present.document import Part, math
 from growthcheck.srm.answers.report import Report, vanishing
+from growthcheck.srm.sampling import LARGEST
 
 _POINTS = 400
 _FILLS = {"yes": "#cfe5f3", "no": "#f9dcc4"}

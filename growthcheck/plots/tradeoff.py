@@ -11,9 +11,9 @@ from growthcheck.errors import InputError
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import NATURALS, N, number
 from growthcheck.plots.canvas import COLOURS, axes, finished, label
-from growthcheck.plots.sampling import LARGEST, bounds, height, spread
 from growthcheck.srm.answers.balance import Balance
 from growthcheck.srm.questions.evaluation import at
+from growthcheck.srm.sampling import LARGEST, bounds, height, spread
 from growthcheck.srm.slots import APPROXIMATION
 
 _ZOOM = 12

@@ -2,16 +2,15 @@
 
 import math
 from collections.abc import Callable, Iterable
-from contextlib import suppress
-
-import numpy as np
 
 from growthcheck.errors import InputError
 from growthcheck.srm.answers.bound import Bound
+from growthcheck.srm.answers.sample_size import SampleSize
 
 POINTS = 120
 # Matplotlib's log axes overflow a little above this.
 LARGEST = 1e200
+USUAL_SPAN = 10, 10**8
 
 
 def spread(first: int, last: int, count: int = POINTS) -> list[int]:
@@ -24,20 +23,10 @@ def spread(first: int, last: int, count: int = POINTS) -> list[int]:
     return sorted({first, last, *(k for k in inner if first < k < last)})
 
 
-def read_range(span: object) -> tuple[float, float] | None:
-    """Two real numbers of any type as the ends of an axis, if they ascend and an axis can hold them."""
-    with suppress(TypeError, ValueError, OverflowError):
-        ends = np.asarray(span, dtype=float)
-        if ends.shape == (2,) and -LARGEST <= ends[0] < ends[1] <= LARGEST:
-            return float(ends[0]), float(ends[1])
-    return None
-
-
-def read_span(span: object) -> tuple[int, int]:
-    ends = read_range(span)
-    if ends is None or ends[0] < 1:
-        raise InputError(f"n must be a range to draw, such as (10, 1e6), between 1 and {LARGEST:g}")
-    return math.floor(ends[0]), math.ceil(ends[1])
+def span_around(sizes: Iterable[SampleSize | None]) -> tuple[int, int]:
+    """The usual range of n, drawn out to well beyond each sample size."""
+    first, last = USUAL_SPAN
+    return first, min(max([last, *(100 * size.n0 for size in sizes if size and size.n0)]), int(LARGEST))
 
 
 def bounds(bound: Callable[[int], Bound], points: Iterable[int]) -> dict[int, Bound]:
