@@ -66,7 +66,7 @@ def with_decimals(
         return f"{{{letter}}}"
 
     text = _DECIMAL.sub(named, text)
-    lexicon = lexicon._replace(known=lexicon.known | decimals.keys())
+    lexicon = lexicon._replace(known=lexicon.known.union(decimals))
     return substitute(read_text(text, name, lexicon), decimals) if decimals else None
 
 

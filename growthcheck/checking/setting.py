@@ -60,7 +60,7 @@ def _scope_beside(schedule: Inputs) -> Scope:
     }
     meanings = {word: meaning for word, meaning in words.items() if word not in taken}
     meanings |= {own_letter(letter, taken).value: words[word] for letter, word in PRINTED.items()}
-    scope.lexicon = scope.lexicon._replace(known=scope.lexicon.known | meanings.keys())
+    scope.lexicon = scope.lexicon._replace(known=scope.lexicon.known.union(meanings))
     if schedule.kind == FINITE.keyword and schedule.comparator is None and scope.meanings["K"].holds(MODEL):
         meanings["K"] = LARGEST_K
     scope.meanings.update(meanings)
