@@ -100,7 +100,7 @@ def _prompt(words: str) -> Update:
 
 
 def _refused(form: Form, message: str) -> Update:
-    """No answer, and the reason: in full beside its field if it has one, and in short in the answer's place."""
+    """No answer, and the reason: in full beside its field if it has one, and in short below."""
     field, cause = field_of(message, form), escape(plainly(message))
     beside = {f"{field}-reading": _fault(message, field)} if field and field != DERIVATION else {}
     answer = element("p", "There is no answer yet.", "lead") + element("p", cause)

@@ -221,7 +221,8 @@ class Discourse:
         if qualifiers["constant"] and (found[1:] or clause.start or self._opening):
             raise InputError("'for some' goes with one inequality for large n, as in 'f <= C g for some C'")
         first = self._first_side(text[: found[0].start()], clause.joint)
-        links, left = [], first
+        links: list[Said] = []
+        left = first
         for relation, following in pairwise([*found, None]):
             assert relation is not None
             end = following.start() if following else len(text)
