@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from html import escape
 
-from growthcheck.browser.faults import fault
+from growthcheck.browser.faults import fault_beside
+from growthcheck.browser.form import DERIVATION
 from growthcheck.checking.answers import Check, Refusal
 from growthcheck.checking.links import Claim
 from growthcheck.checking.reading import read_claims
@@ -20,7 +21,7 @@ def reading(setting: Setting, text: str) -> str:
 
 def _read(claim: Claim | Refusal) -> str:
     if isinstance(claim, Refusal):
-        return fault(claim.message, with_column=False)
+        return fault_beside(DERIVATION, claim.message)
     with within(claim.domain):
         return cell(line(claim.reading))
 

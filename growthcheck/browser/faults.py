@@ -3,7 +3,7 @@
 import re
 from html import escape
 
-from growthcheck.browser.form import DERIVATION, FORMULAS, NAMES, Form
+from growthcheck.browser.form import DERIVATION, FORMULAS, NAMES, SIZE, VARIABLE, Form
 from growthcheck.checking.links import CLAIM
 from growthcheck.present.html import element
 from growthcheck.srm.inputs import SLOTS
@@ -12,20 +12,19 @@ from growthcheck.srm.inputs import SLOTS
 _POINTING = re.compile(
     r"(?P<name>.*?), column (?P<column>\d+): (?P<cause>.*)\n {4}(?P<excerpt>.*)\n {4}(?P<indent> *)\^"
 )
-_OPTION = re.compile(r" \(--[a-z-]+\)")
+_OPTION = re.compile(r" \(--(?:let|assume|free|var)\)|^--(?=var)")
 
 
 def field_of(message: str, form: Form) -> str | None:
     """The field that a message opens with, as messages about one input do."""
-    openings = {name: name for name in NAMES} | {CLAIM: DERIVATION}
+    openings = {name: name for name in (*NAMES, VARIABLE)} | {CLAIM: DERIVATION}
     for field in FORMULAS:
-        keyword = form["kind"] if field == "K" and form["kind"] in SLOTS else field
+        keyword = form["kind"] if field == SIZE and form["kind"] in SLOTS else field
         openings |= dict.fromkeys((keyword, SLOTS[keyword].title or keyword), field)
     if form["weights"]:
         openings |= {"the weights": "weights", "the sum of the weights": "weights"}
-    return next(
-        (field for words, field in openings.items() if re.match(f"{re.escape(words)}[ ,:]", message)), None
-    )
+    opening = re.match(f"({'|'.join(map(re.escape, openings))})[ ,:]", plainly(message))
+    return openings[opening[1]] if opening else None
 
 
 def plainly(message: str) -> str:
@@ -33,13 +32,13 @@ def plainly(message: str) -> str:
     return _OPTION.sub("", message.partition("\n")[0])
 
 
-def fault(message: str, *, with_column: bool = True) -> str:
-    """A message in HTML. Where a field is read in parts, its number for the column would mislead."""
+def fault_beside(field: str, message: str) -> str:
+    """A message in HTML. In a field that is read in parts, the number of the column would mislead."""
     found = _POINTING.fullmatch(message)
     if found is None:
         return element("div", escape(plainly(message)), "fault")
     place, excerpt = len(found["indent"]), found["excerpt"]
     culprit = element("mark", escape(excerpt[place : place + 1] or " "))
     pointed = element("code", [escape(excerpt[:place]), culprit, escape(excerpt[place + 1 :])])
-    column = f"Column {found['column']}: " if with_column else ""
+    column = f"Column {found['column']}: " if field not in ("let", DERIVATION) else ""
     return element("div", [pointed, escape(column + plainly(found["cause"]))], "fault")

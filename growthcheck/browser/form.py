@@ -1,34 +1,24 @@
-"""The page's form: its fields as the keywords of a schedule, and the reading of each field."""
+"""The page's form: its fields as the keywords of a schedule."""
 
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
 
-from growthcheck.answers.echo import echo
-from growthcheck.answers.letters import taken_letters
 from growthcheck.checking.lines import outline
 from growthcheck.checking.setting import Setting
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import ALWAYS
-from growthcheck.formula.notation import within
 from growthcheck.language.pieces import brief
-from growthcheck.present import html
-from growthcheck.present.document import joined
-from growthcheck.present.glyphs import GAP
-from growthcheck.srm.answers.base import ScheduleAnswer
-from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import FINITE, PENALTIES
-from growthcheck.srm.reading import read_inputs
 
 SIZE = FINITE.keyword
 """The field for K, or for what `kind` puts in its place."""
 FORMULAS = ("M", SIZE, "delta", "m", "weights")
 NAMES = ("let", "assume", "free")
+VARIABLE = "var"
 DERIVATION = "derivation"
-FIELDS = (*FORMULAS, *NAMES, DERIVATION)
+FIELDS = (*FORMULAS, *NAMES, VARIABLE, DERIVATION)
 
 _SEPARATOR = re.compile(r"(?<!\\)[,;]")
 
@@ -62,7 +52,8 @@ class Form:
 
     @property
     def setting(self) -> Setting:
-        return Setting.given_by(self.keywords)
+        """What a derivation is checked against. An analysis has no use for another variable."""
+        return Setting.given_by(self.keywords, (self[VARIABLE] or None) if self.is_check else None)
 
     def alone(self, field: str) -> "Form":
         """The form with harmless formulas in place of all but one, so that no other's fault hides it."""
@@ -86,24 +77,3 @@ def _definitions(text: str) -> dict[str, str]:
             raise InputError(f"let: {brief(name)} is defined twice")
         found[name] = formula
     return found
-
-
-def reading(form: Form, field: str) -> str:
-    """One field of the schedule as it is read, in HTML. Raises InputError if it cannot be read."""
-    with suppress(InputError):
-        return _shown(read_inputs(**form.keywords), form, field)
-    return _shown(read_inputs(**form.alone(field).keywords), form, field)
-
-
-def _shown(inputs: Inputs, form: Form, field: str) -> str:
-    taken = taken_letters(inputs.given, inputs.domain)
-    keywords = [form.keyword(name) for name in FORMULAS]
-    with within(inputs.domain):
-        if field in ("assume", "free"):
-            roles = echo((), (), inputs.domain, ALWAYS, None)
-            rows = (
-                row for row in (roles.rows if roles else ()) if (row.label == "Free") == (field == "free")
-            )
-            return html.cell(joined("; ", (row.detail for row in rows)))
-        own = (g for g in inputs.given if (g.name if g.name in keywords else "let") == form.keyword(field))
-        return html.cell(joined(GAP, (ScheduleAnswer.as_read(given, taken) for given in own)))

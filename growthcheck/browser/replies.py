@@ -14,8 +14,9 @@ from growthcheck.answers.echo import derivation as working
 from growthcheck.api import Schedule
 from growthcheck.browser import derivation
 from growthcheck.browser.chart import chart
-from growthcheck.browser.faults import fault, field_of, plainly
-from growthcheck.browser.form import DERIVATION, FIELDS, FORMULAS, Form, reading
+from growthcheck.browser.faults import fault_beside, field_of, plainly
+from growthcheck.browser.form import DERIVATION, FIELDS, FORMULAS, Form
+from growthcheck.browser.readings import reading
 from growthcheck.checking import derivations
 from growthcheck.checking.places import places
 from growthcheck.errors import InputError
@@ -37,25 +38,11 @@ def replies_in_json(values: str) -> Iterator[str]:
 
 def replies(form: Form) -> Iterator[Update]:
     """The reading of each field, then the answer or the refusal, then the chart if there is one."""
-    yield {f"{field}-reading": _reading(form, field) for field in FIELDS}
+    yield {f"{field}-reading": reading(form, field) for field in FIELDS}
     try:
         yield from _checked(form) if form.is_check else _analysed(form)
     except InputError as error:
         yield _refused(form, str(error))
-
-
-def _reading(form: Form, field: str) -> str:
-    """A field's reading, or its own fault. The fault of another field leaves it blank."""
-    if not form[field] or (field == DERIVATION and not form.is_check):
-        return ""
-    try:
-        return derivation.reading(form.setting, form[field]) if field == DERIVATION else reading(form, field)
-    except InputError as error:
-        return _fault(str(error), field) if field_of(str(error), form) == field else ""
-
-
-def _fault(message: str, field: str) -> str:
-    return fault(message, with_column=field not in ("let", DERIVATION))
 
 
 def _analysed(form: Form) -> Iterator[Update]:
@@ -102,6 +89,6 @@ def _prompt(words: str) -> Update:
 def _refused(form: Form, message: str) -> Update:
     """No answer, and the reason: in full beside its field if it has one, and in short below."""
     field, cause = field_of(message, form), escape(plainly(message))
-    beside = {f"{field}-reading": _fault(message, field)} if field and field != DERIVATION else {}
+    beside = {f"{field}-reading": fault_beside(field, message)} if field and field != DERIVATION else {}
     answer = element("p", "There is no answer yet.", "lead") + element("p", cause)
     return _NO_ANSWER | beside | {"summary": cause, "answer": answer}

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from growthcheck.present import document
-from growthcheck.present.document import Block, Cell, Fact, Mark, Math, Quoted, Table
+from growthcheck.present.document import Block, Cell, Fact, Line, Mark, Math, Quoted, Table
 from growthcheck.present.glyphs import GAP
 from growthcheck.present.latex import mathematics
+from growthcheck.present.text import Console
 
 
 def element(tag: str, inside: str | Iterable[str], css: str = "", **attributes: str) -> str:
@@ -59,10 +60,20 @@ def _step(step: document.Worked) -> str:
 
 def _table(table: Table) -> str:
     """The table in a box that scrolls by keyboard too, since it may be wider than a phone."""
-    titles = (element("th", cell(title), scope="col") if title else "<td></td>" for title in table.header)
-    rows = (element("tr", (element("td", cell(each)) for each in row)) for row in table.rows)
+    # A screen reader repeats a title at each cell, which not all of them can do with MathML.
+    plain = (escape(Console().line(title)) for title in table.header)
+    titles = (element("th", title, scope="col") if title else "<td></td>" for title in plain)
+    rows = (element("tr", map(_entry, table.header, row)) for row in table.rows)
     inside = element("thead", element("tr", titles)) + element("tbody", rows)
-    return element("div", element("table", inside, "numeric" * table.numeric), "wide", tabindex="0")
+    return element(
+        "div", element("table", inside, "numeric" if table.numeric else "records"), "wide", tabindex="0"
+    )
+
+
+def _entry(title: Line, content: Cell) -> str:
+    """A cell repeats its title, for a narrow screen on which the cells of a row are stacked."""
+    inside = element("span", cell(title), "title") + element("div", cell(content))
+    return element("td", inside if content else "")
 
 
 def _inline(part: str | Math | Quoted) -> str:

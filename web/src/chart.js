@@ -4,6 +4,8 @@ const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 let plot;
 
+const ifPowerOfTen = (value) => (value.toExponential(0).startsWith("1e") ? value : null);
+
 function tick(value) {
   if (value === null) return "";
   if (value >= 1e-3 && value <= 1e3) return String(value);
@@ -18,7 +20,7 @@ export function drawChart(holder) {
   if (!box) return;
   const [sizes, remainders] = JSON.parse(box.dataset.points);
   const colour = (name) => getComputedStyle(box).getPropertyValue(name);
-  const rule = { stroke: colour("--rule"), width: 1 };
+  const rule = { stroke: colour("--rule"), width: 1, filter: (_, values) => values.map(ifPowerOfTen) };
   const axis = { stroke: colour("--muted"), grid: rule, ticks: rule, values: (_, ticks) => ticks.map(tick) };
   const options = {
     width: box.clientWidth,

@@ -36,7 +36,9 @@ function show(contents) {
 const python = startPython({
   loading(share) {
     if (document.body.dataset.state !== "loading") setState("loading");
-    byId("progress").value = share;
+    // Once all has arrived, there is no telling how long the start will take.
+    if (share < 1) byId("progress").value = share;
+    else byId("progress").removeAttribute("value");
   },
   working: () => setState("working"),
   update: show,

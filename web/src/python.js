@@ -1,6 +1,6 @@
 // The worker, as the page sees it. Only the newest question is ever answered.
 
-// How long work that nobody waits for may hold up the next question. A restart takes about as long.
+// How long work that nobody waits for may hold up the next question. A restart takes seconds too.
 const PATIENCE_MS = 3000;
 
 // A worker from a blob inherits the page's Content-Security-Policy, and one from a file would not.
@@ -12,6 +12,7 @@ const SOURCE = URL.createObjectURL(
 export function startPython(on) {
   let worker, state, question, watchdog;
   let id = 0;
+  let sent;
 
   function start() {
     worker?.terminate();
@@ -42,6 +43,7 @@ export function startPython(on) {
   function send() {
     if (state === "busy") watchdog ??= setTimeout(restart, PATIENCE_MS);
     state = "busy";
+    sent = id;
     worker.postMessage({ id, values: question });
     on.working();
   }
@@ -60,9 +62,10 @@ export function startPython(on) {
       stop("stopped");
       if (message.id === id) on.crash(message.crash);
       else start();
-    } else if (message.id === id) {
+    } else if (message.id === sent) {
       relax();
       if (message.done) state = "idle";
+      if (message.id !== id) return;
       if (message.done) on.done();
       else on.update(message.update);
     }

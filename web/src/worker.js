@@ -39,6 +39,7 @@ async function answer(replies, { id, values }) {
   newest = id;
   await letMessagesIn();
   if (id !== newest) return;
+  postMessage({ id, update: {} }); // The earlier work has ended, so there is no need for a restart.
   for (const update of replies(JSON.stringify(values))) {
     postMessage({ id, update: JSON.parse(update) });
     await letMessagesIn();
