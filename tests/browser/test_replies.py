@@ -90,7 +90,8 @@ def test_another_measure_replaces_K():
 
 @pytest.mark.parametrize("field", ["M", "K", "let", "assume", "free", "kind", "derivation"])
 def test_markup_stays_text(field):
-    page = shown(**SCHEDULE | {"task": "check", "derivation": "t -> 0", field: "(<img src=x>)"})
+    text = "n + <img>" if field == "derivation" else "= n + <img>"
+    page = shown(**SCHEDULE | {"task": "check", "derivation": "t -> 0", field: text})
     assert "<img" not in "".join(page.values())
     assert "<img" in words("".join(page.values()))
 

@@ -1,33 +1,32 @@
 // Draws the points that an element carries, in the colours of the page.
+// The axes hold exponents, because uPlot's own logarithmic axes lose their labels beyond 10²².
 const HEIGHT = 260;
 const RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+const DECADES_A_TICK = [1, 2, 5, 10, 20, 50, 100, 200];
+
+const exponents = (values) => values.map((value) => (value === null ? null : Math.log10(value)));
+const raised = (power) => String(power).replace("-", "⁻").replace(/\d/g, (digit) => RAISED[digit]);
+const tick = (power) => (Math.abs(power) <= 3 ? String(Number(`1e${power}`)) : `10${raised(power)}`);
+const wholeDecades = (_, low, high) => [Math.floor(low), Math.floor(high) + 1];
 
 let plot;
-
-const ifPowerOfTen = (value) => (value.toExponential(0).startsWith("1e") ? value : null);
-
-function tick(value) {
-  if (value === null) return "";
-  if (value >= 1e-3 && value <= 1e3) return String(value);
-  const [digits, power] = value.toExponential(0).replace("+", "").split("e");
-  return (digits === "1" ? "" : `${digits}·`) + "10" + power.replace("-", "⁻").replace(/\d/g, (d) => RAISED[d]);
-}
 
 export function drawChart(holder) {
   plot?.destroy();
   plot = undefined;
   const box = holder.querySelector("[data-points]");
   if (!box) return;
-  const [sizes, remainders] = JSON.parse(box.dataset.points);
+  const [sizes, remainders] = JSON.parse(box.dataset.points).map(exponents);
   const colour = (name) => getComputedStyle(box).getPropertyValue(name);
-  const rule = { stroke: colour("--rule"), width: 1, filter: (_, values) => values.map(ifPowerOfTen) };
-  const axis = { stroke: colour("--muted"), grid: rule, ticks: rule, values: (_, ticks) => ticks.map(tick) };
+  const rule = { stroke: colour("--rule"), width: 1 };
+  const labels = { incrs: DECADES_A_TICK, values: (_, powers) => powers.map(tick) };
+  const axis = { stroke: colour("--muted"), grid: rule, ticks: rule, ...labels };
   const options = {
     width: box.clientWidth,
     height: HEIGHT,
     legend: { show: false },
     cursor: { show: false },
-    scales: { x: { time: false, distr: 3 }, y: { distr: 3 } },
+    scales: { x: { time: false }, y: { range: wholeDecades } },
     axes: [
       { ...axis, label: "sample size n" },
       { ...axis, label: "remainder" },
@@ -38,5 +37,5 @@ export function drawChart(holder) {
       { stroke: colour("--muted"), dash: [5, 5], points: { show: false } },
     ],
   };
-  plot = new uPlot(options, [sizes, remainders, sizes.map(() => 1)], box);
+  plot = new uPlot(options, [sizes, remainders, exponents(sizes.map(() => 1))], box);
 }
