@@ -67,7 +67,15 @@ def _checked(form: Form) -> Iterator[Update]:
     verdict, links = (check.page()[-1:], check.page()[:-1]) if check.parts else ((), check.page())
     with within(check.domain):
         lead = element("div", html.page(verdict), "lead") + marked
-    yield _answered(check, links, lead, has_proof=not form["hints"])
+    yield _answered(check, links, lead, has_proof=_has_solution(check))
+
+
+def _has_solution(check: Answer) -> bool:
+    """A claim may be judged beside a schedule that has no analysis of its own. Hints have no steps."""
+    try:
+        return bool(check.steps)
+    except InputError:
+        return False
 
 
 def _answered(answer: Answer, body: Page, lead: str = "", *, has_proof: bool) -> Update:

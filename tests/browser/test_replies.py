@@ -90,7 +90,7 @@ def test_another_measure_replaces_K():
 
 @pytest.mark.parametrize("field", ["M", "K", "let", "assume", "free", "kind", "derivation"])
 def test_markup_stays_text(field):
-    text = "n + <img>" if field == "derivation" else "= n + <img>"
+    text = "1 < n\n<img>" if field == "derivation" else "= n + <img>"
     page = shown(**SCHEDULE | {"task": "check", "derivation": "t -> 0", field: text})
     assert "<img" not in "".join(page.values())
     assert "<img" in words("".join(page.values()))
@@ -109,6 +109,11 @@ def test_hints_keep_the_answer_back_everywhere():
     assert "2 wrong" in page["answer"]
     assert "in fact" not in "".join(page.values())
     assert not page["proof"] and "enumerate" not in page["latex"]
+
+
+def test_a_claim_is_judged_though_its_schedule_has_no_solution_to_show():
+    page = checked("delta -> 0", K="2^m", weights="2^-m", delta="1/n")
+    assert "verdict good" in page["answer"] and not page["proof"]
 
 
 def test_a_derivation_needs_no_schedule():

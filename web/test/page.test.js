@@ -210,6 +210,18 @@ test("a late reply to an earlier input is dropped", async () => {
   assert.equal(await page.textContent("#copied"), "");
 });
 
+test("a crash is reported in place of the answer, and the next input gets a new Python", async () => {
+  await page.workers()[0].evaluate(() => void (self.onmessage = ({ data }) => postMessage({ id: data.id, crash: "Oops" })));
+  await page.fill("#M", "n^2");
+  await reaches("crashed");
+  assert.match(await page.getByRole("alert").innerText(), /its own fault[^]*Oops/);
+  assert.ok(!(await page.isVisible("#answer")));
+  await page.fill("#M", "2^n");
+  await page.waitForSelector('body:not([data-state="crashed"])');
+  await reaches("done");
+  assert.match(await page.textContent("#summary"), /remainder does not vanish/);
+});
+
 test("no request went to another origin", () => {
   assert.ok(requests.some((url) => url.includes("growthcheck-")), "the worker's requests are seen too");
   assert.deepEqual(requests.filter((url) => !url.replace(/^blob:/, "").startsWith(new URL(site.url).origin + "/")), []);
