@@ -137,7 +137,7 @@ class Quotient:
 
     def _radius(self, share: Fraction, order: Formula) -> Formula:
         """One that makes up about this share of the remainder, to which it adds four times itself."""
-        constant = float(f"{(self.leading or 1) * share / 4:.1g}")
+        constant = float(f"{(self.leading or 1) * float(share) / 4:.1g}")
         return call("min", ONE, from_float(constant) * order)
 
     def _height(self, box: Box, radius: Formula | None) -> Interval:

@@ -157,3 +157,11 @@ def test_the_latex_states_the_problem_before_the_answer_and_the_proof():
 def test_a_variable_in_an_exponent_is_balanced_too():
     equation, *_ = chains(gc.minimize("3^(-s m) + 3^m/n", "m in 1..n"))
     assert equation[1] == "≍" and equals(equation[0], "3**(-s*m)") and equals(equation[2], "3**m/n")
+
+
+def test_a_cover_whose_remainder_has_only_an_order_is_bounded_too():
+    """With m = √n the best radius is near n^(−1/4), and the remainder tends to √(log n/2)/n^(1/4)."""
+    bound = gc.analyze(M="n", log_cover="<= m log(2/eps)", m="floor(sqrt n)", delta="1/9").explicit
+    assert math.sqrt(1 / 2) < bound.most < 2
+    bound = gc.analyze(M="floor(sqrt n)", log_cover="m log(2/eps)", delta="1/9").explicit
+    assert bound.least < math.sqrt(1 / 2) < bound.most < 2
