@@ -13,7 +13,7 @@ from growthcheck.errors import InputError
 from growthcheck.formula.prose import Step
 from growthcheck.language.pieces import brief
 from growthcheck.srm.inputs import Inputs
-from growthcheck.srm.questions.verdicts import verdicts
+from growthcheck.srm.questions.analysis import analyze
 
 
 def check(setting: Setting, text: object) -> Check:
@@ -48,7 +48,7 @@ def attempted(setting: Setting, text: object) -> Check | Refusal:
 
 
 def _steps(schedule: Inputs) -> tuple[Step, ...]:
-    return verdicts(schedule).steps
+    return analyze(schedule).steps
 
 
 def _result(claim: Claim) -> Check | Refusal:

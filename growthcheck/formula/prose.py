@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Condition, Domain
+from growthcheck.formula.conditions import Comparison, Condition, Domain
 from growthcheck.formula.notation import text, within
 from growthcheck.formula.tree import Formula
 from growthcheck.formula.variables import SAMPLE_SIZE, Variable
@@ -52,6 +52,11 @@ def say(*parts: "str | Formula | Condition | Sentence") -> Sentence:
     )
 
 
+def related(left: Formula, relation: str, right: Formula) -> Sentence:
+    """A comparison within a sentence, which is set as one piece and as it is written."""
+    return say(Condition(((Comparison(left, relation, right),),)))
+
+
 def listed(items: Iterable[Sentence], word: str = " and ") -> Sentence:
     """The items with a word between them."""
     return say(*[part for item in items for part in (word, item)][1:])
@@ -59,10 +64,15 @@ def listed(items: Iterable[Sentence], word: str = " and ") -> Sentence:
 
 @dataclass(frozen=True)
 class Step:
-    """One line of a derivation: the rule, and a chain of formulas joined by =, ~, ≤, ≥ or →."""
+    """One line of a derivation: the reason, and a chain of formulas joined by signs such as =, ≤, ~ and →.
+
+    The chain holds for all large n, or for every n from `since` on; with parameters, in the `region`.
+    """
 
     rule: Sentence
     chain: tuple[Formula | str, ...]
+    since: int | None = None
+    region: Condition | None = None
 
 
 @dataclass(frozen=True)
