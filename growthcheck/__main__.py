@@ -6,7 +6,7 @@ OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def run() -> None:
-    """Most objects of a short process are modules and classes, in which the collector would search in vain."""
+    """A short process makes mostly modules and classes, among which the collector searches in vain."""
     gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
     from growthcheck.cli import main
 

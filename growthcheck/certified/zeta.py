@@ -8,7 +8,7 @@ from growthcheck.certified.values import Value, add, div, mul, range_of, real_po
 from growthcheck.certified.work import Unable, Undefined
 from growthcheck.formula.precision import working_precision
 
-# FLINT's time grows steeply with the precision, and with the size of s, and with the distance of x left of zero.
+# FLINT's time grows steeply with the precision, the size of s, and the distance of x left of zero.
 MOST_BITS = 2048
 LEFTMOST, RIGHTMOST = -256, 2**16
 

@@ -230,6 +230,8 @@ def power(base: Formula, exponent: Formula) -> Formula:
         return base
     if base.op == "exp" and base == E:
         return exp(exponent)
+    if base.op == "number" and base.value == 1 and exponent.op == "number":
+        return base
     if base.op == "number" and is_whole(exponent) and (base.value or exponent.value >= 0):
         k = exponent.value.numerator
         if k == -1 or abs(k) * height_bits(base.value) <= FOLDED_BITS:

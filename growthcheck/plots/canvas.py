@@ -14,6 +14,7 @@ from growthcheck.formula.prose import Given
 from growthcheck.present.document import Math, Part, Quoted, joined, line
 from growthcheck.present.latex import mathematics
 from growthcheck.srm.answers.base import ScheduleAnswer
+from growthcheck.srm.sampling import Curve
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -61,6 +62,10 @@ def _inline(part: str | Math | Quoted) -> str:
         spelled = _COMMANDS.sub(lambda m: _MATHTEXT.get(m[1], m[0]), mathematics(part, flat=True))
         return f"${spelled}$"
     return (part.text if isinstance(part, Quoted) else part).replace("$", r"\$")
+
+
+def cut_note(curve: Curve) -> str:
+    return f" (cut at {max(curve.bounds):,.6g} by the work limit)" if curve.is_cut else ""
 
 
 def inputs_label(given: Iterable[Given], among: Iterable[Given]) -> str:

@@ -11,7 +11,7 @@ from matplotlib.ticker import PercentFormatter
 from growthcheck.answers.floats import evaluated
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import Formula
-from growthcheck.plots.canvas import COLOURS, GREY, axes, finished, inputs_label, label
+from growthcheck.plots.canvas import COLOURS, GREY, axes, cut_note, finished, inputs_label, label
 from growthcheck.plots.ranges import read_span
 from growthcheck.present import document
 from growthcheck.srm.answers.bound import SHARES, Bound
@@ -20,7 +20,7 @@ from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.questions.evaluation import at
 from growthcheck.srm.questions.least_size import first_useful, sample_size
 from growthcheck.srm.questions.verdicts import verdicts
-from growthcheck.srm.sampling import LARGEST, USUAL_SPAN, bounds, height, span_around, spread
+from growthcheck.srm.sampling import LARGEST, USUAL_SPAN, Curve, curve, height, span_around, spread, stock
 from growthcheck.srm.validity.given_n import refuse_symbolic
 
 _SAMPLE_SIZE = "sample size $n$"
@@ -34,7 +34,7 @@ def remainders(
         refuse_symbolic(inputs)
     sizes = [first_useful(inputs) if eps is None else sample_size(inputs, eps) for inputs in schedules]
     points = spread(*(span_around(sizes) if span is None else read_span(span)))
-    curves = [bounds(partial(at, inputs), points) for inputs in schedules]
+    curves = [curve(partial(at, inputs), points, stock(len(schedules))) for inputs in schedules]
     shared = [given for given in schedules[0].given if all(given in inputs.given for inputs in schedules)]
     if labels is None:
         differences = (inputs_label((g for g in s.given if g not in shared), s.given) for s in schedules)
@@ -45,9 +45,9 @@ def remainders(
     ax = axes(ax)
     ax.set(xscale="log", yscale="log", xlabel=_SAMPLE_SIZE, ylabel="remainder $2t$", ymargin=0.1)
     ax.set_xlim(float(points[0]), float(points[-1]))
-    for i, (inputs, curve, name, size) in enumerate(zip(schedules, curves, names, sizes, strict=True)):
+    for i, (inputs, drawn, name, size) in enumerate(zip(schedules, curves, names, sizes, strict=True)):
         colour = COLOURS[i % len(COLOURS)]
-        _remainder(ax, inputs, curve, name, colour, alone=len(schedules) == 1)
+        _remainder(ax, inputs, drawn, name, colour, alone=len(schedules) == 1)
         if eps is not None and size is not None:
             _sample_size(ax, size, colour)
     _level(ax, 1, "above 1 the bound says nothing")
@@ -56,15 +56,14 @@ def remainders(
     return finished(ax, shared)
 
 
-def _remainder(
-    ax: Axes, inputs: Inputs, curve: dict[int, Bound], name: str, colour: str, *, alone: bool
-) -> None:
-    sizes = list(map(float, curve))
+def _remainder(ax: Axes, inputs: Inputs, drawn: Curve, name: str, colour: str, *, alone: bool) -> None:
+    sizes = list(map(float, drawn.bounds))
     # A legend leaves out a label that starts with an underscore.
     name = " " + name if name.startswith("_") else name
-    ax.plot(sizes, [height(bound.remainder) for bound in curve.values()], color=colour, lw=2, label=name)
+    heights = [height(bound.remainder) for bound in drawn.bounds.values()]
+    ax.plot(sizes, heights, color=colour, lw=2, label=name + cut_note(drawn))
     if term := _asymptote(inputs):
-        heights = [height(evaluated(term, n)) for n in curve]
+        heights = [height(evaluated(term, n)) for n in drawn.bounds]
         legend = label("asymptote ", term)
         ax.plot(sizes, heights, color=GREY if alone else colour, lw=1, ls="--", label=legend)
 
@@ -105,13 +104,15 @@ def shares(inputs: Inputs, span: object, ax: Axes | None) -> Figure:
         raise InputError(
             f"with {inputs.kind} in place of K there is no numerator whose shares could be drawn"
         )
-    curve = bounds(partial(at, inputs), spread(*(USUAL_SPAN if span is None else read_span(span))))
-    names = [label(document.math(SHARES[name])) for name, _ in next(iter(curve.values())).shares]
-    parts = zip(*map(_fractions, curve.values()), strict=True)
+    drawn = curve(partial(at, inputs), spread(*(USUAL_SPAN if span is None else read_span(span))), stock())
+    bounds = list(drawn.bounds.values())
+    names = [label(document.math(SHARES[name])) for name, _ in bounds[0].shares]
+    parts = zip(*map(_fractions, bounds), strict=True)
 
     ax = axes(ax)
-    ax.stackplot(list(map(float, curve)), *parts, labels=names, colors=COLOURS, alpha=0.8, lw=0)
-    ax.set(xscale="log", xlabel=_SAMPLE_SIZE, ylabel="share of the numerator", ylim=(0, 1), xmargin=0)
+    ax.stackplot(list(map(float, drawn.bounds)), *parts, labels=names, colors=COLOURS, alpha=0.8, lw=0)
+    ax.set(xscale="log", ylabel="share of the numerator", ylim=(0, 1), xmargin=0)
+    ax.set_xlabel(_SAMPLE_SIZE + cut_note(drawn))
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     return finished(ax, inputs.given, reverse=True, loc="center left", bbox_to_anchor=(1, 0.5))
 

@@ -166,3 +166,17 @@ def test_given_axes_are_used(draw):
 def test_what_cannot_be_drawn(draw, cause):
     with pytest.raises(gc.InputError, match=cause):
         draw()
+
+
+def test_a_curve_that_is_cut_says_so():
+    # The worst of n oscillating models is found by trying each, which no budget allows at n = 10⁸.
+    (ax,) = gc.Schedule(M="n", K="2 + sin(m)", delta=0.05).plot().axes
+    assert max(ax.lines[0].get_xdata()) < 10**8
+    assert "cut at" in ax.get_legend().get_texts()[0].get_text()
+
+
+def test_dear_points_make_a_curve_rougher_and_not_shorter():
+    (ax,) = gc.Schedule(M="n", K="binomial(n, m)", delta=0.05).plot().axes
+    sizes = ax.lines[0].get_xdata()
+    assert (sizes[0], sizes[-1]) == (10, 10**8)
+    assert "cut" not in ax.get_legend().get_texts()[0].get_text()

@@ -107,14 +107,8 @@ class Inequalities:
         if others or not gap.holds(N) or not is_definite(gap) or choices(gap):
             return False
         x = symbol(name)
-        lows, highs = (
-            [
-                fact[1 - i]
-                for fact in self.facts
-                if fact[i] == x and self.letters.isdisjoint(fact[1 - i].names)
-            ]
-            for i in (1, 0)
-        )
+        lows = [low for low, high, _ in self.facts if high == x and self.letters.isdisjoint(low.names)]
+        highs = [high for low, high, _ in self.facts if low == x and self.letters.isdisjoint(high.names)]
         low = next((end for end in reversed(lows) if self.is_at_most(ZERO, end, strict=True)), 1 / FAST)
         with suppress(Undecided), allowance(STEPS_PER_QUESTION // 100), self.prover.tentative() as prover:
             box = Box(prover, {name: (low, highs[-1] if highs else FAST)})

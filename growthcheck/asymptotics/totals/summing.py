@@ -64,9 +64,9 @@ _SHARP: tuple[Method, ...] = (
     tails.in_index_alone,
     rescaling.riemann_sum,
     rescaling.rescaled,
-    exact.around_zero,
     bounds.by_mean_value,
     bounds.like_geometric,
+    exact.around_zero,
     bounds.by_rough_terms,
     partial(exact.by_parts, any_parts=True),
 )

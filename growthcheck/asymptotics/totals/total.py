@@ -159,7 +159,7 @@ def _indices(
     fewest = next((k for k in (2, 1, 0) if expander.signs(high - low + 1 - k)[0] >= 0), None)
     k = Indices(name, low, call("max", high, low - 1) if fewest is None else high, fewest or 0)
     for end in (low, high) if k.fewest else ():
-        expander.germ(k.at(h, end))
+        expander.signs(k.at(h, end))
     inhabited = k if k.fewest else Indices(name, low, call("max", high, low), fewest=1)
     if box_of(prover, "sum", inhabited).is_defined(h):
         return k

@@ -32,13 +32,17 @@ FIRST_PRECISION = 96
 MOST_PRECISION = 1 << 15
 
 
-def at(inputs: Inputs, n: object, model: object = None) -> Bound:
+class Uncertified(InputError):
+    """The schedule may well be valid at n, but its bound was not found within the limits."""
+
+
+def at(inputs: Inputs, n: object, model: object = None, *, work: Work | None = None) -> Bound:
     """The bound at n: for `model` if that is given, else for the comparator or the worst model."""
     guarantee = Guarantee(inputs, None if model is None else read_number(inputs, model, COMPARATOR.keyword))
     if reason := guarantee.unbounded():
         raise InputError(f"the worst case is unbounded: {reason}")
     refuse_heavy_weights(inputs)
-    return _bound(guarantee, read_n(inputs, n))
+    return _bound(guarantee, read_n(inputs, n), work or Work(STEPS))
 
 
 def refuse_heavy_weights(inputs: Inputs) -> None:
@@ -75,9 +79,9 @@ def _exactly(f: Formula) -> Fraction | None:
     return None
 
 
-def _bound(guarantee: Guarantee, n: int) -> Bound:
+def _bound(guarantee: Guarantee, n: int, work: Work) -> Bound:
     """Raises the precision until every digit is sure."""
-    work, bits = Work(STEPS), FIRST_PRECISION + n.bit_length()
+    steps, bits = work.left, FIRST_PRECISION + n.bit_length()
     where = f"n = {n if n < WRITTEN_OUT else rounded(Fraction(n), up=False)}"
     with suppress(*LIMITS):
         while bits <= MOST_PRECISION:
@@ -91,14 +95,14 @@ def _bound(guarantee: Guarantee, n: int) -> Bound:
             except Unable:
                 bits *= 4
     if guarantee.penalty.is_free:
-        raise InputError(
+        raise Uncertified(
             f"no worst case was found at {where}: the penalty may be unbounded, or not monotone, in an input "
             "that is only bounded; give that input's value"
         )
     hint = "a log cover with a value at every eps in (0, 1]" if guarantee.inputs.has_free_radius else ""
-    raise InputError(
+    raise Uncertified(
         f"the bound at {where} could not be certified within the limits of {MOST_PRECISION} bits and "
-        f"{STEPS} steps; try a smaller n, or {hint or 'simpler formulas'}"
+        f"{steps} steps; try a smaller n, or {hint or 'simpler formulas'}"
     )
 
 
