@@ -5,7 +5,7 @@ from statistics import median
 
 import click
 
-from benchmarks import calls, systems
+from benchmarks import calls, commands, releases, systems
 from benchmarks.schedules import distinct
 
 
@@ -16,7 +16,8 @@ from benchmarks.schedules import distinct
     "--peers", default="sympy,maxima,giac", show_default=True, help="Those not installed are left out."
 )
 @click.option("--calls/--no-calls", "with_calls", default=True, help="Also time the other calls.")
-def main(seed, count, peers, with_calls):
+@click.option("--against", metavar="COMMIT", help="Also time the bare analysis of this commit.")
+def main(seed, count, peers, with_calls, against):
     warm_up, *schedules = distinct(seed, count + 1)
     runners = {"growthcheck": systems.growthcheck, **systems.peers(filter(None, peers.split(",")))}
     results = {}
@@ -37,8 +38,14 @@ def main(seed, count, peers, with_calls):
         print(f"| {name} | {marks['right']} | {marks['undecided']} | {marks['wrong']} | {times} |")
     print("\n| measure | value |\n| --- | --- |")
     print(f"| slowest schedule / median | {max(ours) / median(ours):.1f} |")
-    for label, value in calls.all_ratios(schedules, seed) if with_calls else ():
-        print(f"| {label} | {value} |")
+    if against:
+        print(f"| `analyze` at {against} / here | {releases.speed_up(against, [warm_up, *schedules]):.2f} |")
+    if with_calls:
+        for label, value in calls.all_ratios(schedules, seed):
+            print(f"| {label} | {value} |")
+        print("\n| command | units |\n| --- | --- |")
+        for label, value in commands.all_units():
+            print(f"| {label} | {value} |")
 
 
 main()

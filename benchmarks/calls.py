@@ -1,4 +1,4 @@
-"""The other calls and the command line, each against the yardstick that its target names."""
+"""The other calls, each against the yardstick that its target names."""
 
 import subprocess
 import sys
@@ -20,32 +20,12 @@ def timed(call, *args, **keywords):
     return time.perf_counter() - start, result
 
 
-def _process(*arguments):
-    command = [sys.executable, *arguments]
-    return median(timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(7))
-
-
-def start_up():
-    yardstick = _process("-c", "import sympy")
-    analyze = ["analyze", "-M", "n", "-K", "<= exp(3 m log n)", "-m", "floor(sqrt n)", "-d", "n^-2"]
-    for arguments in (analyze, ["--help"]):
-        ratio = _process("-m", "growthcheck", *arguments) / yardstick
-        yield f"`growthcheck {arguments[0]}` / `import sympy`", f"{ratio:.2f}"
-
-
-def _reporting(report):
-    """The time to show a report, less `uniform` and the threshold line, which have their own budgets."""
-    timed(getattr, report, "uniform")
-    timed(getattr, report, "useful_from")
-    return timed(report.to_dict)[0] + timed(report.to_text)[0]
-
-
 def per_schedule(schedules):
     ratios, outcomes = {"report": [], "at": [], "sample_size": [], "balance": []}, Counter()
     for schedule in schedules:
         inputs = schedule.inputs
         analysis, report = timed(gc.analyze, **inputs)
-        ratios["report"].append(_reporting(report) / analysis)
+        ratios["report"].append(1 + timed(report.to_text)[0] / analysis)
         for name, argument in (("at", 10**12), ("sample_size", "0.1"), ("balance", "m^-2")):
             try:
                 seconds, answer = timed(lambda i=inputs, c=name, a=argument: getattr(gc.Schedule(**i), c)(a))
@@ -54,7 +34,7 @@ def per_schedule(schedules):
             if name != "sample_size" or report.vanishes == "yes":
                 ratios[name].append(seconds / analysis)
                 outcomes[name] += not answer.is_unknown
-    yield "`to_dict()` and text / `analyze`, median", f"{median(ratios.pop('report')):.2f}"
+    yield "`analyze` and its whole text / `analyze`, median", f"{median(ratios.pop('report')):.2f}"
     for name, found in ratios.items():
         yield (
             f"`{name}` / `analyze`, median ({outcomes[name]} of {len(found)} decided)",
@@ -76,13 +56,6 @@ def theorems(schedules, seed):
             f"{name} / `analyze`, median and worst ({decided} decided)",
             f"{median(ratios):.1f}, {max(ratios):.0f}",
         )
-
-
-def parameters():
-    inputs = {"M": "exp(n^a)", "K": "exp(c m log n)", "m": "floor(n^b)", "delta": "n^-p"}
-    tied = {"M": "exp(n^a)", "K": "exp(n^b + n^c)", "delta": "exp(-n^d)"}
-    yield "four parameters, seconds", f"{timed(gc.analyze, **inputs)[0]:.2f}"
-    yield "four exponents that all compete, seconds", f"{timed(gc.analyze, **tied)[0]:.2f}"
 
 
 def scaling(schedules):
@@ -117,10 +90,8 @@ def selector():
 
 def all_ratios(schedules, seed):
     for rows in (
-        start_up(),
         per_schedule(schedules),
         theorems(schedules, seed),
-        parameters(),
         scaling(schedules),
         selector(),
     ):
