@@ -69,6 +69,8 @@ class Check(ScheduleAnswer):
     A true comparison in numbers `holds_from` some least n, and one that is false in its stated range has a
     least `counterexample`. Where a link depends on free letters, it holds under the `conditions`, which are
     exact or sufficient. A text of one link is its own link, and has no `parts`.
+
+    Against a key it says whether the text `earns` that, in a `remark` why, and if it `needs_review`.
     """
 
     claim: Sentence = field(compare=False)
@@ -80,6 +82,9 @@ class Check(ScheduleAnswer):
     conditions: tuple[GrowthCondition, ...] = ()
     conditions_are: str | None = None
     parts: tuple["Check | Refusal", ...] = ()
+    earns: bool | None = None
+    needs_review: bool = False
+    remark: str | None = None
 
     @classmethod
     def of_links(cls, links: Sequence["Check | Refusal"]) -> Self:
@@ -135,6 +140,7 @@ class Check(ScheduleAnswer):
                 explanation=say(_HINTS[self.outcome]),
                 likely_slip=None if len(slips) != 1 else slips.pop(),
             )
+        hints = replace(hints, earns=self.earns, needs_review=self.needs_review, remark=self.remark)
         return replace(hints, given=self.given, domain=self.domain, valid_region=self.valid_region)
 
     def fields(self) -> dict[str, Any]:
@@ -144,6 +150,8 @@ class Check(ScheduleAnswer):
         links = [
             {"statement": link.statement} | _link_fields(link) | _case_fields(link) for link in self.links
         ]
+        if self.earns is not None:
+            data |= {"earns": self.earns, "needs_review": self.needs_review, "remark": self.remark}
         return data | {"first_bad": self.first_bad, "links": links}
 
     def summary(self) -> Line:
@@ -154,13 +162,24 @@ class Check(ScheduleAnswer):
         words = f" depends on {deciders(self)}" if self.outcome == "depends" else f" is {self.outcome}"
         return line(self.claim, words)
 
+    @property
+    def credit(self) -> Fact | None:
+        """The row that says what the text earns."""
+        if self.earns is None:
+            return None
+        mark = Mark("review", "open") if self.needs_review else Mark("not earned", "bad")
+        return Fact("Credit", line(self.remark), Mark("earned", "good") if self.earns else mark)
+
     def page(self) -> Page:
+        return page(*self._links_page(), facts(self.credit))
+
+    def _links_page(self) -> Page:
         if len(self.parts) == 1:
             claim = Fact("Claim", line(quoted(self.parts[0].statement)))
             return page(facts(claim, replace(_row(Refusal(self.parts[0].reason)), label="Outcome")))
         if self.parts:
             return page(
-                facts(*_rows(self)), document.Paragraph(line(_verdict_on_links(self).capitalize(), "."))
+                facts(*link_rows(self)), document.Paragraph(line(_verdict_on_links(self).capitalize(), "."))
             )
         # Cases that agree on the outcome may differ in the reason, and then only the table has it right.
         reason = line(self.explanation) if not self.is_split or self.outcome == "depends" else ()
@@ -210,7 +229,7 @@ def _verdict_on_links(check: Check) -> str:
     return f"link {bad} of {count} is the first that {_SHORTFALLS[outcome]}"
 
 
-def _rows(result: Check | Refusal) -> list[Fact]:
+def link_rows(result: Check | Refusal) -> list[Fact]:
     """A row for each link. Those of a derivation are numbered."""
     if isinstance(result, Refusal) or not result.parts[1:]:
         return [_row(result if isinstance(result, Refusal) else result.links[0])]
@@ -286,7 +305,7 @@ class Verification(Answer):
         for exercise in self.exercises:
             title = [exercise.file] * has_several_files + [exercise.name] * (exercise.name != exercise.file)
             heading = document.Heading(joined(": ", map(quoted, title)))
-            blocks += page(heading, facts(*(row for result in exercise.results for row in _rows(result))))
+            blocks += page(heading, facts(*(row for result in exercise.results for row in link_rows(result))))
             checks = [result for result in exercise.results if isinstance(result, Check)]
             blocks += derivation(checks[0].steps) if steps and checks else ()
         return (*blocks, document.Paragraph(line(self.summary(), ". ", _closing(self))))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from growthcheck.checking import wording
+from growthcheck.checking import naming, wording
 from growthcheck.checking.lines import closing, outline, parts_clauses
 from growthcheck.checking.links import INEQUALITIES
 from growthcheck.errors import InputError
@@ -16,11 +16,13 @@ from growthcheck.language.pieces import brief
 from growthcheck.language.subscripts import parts
 
 NO_UPPER_END = "a range has the form 'for all {} >= 10', and no upper end"
-_LOGICAL = ("when", "iff", "or")
+_CONDITIONS = ("when", "iff", "only")
+_LOGICAL = (*_CONDITIONS, "or")
 _FORMS = "write two formulas and a relation, as in 'f <= g', 'f = O(g)', 'f ~ g' or 'f -> 0'"
 _SERIES = re.compile(
     r"\s*+(?:\\sum|∑|Σ|sum)(?:_n|_\{\s*+n\s*+(?:(?:=|≥|>=|\\geq?)\s*+[12]\s*+)?\}(?:\^(?:\\infty|∞|\{\\infty\}))?)?\s"
 )
+_SEQUENCE = re.compile(r"(?<![A-Za-z])[a-ln-su-z]_n\b")
 _INFINITE = re.compile(r"\s*+\+?(?:∞|oo|\\infty|inf(?:inity)?)\s*+")
 
 
@@ -63,11 +65,11 @@ Alternatives = tuple[tuple[Said, ...], ...]
 
 
 class Assertion(NamedTuple):
-    """One link; or that some links hold when a condition is met, and if `is_exact`, only then."""
+    """One link; or that some links hold if a condition is met, or only then, as the `joint` says."""
 
     links: tuple[Said, ...]
     alternatives: Alternatives = ()
-    is_exact: bool = False
+    joint: str = "when"
 
 
 class Clause(NamedTuple):
@@ -81,8 +83,8 @@ class Clause(NamedTuple):
 class Discourse:
     """Takes the lines of one text in turn, and remembers the last chain, from which the next may go on."""
 
-    def __init__(self, variable: Variable) -> None:
-        self.variable = variable
+    def __init__(self, variable: Variable, *, has_free_letters: bool = False) -> None:
+        self.variable, self.has_free_letters = variable, has_free_letters
         self.forget()
 
     def forget(self) -> None:
@@ -172,15 +174,17 @@ class Discourse:
                 if not clauses:
                     raise InputError(f"nothing is said to follow from '{brief(clause.text.strip())}'")
             elif clause.joint != "or" and _has_condition(clauses):
-                links, is_exact = self._chain(clause), clauses[1].joint == "iff"
+                links, joint = self._chain(clause), clauses[1].joint
                 if given:
                     raise InputError("one condition cannot stand under another; give the first with assume")
                 conditions, clauses = self._conditions(clauses[1:], opening=False)
-                yield Assertion(links, conditions, is_exact)
+                yield Assertion(links, conditions, joint)
             elif clause.joint == "or":
                 raise InputError("'or' can join conditions only; claim one statement at a time")
             elif clause.joint == "iff":
                 raise InputError(f"it is not said what is equivalent to '{brief(clause.text.strip())}'")
+            elif clause.joint == "only":
+                raise InputError(f"it is not said what holds only if '{brief(clause.text.strip())}'")
             else:
                 links, clauses = self._chain(clause), clauses[1:]
                 yield from [Assertion(links, given)] if given else (Assertion((link,)) for link in links)
@@ -188,7 +192,7 @@ class Discourse:
     def _conditions(self, clauses: list[Clause], *, opening: bool) -> tuple[Alternatives, list[Clause]]:
         """The condition that the clauses start with, and those after it."""
         count = 1
-        while count < len(clauses) and _adds_condition(clauses, count, opening=opening):
+        while count < len(clauses) and self._adds_condition(clauses, count, opening=opening):
             count += 1
         if any(clause.start for clause in clauses[:count]):
             raise InputError("write the range before the condition, as in 'f <= g for all n >= 2 when a < 1'")
@@ -201,6 +205,17 @@ class Discourse:
                 link for each in self._unbracketed(clause) for link in apart._chain(each)
             )
         return tuple(alternatives), clauses[count:]
+
+    def _adds_condition(self, clauses: list[Clause], place: int, *, opening: bool) -> bool:
+        """Whether a clause is one more condition, and does not start the next statement."""
+        clause = clauses[place]
+        if opening or clause.joint == "or":
+            return clause.joint in ("and", "or")
+        has_own = any(following.joint in _CONDITIONS for following in clauses[place + 1 : place + 2])
+        is_alike = _is_comparison(clause) == _is_comparison(clauses[0])
+        is_free = self.has_free_letters or any(_SEQUENCE.search(c.text) for c in (clause, clauses[0]))
+        fits = is_alike or (is_free and not naming.speaks_of_the_bound(clause.text))
+        return clause.joint in ("and", "comma") and fits and not has_own and not _has_no_subject(clause.text)
 
     def _unbracketed(self, clause: Clause) -> list[Clause]:
         """The comparisons in (a < 1 and b < 1)."""
@@ -311,7 +326,7 @@ def _has_no_subject(text: str) -> bool:
 def _has_condition(clauses: list[Clause]) -> bool:
     """Whether a condition follows the first clause, and does not belong to what comes after it."""
     joints = [clause.joint for clause in clauses[1:3]]
-    return joints[:1] in (["when"], ["iff"]) and joints[1:] != ["then"]
+    return bool(joints) and joints[0] in _CONDITIONS and joints[1:] != ["then"]
 
 
 def _is_comparison(clause: Clause) -> bool:
@@ -321,16 +336,6 @@ def _is_comparison(clause: Clause) -> bool:
         and relations <= {*INEQUALITIES, "=", "!="}
         and not re.search(r"[OoΘΩω]\(", clause.text)
     )
-
-
-def _adds_condition(clauses: list[Clause], place: int, *, opening: bool) -> bool:
-    """Whether a clause is one more condition, and does not start the next statement."""
-    clause = clauses[place]
-    if opening or clause.joint == "or":
-        return clause.joint in ("and", "or")
-    has_own = any(following.joint in ("when", "iff") for following in clauses[place + 1 : place + 2])
-    is_alike = _is_comparison(clause) == _is_comparison(clauses[0])
-    return clause.joint in ("and", "comma") and is_alike and not has_own and not _has_no_subject(clause.text)
 
 
 _QUALIFIERS = (wording.AT_BOUNDS, wording.OVER_MODELS, wording.IN_FREE_LETTERS, wording.SOME_CONSTANT)

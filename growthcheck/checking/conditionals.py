@@ -60,10 +60,12 @@ def _verdict(prover: Prover, judge: Judge) -> Verdict:
     return Verdict.INCONCLUSIVE if is_open else Verdict.NO
 
 
-def _outcome(case: _Truths, *, is_exact: bool) -> str:
+def _outcome(case: _Truths, said: Conditional) -> str:
     """With bounds on both, the sequences that meet the one need not be those that meet the other."""
     claim, condition = case.claim, case.condition
-    if not is_exact and (claim is Verdict.YES or condition is Verdict.NO):
+    if not said.is_necessary and (claim is Verdict.YES or condition is Verdict.NO):
+        return "right"
+    if not said.is_sufficient and (claim is Verdict.NO or condition is Verdict.YES):
         return "right"
     if Verdict.UNKNOWN in (claim, condition) or claim is condition is Verdict.INCONCLUSIVE:
         return "unknown"
@@ -74,10 +76,10 @@ def _outcome(case: _Truths, *, is_exact: bool) -> str:
 
 def _concluded(said: Conditional, cases: tuple[_Truths, ...], where: Where[_Truths]) -> Check:
     def outcome(case: _Truths) -> str:
-        return _outcome(case, is_exact=said.is_exact)
+        return _outcome(case, said)
 
     worst = min(map(outcome, cases), key=("wrong", "inconclusive", "unknown", "right").index)
-    if not said.is_exact and all(case.condition is Verdict.NO for case in cases):
+    if not said.is_necessary and all(case.condition is Verdict.NO for case in cases):
         raise InputError("the condition never holds, so nothing is claimed")
     there = _when(where(lambda case: outcome(case) == worst))
     if worst == "unknown":
@@ -85,7 +87,8 @@ def _concluded(said: Conditional, cases: tuple[_Truths, ...], where: Where[_Trut
     if worst == "inconclusive":
         reason = say("it does not follow: some allowed sequence breaks it", there)
     elif any(case.claim not in (Verdict.YES, Verdict.NO) for case in cases):
-        reason = say("it fails", there) if worst == "wrong" else say("it holds wherever its condition does")
+        way = "wherever" if said.is_sufficient else "only where"
+        reason = say("it fails", there) if worst == "wrong" else say(f"it holds {way} its condition does")
     else:
         holds = where(lambda case: case.claim is Verdict.YES)
         is_somewhere = any(case.claim is Verdict.YES for case in cases)

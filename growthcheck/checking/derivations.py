@@ -18,12 +18,15 @@ from growthcheck.srm.questions.verdicts import verdicts
 
 def check(setting: Setting, text: object) -> Check:
     """The outcome of each link. It is an error only if no link at all can be judged."""
-    claims = read_claims(setting, text)
-    results = [claim if isinstance(claim, Refusal) else _result(claim) for claim in claims]
-    judged = [result for result in results if isinstance(result, Check)]
-    if not judged:
+    results = list(map(judged, read_claims(setting, text)))
+    if all(isinstance(result, Refusal) for result in results):
         raise InputError(results[0].reason)
-    answer = Check.of_links(results) if results[1:] else judged[0]
+    return assembled(setting, results)
+
+
+def assembled(setting: Setting, results: list[Check | Refusal]) -> Check:
+    first = results[0]
+    answer = Check.of_links(results) if results[1:] or isinstance(first, Refusal) else first
     derive = partial(_steps, setting.schedule) if setting.schedule else None
     return replace(answer, given=setting.given, derive=derive)
 
@@ -51,9 +54,11 @@ def _steps(schedule: Inputs) -> tuple[Step, ...]:
     return verdicts(schedule).steps
 
 
-def _result(claim: Claim) -> Check | Refusal:
+def judged(claim: Claim | Refusal) -> Check | Refusal:
+    if isinstance(claim, Refusal):
+        return claim
     try:
-        found = in_own_letters(claim.domain, partial(_judged, claim))
+        found = in_own_letters(claim.domain, partial(_in_n, claim))
     except InputError as error:
         return Refusal(str(error), brief(str(claim.reading)))
     # The reading is in the caller's letters already.
@@ -61,7 +66,7 @@ def _result(claim: Claim) -> Check | Refusal:
     return replace(found, claim=claim.reading, cases=cases)
 
 
-def _judged(claim: Claim) -> Check:
+def _in_n(claim: Claim) -> Check:
     if uniform.applies_to(claim):
         return uniform.judge(claim)
     return judgement.judge(claim) if isinstance(claim, Link) else conditionals.judge(claim)

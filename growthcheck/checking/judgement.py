@@ -4,17 +4,20 @@ from dataclasses import replace
 from functools import partial
 
 from growthcheck.answers.base import Verdict
+from growthcheck.answers.formulas import Growth
 from growthcheck.asymptotics import Prover, Where, by_cases
 from growthcheck.checking.answers import HOLDING, Check, unknown
 from growthcheck.checking.certificates import Certificate
 from growthcheck.checking.links import Link
 from growthcheck.checking.meaning import Meaning
-from growthcheck.checking.naming import SAMPLE_SIZE
+from growthcheck.checking.naming import BEST_MODEL, EXCESS_RISK, SAMPLE_SIZE, STANDING
 from growthcheck.checking.slips import likely_slip
-from growthcheck.checking.truths import for_large, truth
+from growthcheck.checking.truths import for_large, stated, truth
 from growthcheck.checking.witnesses import witnesses
 from growthcheck.formula.conditions import ALWAYS
 from growthcheck.formula.prose import Sentence, say
+from growthcheck.formula.tree import ONE, Formula, Tag
+from growthcheck.srm.questions.best_model import balance_in_region
 from growthcheck.srm.questions.least_size import sample_size_for
 
 
@@ -50,6 +53,8 @@ class Judge:
         link = self.link
         if SAMPLE_SIZE.value in link.names:
             return _of_sample_size(prover, link)
+        if link.approx:
+            return _of_balance(prover, link)
         meaning = Meaning.of(prover, link)
         if meaning.verdict is Verdict.UNKNOWN and self._certificate.holds:
             return self._certificate.added_to(_check(link, "unknown"))
@@ -110,3 +115,29 @@ def _of_sample_size(prover: Prover, link: Link) -> Check:
     if found.outcome not in ("right", "wrong") or in_figures.names:
         return found
     return _check(link, found.outcome, "in fact " * (found.outcome == "wrong"), f"n₀ = {size.n0}")
+
+
+def _of_balance(prover: Prover, link: Link) -> Check:
+    """Only the growth of an optimum is known, so a link is settled if all sequences of that growth agree."""
+    assert link.schedule is not None and link.approx is not None
+    best = balance_in_region(prover, link.schedule, link.approx)
+    found = {BEST_MODEL: best.comparator, EXCESS_RISK: best.excess_risk}.get(link.left)
+    if found is None or link.right.names & STANDING or link.start:
+        return unknown(link.reading, say("only the growth of the best m and of the excess risk is checked"))
+    at_bounds = link.left == BEST_MODEL and (link.schedule.has_bounds or link.approx.is_free)
+    known = say(link.subject, " ", stated(found), " with every bound attained" * at_bounds)
+    if (sequences := _with_growth(found)) is None or (at_bounds and not link.is_at_bounds):
+        return unknown(link.reading, known)
+    meaning = Meaning.of(prover, link.between(sequences, link.right))
+    if meaning.verdict is Verdict.NO and not link.is_informal:
+        return _check(link, "wrong", "in fact ", known)
+    if meaning.verdict is not Verdict.YES:
+        return unknown(link.reading, say("it is known only that ", known))
+    return _check(link, "loose", "true, but not sharp: ", known) if meaning.is_loose else _check(link, "right", known)
+
+
+def _with_growth(found: Growth) -> Formula | None:
+    tag = Tag("the optimum", 0)
+    if found.relation == "~" and found.term:
+        return found.term * (1 + Formula("signed_o", (ONE,), tag))
+    return Formula(found.relation, (found.scale,), tag) if found.relation in ("Theta", "O") and found.scale else None

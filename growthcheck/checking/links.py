@@ -44,7 +44,9 @@ class Link:
     `naming.STANDING`, and after ->, ~ and ≈ the right one keeps its decimals apart.
 
     `quantity` names the left side if that is one of the schedule's, and `subject` is how a reason calls it.
-    A link `is_informal` if it has ≈ before a formula, and was read as ~ or ->.
+    A link `is_informal` if it has ≈ before a formula, and was read as ~ or ->. `written` are the sides
+    before any name was resolved. n0 is the sample size for the `tolerance`, and the best model is that for
+    the approximation error `approx`.
     """
 
     left: Formula
@@ -58,7 +60,10 @@ class Link:
     is_negated: bool = False
     is_informal: bool = False
     start: int | None = None
+    is_at_bounds: bool = False
     tolerance: Formula | None = None
+    approx: Formula | None = None
+    written: tuple[Formula, Formula] = (ONE, ONE)
 
     @property
     def sides(self) -> tuple[Formula, Formula]:
@@ -93,16 +98,17 @@ class Link:
         return replace(self.between(*map(change, self.sides)), schedule=schedule)
 
     def at_bounds(self) -> Self:
-        return self.changed(with_bounds_attained)
+        return replace(self.changed(with_bounds_attained), is_at_bounds=True)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Conditional:
-    """The `links` hold when all those of some alternative do, and if it `is_exact`, only then."""
+    """The `links` hold when all those of some alternative do, or only then, or both."""
 
     links: tuple[Link, ...]
     alternatives: tuple[tuple[Link, ...], ...]
-    is_exact: bool
+    is_sufficient: bool = True
+    is_necessary: bool = False
     domain: Domain
     reading: Sentence
 

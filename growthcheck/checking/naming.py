@@ -14,7 +14,11 @@ PRINTED = {"L": "numerator", "t": "penalty"}
 """The letters of a report, which a claim may use unless the schedule has them for something else."""
 
 NUMERATOR, PENALTY, LARGEST_K, SAMPLE_SIZE = (symbol(Unknown(x, "quantity")) for x in ("L", "t", "K", "n0"))
-STANDING = NUMERATOR.names | PENALTY.names | LARGEST_K.names | SAMPLE_SIZE.names
+BEST_MODEL, EXCESS_RISK = (symbol(Unknown(x, "quantity")) for x in ("m*", "r"))
+BALANCED = {"best_m": BEST_MODEL, "excess_risk": EXCESS_RISK}
+"""What `balance` finds for the approximation error that is defined as `approx`."""
+OF_BALANCE = BEST_MODEL.names | EXCESS_RISK.names
+STANDING = NUMERATOR.names | PENALTY.names | LARGEST_K.names | SAMPLE_SIZE.names | OF_BALANCE
 """What is worked out only when a link is judged."""
 
 _NOUNS = {name: re.compile(wording.noun_phrase(noun)) for name, noun in wording.NOUNS.items()}
@@ -27,6 +31,8 @@ _LARGEST = re.compile(
     r"((?<!\\)K|(?<![a-z\\])[tL])_(?:\{\s*+(?:n\s*+,\s*+)?\\?(?:max|(?:text|mathrm)\{max\})\s*+\}|\\?max)"
 )
 _INDEXED = re.compile(r"(?<![A-Za-z\\])[tb](?:_\{\s*+n\s*+,?\s*+m(?P<comparator>_n|_\{n\})?\s*+\}|ₙ,ₘ)")
+_OWN_LETTER = re.compile(r"(?<![A-Za-z\\])[tL](?![A-Za-z])")
+_STARRED = re.compile(r"(?<![A-Za-z\\])m(?:_n)?(?:\^\*|\^\{\*\}|\^\\star|\*(?=\s*+$))")
 _BOOKS = re.compile(r"\s*+(2\s*+[*·]?\s*+)?([tbT])(_?n)?\s*+")
 _AT_LEVEL = re.compile(
     r"(?<![A-Za-z\\])(?:(?P<sure>penalty|t_n|t_m)|t)(?P<level>\s*+(?:\\!)?(?:\\left)?)(?=\()"
@@ -82,6 +88,12 @@ def names_a_quantity(text: str) -> str | None:
     return found and found[0]
 
 
+def speaks_of_the_bound(text: str) -> bool:
+    """Whether a text names one of the `QUANTITIES`, by a word or by its letter, or is about "it"."""
+    patterns = (*(_NOUNS[name] for name in QUANTITIES), wording.PRONOUN, _OWN_LETTER)
+    return any(pattern.search(text) for pattern in patterns)
+
+
 def as_subject(text: str, letters: frozenset[str]) -> str:
     """A whole left side that is the penalty in some books, unless its letter is one of these."""
     found = _BOOKS.fullmatch(text)
@@ -95,6 +107,7 @@ def spelled(text: str) -> Spelled:
     Spelled(text='penalty', levels=('0.05',), is_uniform=True, at_comparator=False, tolerance=None)
     """
     text = text.replace("log-numerator", "log numerator")
+    text = _STARRED.sub("best m", text)
     is_uniform = bool(_MAXIMUM.search(text) or _LARGEST.search(text))
     is_uniform = is_uniform or bool(re.search(wording.words(wording.LARGEST), text))
     at_comparator = any(found["comparator"] for found in _INDEXED.finditer(text))

@@ -30,13 +30,15 @@ from growthcheck.srm.reading import extended
 MOST_LINKS = 200
 LONGEST_SUBJECT = 14
 STEPS_FOR_A_START = 10_000
+_SPOKEN = {naming.BEST_MODEL: "the best m", naming.EXCESS_RISK: "the excess risk"}
+_JOINTS = {"when": " when ", "iff": " iff ", "only": " only if "}
 
 
-def read_claims(setting: Setting, text: object) -> list[Claim | Refusal]:
+def read_claims(setting: Setting, text: object, discourse: Discourse | None = None) -> list[Claim | Refusal]:
     """The links of a text in order, with one refusal for each line that cannot be read."""
     if not isinstance(text, str):
         raise InputError(f"{CLAIM} must be text, such as 'log n = o(n)', not {type(text).__name__}")
-    discourse = Discourse(setting.variable)
+    discourse = discourse or Discourse(setting.variable, has_free_letters=setting.has_free_letters)
     said = [(line, _taken_apart(discourse, line)) for line in lines(text, CLAIM)]
     if not any(found for _, found in said):
         raise InputError(f"{CLAIM} states nothing that can be checked")
@@ -92,7 +94,7 @@ class _Reader:
             [self._link(said, is_condition=True) for said in each] for each in assertion.alternatives
         ]
         domain = self._domain(
-            [side for each in (links, *alternatives) for link in each for side in link.sides]
+            [f for each in (links, *alternatives) for x in each for f in (*x.sides, x.approx or ONE)]
         )
 
         def for_the_engines(link: Link) -> Link:
@@ -105,10 +107,11 @@ class _Reader:
         return Conditional(
             links=tuple(map(for_the_engines, links)),
             alternatives=tuple(tuple(map(for_the_engines, each)) for each in alternatives),
-            is_exact=assertion.is_exact,
+            is_sufficient=assertion.joint != "only",
+            is_necessary=assertion.joint != "when",
             domain=domain,
             reading=Sentence(
-                say(claimed, " iff " if assertion.is_exact else " when ", granted).parts, as_typed=True
+                say(claimed, _JOINTS[assertion.joint], granted).parts, as_typed=True
             ),
         )
 
@@ -134,18 +137,20 @@ class _Reader:
             relation=says.relation,
             right=self._target(says),
             schedule=self.schedule,
-            subject=say(quantity or self._called(left)),
+            subject=say(_SPOKEN.get(left.resolved) or quantity or self._called(left)),
             quantity=quantity,
             is_negated=says.is_negated,
             is_informal=says.is_informal,
             tolerance=self._tolerance(said, left, right),
+            approx=self._approx(left, right),
+            written=(left.typed, right.typed),
         )
         self._check_values(link, says.right)
         link = _about_models(link, said, is_largest=left.notation.is_uniform or right.notation.is_uniform)
         link = replace(link, start=self._start(said.start) if said.start and link.is_pointwise else None)
         words = [
             *["lim "] * (link.relation == "lim"),
-            quantity or left.shown,
+            _SPOKEN.get(left.resolved) or quantity or left.shown,
             *says.words(),
             *self._scope(link, said),
         ]
@@ -243,6 +248,14 @@ class _Reader:
                 "n0 is the sample size for one eps; write 'n0(0.1) = …' or 'n0 = … for eps = 0.1'"
             )
         return stated.pop()
+
+    def _approx(self, left: Part, right: Part) -> Formula | None:
+        """The approximation error for which a model is the best."""
+        if naming.OF_BALANCE.isdisjoint(left.resolved.names | right.resolved.names):
+            return None
+        if "approx" not in self.scope.lexicon.defined:
+            raise InputError("the best model needs an approximation error; define it as in --let 'approx=m^-2'")
+        return self.sides.formula("approx")
 
     def _scope(self, link: Link, said: Said) -> list[str | Formula]:
         """The words for where a link is meant."""

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Self
 
 from growthcheck.answers.letters import own_letter, taken_letters
-from growthcheck.checking.naming import LARGEST_K, NUMERATOR, PENALTY, PRINTED, SAMPLE_SIZE
+from growthcheck.checking.naming import BALANCED, LARGEST_K, NUMERATOR, PENALTY, PRINTED, SAMPLE_SIZE
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Given
 from growthcheck.formula.tree import MODEL, N
@@ -26,6 +26,10 @@ class Setting:
     new_scope: Callable[[], Scope]
     given: tuple[Given, ...]
     variable: Variable = IN_N
+
+    @property
+    def has_free_letters(self) -> bool:
+        return bool(self.new_scope().free or (self.schedule and self.schedule.domain.free))
 
     @classmethod
     def of(cls, schedule: Inputs) -> Self:
@@ -57,6 +61,7 @@ def _scope_beside(schedule: Inputs) -> Scope:
         "remainder": 2 * PENALTY,
         "confidence": 1 - schedule.delta,
         "n_0": SAMPLE_SIZE,
+        **BALANCED,
     }
     meanings = {word: meaning for word, meaning in words.items() if word not in taken}
     meanings |= {own_letter(letter, taken).value: words[word] for letter, word in PRINTED.items()}

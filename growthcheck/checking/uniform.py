@@ -59,6 +59,8 @@ def _links(claim: Claim) -> list[Link]:
 
 
 def judge(claim: Claim) -> Check:
+    if any(link.approx or link.tolerance for link in _links(claim)):
+        return unknown(claim.reading, say("with free letters, ask solve for n0 and balance for the best model"))
     domain, schedule = claim.domain.translated(claim.domain.variable.inward), _links(claim)[0].schedule
     domain = valid_domain(schedule, domain) if schedule else domain
 
@@ -273,8 +275,10 @@ def _of_conditional(said: Conditional, e: Estimator) -> Check:
         return unknown(
             said.reading, say("with free letters, only statements of O and o are joined by when or iff")
         )
-    ways = {"the condition holds and the claim does not": asymptotics.implication(condition, claims)}
-    if said.is_exact:
+    ways = {}
+    if said.is_sufficient:
+        ways["the condition holds and the claim does not"] = asymptotics.implication(condition, claims)
+    if said.is_necessary:
         ways["the claim holds and the condition does not"] = asymptotics.implication(claims, condition)
     for words, found in ways.items():
         if found.fails_for:

@@ -174,6 +174,8 @@ NOUNS = {
     "confidence": "confidence(?: level)?|probability(?: lower bound)?",
     "M": "number of models(?: M(?:_n)?)?",
     "K": "number of predictors(?: K)?",
+    "best_m": "(?:best|optimal) (?:comparator|model|m(?:_n)?)(?: m(?:_n)?)?",
+    "excess_risk": "(?:best |least |optimal )?excess risk",
 }
 LARGEST = "uniform|largest|maximum|worst"
 _ADJECTIVE = rf"{LARGEST}|common|union[-\s]bound|stated|oracle|complexity|log(?:arithmic)?"
@@ -236,6 +238,7 @@ _JOINTS = {
     "range": rf"{_FOR}\s*+(?P<letter>{LETTER})\s*+(?P<from>{_AT_LEAST})",
     "everywhere": rf"{_FOR_ALL}\s*+(?P<each>{LETTER})(?!\w)(?:{_NATURAL})?+(?=\s*+(?:$|[,:]|[A-Za-z]{{2}}))",
     "iff": f"{words('iff|if and only if|(?:exactly|precisely) (?:when|if|for)')}|{_EQUIVALENT}",
+    "only": words("only (?:if|when|for)"),
     "when": words("when(?:ever)?|if|for(?: all| every| any)?|provided(?: that)?|as long as"),
     "because": words("because|since|where|as"),
     "so": rf"{words(_CONSEQUENCE)}|{_LEAD_IN}|(?<![\\<>=]){_IMPLIES}(?!=)",

@@ -55,13 +55,23 @@ from growthcheck.srm.validity.large_n import validated
 _AT_THE_BOUNDS = say("The comparator and the frontier are those of the schedule with its bounds attained.")
 
 
-def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
+def _require_tradeoff(inputs: Inputs, approx: Formula) -> None:
     if inputs.kind is None:
         raise InputError("balance needs a penalty: give M and K (or a replacement of K) beside delta")
     if not approx.holds(MODEL):
         raise InputError(
             "the approximation error must depend on m, as m^-2 does: otherwise there is nothing to balance"
         )
+
+
+def balance_in_region(prover: Prover, inputs: Inputs, approx: Formula) -> Balance:
+    """For a caller that goes through the regions of the parameters itself."""
+    _require_tradeoff(inputs, approx)
+    return _balance(replace(inputs, comparator=None), approx, prover)
+
+
+def balance(inputs: Inputs, approx: Formula, domain: Domain) -> Balance:
+    _require_tradeoff(inputs, approx)
     given = (*(g for g in inputs.given if g.name != COMPARATOR.keyword), _as_given(approx))
     inputs = replace(inputs, comparator=None)
     compute, give_up = partial(_balance, inputs, approx), partial(_unknown, inputs, approx)
