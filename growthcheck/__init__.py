@@ -19,17 +19,21 @@ if TYPE_CHECKING:
         analyze,
         check,
         compare,
+        grade,
         maximize,
         minimize,
         order,
         parse,
         plot,
         rank,
+        sheet,
         solve,
         verify,
     )
     from growthcheck.checking.answers import Check, Verification
     from growthcheck.formula.symbolic import m, n
+    from growthcheck.grading.gradebook import Gradebook
+    from growthcheck.grading.homework import Homework
     from growthcheck.srm.answers.balance import Balance
     from growthcheck.srm.answers.bound import Bound
     from growthcheck.srm.answers.report import Report
@@ -44,7 +48,9 @@ __all__ = [
     "Bound",
     "Check",
     "Extremum",
+    "Gradebook",
     "Growth",
+    "Homework",
     "InputError",
     "Ranking",
     "Relation",
@@ -58,6 +64,7 @@ __all__ = [
     "analyze",
     "check",
     "compare",
+    "grade",
     "m",
     "maximize",
     "minimize",
@@ -67,6 +74,7 @@ __all__ = [
     "plot",
     "rank",
     "select",
+    "sheet",
     "solve",
     "verify",
 ]
@@ -76,9 +84,11 @@ _HOMES = {
     "answers.formulas": "Growth Ranking Relation",
     "answers.optima": "Extremum",
     "answers.solutions": "Solution",
-    "api": "Schedule analyze check compare maximize minimize order parse plot rank solve verify",
+    "api": "Schedule analyze check compare grade maximize minimize order parse plot rank sheet solve verify",
     "checking.answers": "Check Verification",
     "formula.symbolic": "m n",
+    "grading.gradebook": "Gradebook",
+    "grading.homework": "Homework",
     "srm.answers.balance": "Balance",
     "srm.answers.bound": "Bound",
     "srm.answers.report": "Report",

@@ -37,6 +37,10 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
+    from growthcheck.checking.setting import Setting
+    from growthcheck.grading.gradebook import Gradebook
+    from growthcheck.grading.homework import Homework
+
 Input: TypeAlias = "str | int | float | Fraction | sympy.Basic"
 Lets: TypeAlias = "Mapping[Any, Input] | None"  # Names or SymPy symbols; a key type is invariant.
 Assumptions: TypeAlias = "str | sympy.Basic | Sequence[str | sympy.Basic] | None"
@@ -102,11 +106,14 @@ class Schedule:
         found = in_own_letters(domain, lambda: best_model.balance(self._inputs, error, domain))
         return replace(found, at=at)
 
-    def check(self, claim: str) -> Check:
-        """Whether a claim such as "remainder = O(n^(-1/3))" holds, or each link of a whole derivation."""
-        from growthcheck.checking import derivations, setting
+    def check(self, claim: str, *, key: str | None = None) -> Check:
+        """Whether a claim such as "remainder = O(n^(-1/3))" holds, or each link of a whole derivation.
 
-        return derivations.check(setting.Setting.of(self._inputs), claim)
+        With a `key` the claim is a student's answer, which may be bare, and `earns` says if it earns the key.
+        """
+        from growthcheck.checking.setting import Setting
+
+        return _checked(Setting.of(self._inputs), claim, key)
 
     def solve(self, statement: Input, unknown: Input, n: Input | None = None) -> Solution:
         """Where a statement such as "remainder <= 0.1" holds, at the sample size `n` if that is given.
@@ -323,7 +330,13 @@ def solve(
 
 
 def check(
-    claim: str, *, var: Var = None, let: Lets = None, assume: Assumptions = None, free: Letters = None
+    claim: str,
+    *,
+    key: str | None = None,
+    var: Var = None,
+    let: Lets = None,
+    assume: Assumptions = None,
+    free: Letters = None,
 ) -> Check:
     """Whether a statement holds, or each link of a whole derivation.
 
@@ -332,9 +345,33 @@ def check(
     >>> check("3^n > n^3").holds_from
     4
     """
-    from growthcheck.checking import derivations, setting
+    from growthcheck.checking.setting import Setting
 
-    return derivations.check(setting.Setting.bare(let, assume, var, free), claim)
+    return _checked(Setting.bare(let, assume, var, free), claim, key)
+
+
+def _checked(setting: Setting, claim: str, key: str | None) -> Check:
+    if key is None:
+        from growthcheck.checking import derivations
+
+        return derivations.check(setting, claim)
+    from growthcheck.grading import keys, marking
+
+    return marking.marked([keys.Key.of(setting, key)], claim)[0]
+
+
+def sheet(file: str | os.PathLike[str], *, key: bool = False) -> Homework:
+    """The hand-out for a file of exercises, or its key with the proofs."""
+    from growthcheck.grading.homework import Homework
+
+    return Homework.read(str(file), with_key=key)
+
+
+def grade(file: str | os.PathLike[str], answers: str | os.PathLike[str]) -> Gradebook:
+    """The grades of a class, from a file of exercises and a CSV file with a row for each student."""
+    from growthcheck.grading import gradebook
+
+    return gradebook.grade(str(file), str(answers))
 
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:

@@ -190,11 +190,11 @@ class Answer:
 
     def _repr_markdown_(self) -> str:
         # In a notebook the inputs stand in the cell just above, so the verdicts lead.
-        blocks = page(*self.page(), self._echo())
+        blocks = page(*self.page(), self.echo())
         with within(self.domain):
             return markdown.notebook_page(blocks)
 
-    def _echo(self) -> Facts | None:
+    def echo(self) -> Facts | None:
         taken = taken_letters(self.given, self.domain)
         inputs = (self.as_read(g, taken) for g in self.given)
         return echo(inputs, self.asked(), self.domain, self.valid_region, self.region)
@@ -206,7 +206,7 @@ def render(
     """Answers of one kind, about the same inputs, as text, markdown or latex."""
     first = answers[0]
     setters = {"text": (console or Console()).page, "markdown": markdown.page, "latex": latex.page}
-    blocks = page(first._echo(), *first.joint_page(answers, steps=steps))
+    blocks = page(first.echo(), *first.joint_page(answers, steps=steps))
     with within(first.domain):
         return setters[format](blocks)
 

@@ -133,11 +133,19 @@ def _of_balance(prover: Prover, link: Link) -> Check:
         return _check(link, "wrong", "in fact ", known)
     if meaning.verdict is not Verdict.YES:
         return unknown(link.reading, say("it is known only that ", known))
-    return _check(link, "loose", "true, but not sharp: ", known) if meaning.is_loose else _check(link, "right", known)
+    return (
+        _check(link, "loose", "true, but not sharp: ", known)
+        if meaning.is_loose
+        else _check(link, "right", known)
+    )
 
 
 def _with_growth(found: Growth) -> Formula | None:
     tag = Tag("the optimum", 0)
     if found.relation == "~" and found.term:
         return found.term * (1 + Formula("signed_o", (ONE,), tag))
-    return Formula(found.relation, (found.scale,), tag) if found.relation in ("Theta", "O") and found.scale else None
+    return (
+        Formula(found.relation, (found.scale,), tag)
+        if found.relation in ("Theta", "O") and found.scale
+        else None
+    )

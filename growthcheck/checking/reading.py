@@ -110,9 +110,7 @@ class _Reader:
             is_sufficient=assertion.joint != "only",
             is_necessary=assertion.joint != "when",
             domain=domain,
-            reading=Sentence(
-                say(claimed, _JOINTS[assertion.joint], granted).parts, as_typed=True
-            ),
+            reading=Sentence(say(claimed, _JOINTS[assertion.joint], granted).parts, as_typed=True),
         )
 
     def _domain(self, sides: list[Formula]) -> Domain:
@@ -254,7 +252,9 @@ class _Reader:
         if naming.OF_BALANCE.isdisjoint(left.resolved.names | right.resolved.names):
             return None
         if "approx" not in self.scope.lexicon.defined:
-            raise InputError("the best model needs an approximation error; define it as in --let 'approx=m^-2'")
+            raise InputError(
+                "the best model needs an approximation error; define it as in --let 'approx=m^-2'"
+            )
         return self.sides.formula("approx")
 
     def _scope(self, link: Link, said: Said) -> list[str | Formula]:

@@ -85,7 +85,7 @@ def read_decimal(text: str) -> Formula:
 
 def rounds_to(prover: Prover, f: Formula, d: Formula) -> Verdict:
     """Whether the limit of f rounds to a decimal. A tie is rounded away from zero, or to an even digit."""
-    limit, (low, high), value = growth(prover, f).tends_to, _interval(d), d.args[0].value
+    limit, (low, high), value = growth(prover, f).tends_to, rounding_interval(d), d.args[0].value
     if isinstance(limit, str):
         return _outside(prover, f, low, high) if limit != "none" else Verdict.NO
     if limit in (INFINITY, MINUS_INFINITY):
@@ -122,7 +122,7 @@ def _roundable(f: Formula) -> Iterator[Formula]:
             yield from _roundable(arg)
 
 
-def _interval(d: Formula) -> tuple[Fraction, Fraction]:
+def rounding_interval(d: Formula) -> tuple[Fraction, Fraction]:
     half = Fraction(10) ** d.value / 2
     return d.args[0].value - half, d.args[0].value + half
 
@@ -140,14 +140,14 @@ def up_to_rounding(prover: Prover, right: Formula, gap: Gap, exact: Verdict) -> 
         limit = growth(prover, gap(exactly(right, {d: value}))).tends_to
         return None if isinstance(limit, str) or limit in (INFINITY, MINUS_INFINITY) else prover.sign(limit)
 
-    corners = [dict(zip(decimals, ends, strict=True)) for ends in product(*map(_interval, decimals))]
+    corners = [dict(zip(decimals, ends, strict=True)) for ends in product(*map(rounding_interval, decimals))]
     if growth(prover, gap(exactly(right))).tends_to == "none":
         return Verdict.NO
     signs = {prover.signs(gap(exactly(right, corner))) for corner in corners}
     if signs in ({(1, 1)}, {(-1, -1)}):  # No rounding closes the gap.
         return Verdict.NO
     with prover.tentative() as closed:
-        found = {_rounds(partial(side, closed, d), *_interval(d)) for d in decimals}
+        found = {_rounds(partial(side, closed, d), *rounding_interval(d)) for d in decimals}
     if Verdict.YES in found:
         return Verdict.YES
     return found.pop() if len(decimals) == 1 else Verdict.UNKNOWN

@@ -48,13 +48,23 @@ def read_sheets(paths: Sequence[str | os.PathLike[str]]) -> list[Entry]:
     faults: list[str] = []
     for file in map(str, paths):
         try:
-            entries += _entries(file)
+            entries += _sheet(file)[1]
         except InputError as error:
             faults.append(f"{file}: {error}")
             entries.append(Entry(file, file, Refusal(str(error))))
     if len(faults) == len(paths):
         raise InputError("\n".join(faults))
     return entries
+
+
+def read_sheet(file: str) -> tuple[str, list[Entry]]:
+    """The title of one file, which may be empty, and its exercises."""
+    with naming(file):
+        return _sheet(file)
+
+
+def setting_of(table: dict[str, Any]) -> Setting:
+    return Setting.given_by({key: table[key] for key in KEYWORDS if key in table})
 
 
 def read_derivation(file: str) -> str:
@@ -68,7 +78,7 @@ def verify(entries: Iterable[Entry], *, tight: bool = False) -> Verification:
     return Verification(exercises=exercises, tight=tight)
 
 
-def _entries(file: str) -> list[Entry]:
+def _sheet(file: str) -> tuple[str, list[Entry]]:
     source = _source(file)
     sheet = _parsed(source)
     _check_version(sheet.get("version", VERSION))
@@ -77,10 +87,11 @@ def _entries(file: str) -> list[Entry]:
         raise InputError(_SHAPE)
     if sheet.keys() & {"name", "claims", *KEYWORDS}:
         raise InputError(f"there are inputs outside any exercise; {_SHAPE}")
-    _check_keys(sheet, ("exercise", "version"))
+    _check_keys(sheet, ("exercise", "version", "title"))
     if not tables:
         raise InputError(f"there is no exercise; {_SHAPE}")
-    return [_entry(file, place, table, source) for place, table in enumerate(tables, 1)]
+    entries = [_entry(file, place, table, source) for place, table in enumerate(tables, 1)]
+    return str(sheet.get("title", "")).strip(), entries
 
 
 def _source(file: str) -> str:
@@ -134,7 +145,8 @@ def _check_keys(table: dict[str, Any], valid: Collection[str]) -> None:
 def _entry(file: str, place: int, table: dict[str, Any], source: str) -> Entry:
     name = str(table.get("name", "")).strip() or f"Exercise {place}"
     try:
-        _check_keys(table, ("name", "claims", *KEYWORDS))
+        _check_keys(table, ("name", "question", "points", "claims", *KEYWORDS))
+        _check_for_students(table)
         _check_backslashes(table, source)
         claims = table.get("claims")
         if not claims or not isinstance(claims, str | list):
@@ -142,6 +154,13 @@ def _entry(file: str, place: int, table: dict[str, Any], source: str) -> Entry:
     except InputError as error:
         return Entry(file, name, Refusal(str(error)))
     return Entry(file, name, table | {"claims": [claims] if isinstance(claims, str) else claims})
+
+
+def _check_for_students(table: dict[str, Any]) -> None:
+    if not isinstance(table.get("question", ""), str):
+        raise InputError("question must be a text in quotes")
+    if not re.fullmatch(r"\d{1,6}(?:\.\d{1,6})?", str(table.get("points", 1))):
+        raise InputError("points must be one number from 0 on, such as 2 or 0.5; each claim gives as many")
 
 
 def _check_backslashes(table: dict[str, Any], source: str) -> None:
@@ -165,7 +184,7 @@ def _results(table: dict[str, Any] | Refusal) -> tuple[Check | Refusal, ...]:
     if isinstance(table, Refusal):
         return (table,)
     try:
-        setting = Setting.given_by({key: table[key] for key in KEYWORDS if key in table})
+        setting = setting_of(table)
     except InputError as error:
         return (Refusal(str(error)),)
     return tuple(attempted(setting, claim) for claim in table["claims"])

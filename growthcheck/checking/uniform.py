@@ -60,7 +60,9 @@ def _links(claim: Claim) -> list[Link]:
 
 def judge(claim: Claim) -> Check:
     if any(link.approx or link.tolerance for link in _links(claim)):
-        return unknown(claim.reading, say("with free letters, ask solve for n0 and balance for the best model"))
+        return unknown(
+            claim.reading, say("with free letters, ask solve for n0 and balance for the best model")
+        )
     domain, schedule = claim.domain.translated(claim.domain.variable.inward), _links(claim)[0].schedule
     domain = valid_domain(schedule, domain) if schedule else domain
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import glob
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
@@ -18,6 +18,7 @@ from growthcheck.cli.process import Program, Status, hyphenated, show
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
+T = TypeVar("T")
 _LONG_SHEET = 50
 _DERIVATIONS = (".txt", ".tex", ".md")
 _SETTINGS = {
@@ -244,6 +245,57 @@ def _status(failing: set[str]) -> Status:
     if failing - {"unknown"}:
         return Status.DOES_NOT_HOLD
     return Status.UNKNOWN if failing else Status.ANSWERED
+
+
+@main.command()
+@click.argument("file", metavar="FILE.toml", type=click.Path(readable=False))
+@click.option("--key", is_flag=True, help="Add the claims and their proofs.")
+@options.format
+def sheet(file: str, key: bool, format: str) -> None:
+    """The hand-out for a file of exercises, or its key.
+
+    \b
+    Examples:
+      growthcheck sheet examples/homework.toml --format latex
+      growthcheck sheet examples/homework.toml --key
+    """
+    show([gc.sheet(file, key=key)], format)
+
+
+@main.command()
+@click.argument("file", metavar="FILE.toml", type=click.Path(readable=False))
+@click.argument("answers", metavar="ANSWERS.csv", type=click.Path(readable=False))
+@click.option(
+    "--feedback", metavar="DIR", type=click.Path(path_type=Path), help="A new folder for a page per student."
+)
+def grade(file: str, answers: str, feedback: Path | None) -> None:
+    """Grade a class: the gradebook as CSV, and a summary on standard error.
+
+    The answers have a row for each student, and a column for each exercise, headed by its name or its number.
+    What cannot be read or decided scores 0, and is listed under review.
+
+    \b
+    Example:
+      growthcheck grade examples/homework.toml examples/answers.csv
+    """
+    from growthcheck.grading import gradebook
+    from growthcheck.grading.feedback import require_room, write_pages
+
+    if feedback:
+        require_room(feedback)
+    book = gradebook.grade(file, answers, _with_progress)
+    # As bytes, so that no name is lost to the encoding of a console.
+    click.echo(book.to_csv().encode(), nl=False)
+    show([book], "text", stream=sys.stderr)
+    if feedback:
+        write_pages(book, feedback)
+
+
+def _with_progress(rows: Sequence[T]) -> Iterator[T]:
+    with click.progressbar(
+        rows, label="Grading", file=sys.stderr, hidden=not sys.stderr.isatty()
+    ) as progress:
+        yield from progress
 
 
 @main.command()

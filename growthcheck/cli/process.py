@@ -170,21 +170,24 @@ def _fail(message: str, status: Status) -> NoReturn:
     raise click.exceptions.Exit(status)
 
 
-def show(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> None:
+def show(
+    answers: Sequence[gc.Answer], format: str, steps: bool = False, stream: TextIO | None = None
+) -> None:
     """Print answers of one kind. In JSON a single one is an object, and several are a list."""
     from growthcheck.answers.base import data, render
     from growthcheck.present.text import Console
 
-    unicode = _shows_unicode(sys.stdout)
+    stream = stream or sys.stdout
+    unicode = _shows_unicode(stream)
     if format == "json":
         plain = [data(answer, steps=steps) for answer in answers]
         output = json.dumps(plain if plain[1:] else plain[0], indent=2)
     else:
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        colour = stream.isatty() and not os.environ.get("NO_COLOR")
         output = render(
             answers,
             format,
             steps=steps,
-            console=Console(colour=colour, unicode=unicode, width=_width(sys.stdout)),
+            console=Console(colour=colour, unicode=unicode, width=_width(stream)),
         )
-    click.echo(output if unicode else output.encode("ascii", "xmlcharrefreplace").decode())
+    click.echo(output if unicode else output.encode("ascii", "xmlcharrefreplace").decode(), file=stream)

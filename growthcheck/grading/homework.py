@@ -1,0 +1,120 @@
+"""A file of exercises as homework: the hand-out, and the key with its proofs."""
+
+from contextlib import suppress
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Any, NamedTuple, Self
+
+from growthcheck.answers.base import Answer
+from growthcheck.answers.echo import derivation
+from growthcheck.checking import sheets
+from growthcheck.checking.answers import Refusal
+from growthcheck.errors import InputError
+from growthcheck.formula.conditions import Domain
+from growthcheck.formula.prose import Step
+from growthcheck.grading.keys import Key
+from growthcheck.present.document import Fact, Heading, Line, Page, Paragraph, facts, line, page, quoted
+from growthcheck.srm.answers.base import ScheduleAnswer
+
+
+class Task(NamedTuple):
+    """An exercise whose key is proved. Each claim that is earned gives the `points`."""
+
+    name: str
+    question: str
+    points: Decimal
+    keys: tuple[Key, ...]
+
+    @property
+    def most(self) -> Decimal:
+        return self.points * len(self.keys)
+
+    def opening(self, number: int, credit: str) -> Page:
+        """The heading, the inputs and the question. Nothing here depends on the key."""
+        setting = self.keys[0].setting
+        domain = setting.schedule.domain if setting.schedule else Domain()
+        inputs = ScheduleAnswer(given=setting.given, domain=domain)
+        question = Paragraph(line(quoted(self.question))) if self.question else None
+        return page(Heading(line(f"{number}. ", quoted(self.name), f" ({credit})")), inputs.echo(), question)
+
+
+def figures(points: Decimal) -> str:
+    return f"{points.normalize():f}"
+
+
+def in_points(points: Decimal) -> str:
+    return f"{figures(points)} point{'s' * (points != 1)}"
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
+class Homework(Answer):
+    """The hand-out. Only `with_key` does any format hold the claims."""
+
+    title: str
+    tasks: tuple[Task, ...] = field(compare=False)
+    with_key: bool = False
+
+    @classmethod
+    def read(cls, file: str, *, with_key: bool = False) -> Self:
+        """Refuses a file in which any claim is not proved, and names them all."""
+        title, entries = sheets.read_sheet(file)
+        tasks, faults = [], []
+        for entry in entries:
+            try:
+                tasks.append(_task(entry))
+            except InputError as error:
+                faults.append(f"{file}: {entry.name}: {error}")
+        if faults:
+            raise InputError("\n".join(faults))
+        return cls(title=title, tasks=tuple(tasks), with_key=with_key)
+
+    def fields(self) -> dict[str, Any]:
+        return {"title": self.title, "exercises": list(map(self._task_fields, self.tasks))}
+
+    def _task_fields(self, task: Task) -> dict[str, Any]:
+        first = task.keys[0].check
+        data = {
+            "name": task.name,
+            "question": task.question,
+            "points": float(task.most),
+            "inputs": first.inputs,
+        }
+        if not self.with_key:
+            return data
+        steps = [{"rule": step.rule, "chain": step.chain} for step in _proof(task)]
+        return data | {"claims": [key.check for key in task.keys], "steps": steps}
+
+    def summary(self) -> Line:
+        count, most = len(self.tasks), sum((task.most for task in self.tasks), Decimal())
+        return line(f"{count} exercise{'s' * (count != 1)}, {in_points(most)}")
+
+    def page(self) -> Page:
+        title = self.title or "Homework"
+        blocks = page(
+            Heading(line(quoted(title), ": key" * self.with_key)), Paragraph(line(self.summary(), "."))
+        )
+        for number, task in enumerate(self.tasks, 1):
+            blocks += task.opening(number, in_points(task.most))
+            if self.with_key:
+                rows = (Fact("Claim", line(key.check.claim, _because(key))) for key in task.keys)
+                blocks += page(facts(*rows), *derivation(_proof(task)))
+        return blocks
+
+
+def _because(key: Key) -> Line:
+    return line("; ", key.check.explanation) if key.check.reason != key.check.statement else ()
+
+
+def _proof(task: Task) -> tuple[Step, ...]:
+    """The derivation of the schedule's rate, where there is a penalty and one model or the worst to speak of."""
+    with suppress(InputError):
+        return task.keys[0].check.steps
+    return ()
+
+
+def _task(entry: sheets.Entry) -> Task:
+    if isinstance(table := entry.table, Refusal):
+        raise InputError(table.message)
+    setting = sheets.setting_of(table)
+    keys = tuple(Key.of(setting, claim) for claim in table["claims"])
+    return Task(entry.name, table.get("question", "").strip(), Decimal(table.get("points", 1)), keys)

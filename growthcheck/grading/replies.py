@@ -1,0 +1,123 @@
+"""An answer as it is read against a key, which supplies what a bare answer leaves out."""
+
+import re
+from dataclasses import replace
+
+from growthcheck.checking import wording
+from growthcheck.checking.clauses import Assertion, Discourse, Said
+from growthcheck.checking.lines import outline
+from growthcheck.checking.links import Link
+from growthcheck.checking.naming import BEST_MODEL, speaks_of_the_bound
+from growthcheck.errors import InputError
+from growthcheck.formula.tree import CLASSES
+from growthcheck.grading.chains import kind
+from growthcheck.grading.keys import Key
+
+_VERDICT = re.compile(
+    r"(?is)\s*+(?:answer\s*+:\s*+)?(?:(?P<yes>yes|true)|no|false)"
+    r"(?:,?\s++it\s++(?:does|is|will)(?:\s++not|n['’]t)?(?=\s*+(?:$|[,.;:!]|because|since)))?"
+    r"(?:\s*+(?:$|[,.;:!\n–—]++|-(?=\s))|\s++(?=(?:because|since|as|it|the|and|but)\b))"
+)
+_CLASS = re.compile(
+    r"(?:[OoΘΩωÕ]|[Tt]heta|[Oo]mega|\\(?:Theta|[Oo]mega|mathcal\s*+\{?O\}?))\s*+(?:\\left)?\("
+)
+_OPENING = re.compile(rf"\s*+(?:{wording.words('answer|so|and|but')}\s*+:?)?\s*+")
+_ORDER = re.compile(wording.words("(?:of )?order(?: of)?"))
+_SIZE = re.compile(r"(?:from\s++)?n\s*+(?:=|>=|≥|\\geq?)\s*+([\d,]++)(?:\s++on)?")
+
+
+def verdict_of(answer: str) -> tuple[bool | None, str]:
+    """The yes or no with which an answer opens, if it does, and the rest.
+
+    >>> verdict_of("No, it doesn't: t -> 1/2")
+    (False, 't -> 1/2')
+    """
+    found = _VERDICT.match(answer)
+    return (bool(found["yes"]), answer[found.end() :].strip()) if found else (None, answer)
+
+
+def shares(answer: str, count: int) -> list[str] | None:
+    """An answer such as "yes, O(log n)" in as many bare parts as there are claims."""
+    text = answer.strip().rstrip(".")
+    cuts = [m.span() for m in re.finditer(r"(?:[;\n]|[,.](?!\d)|\band\b)(?:\s|and\b)*+", outline(text))]
+    ends = [0, *(end for span in cuts for end in span), len(text)]
+    parts = [text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
+    is_bare = not any(wording.RELATION.search(outline(part.strip()), 1) for part in parts)
+    return parts if len(parts) == count and is_bare else None
+
+
+class Reply(Discourse):
+    """A text that goes on from the key's subject, and may be a formula or a condition alone."""
+
+    def __init__(self, key: Key) -> None:
+        super().__init__(key.setting.variable, has_free_letters=key.setting.has_free_letters)
+        self.key, self.goal = key.wording, key.goals[0]
+        self._subject = self._last = self.key.links[0].left if self.key else None
+
+    def assertions(self, line: str) -> list[Assertion]:
+        if self.key is None:
+            return super().assertions(line)
+        if self.key.alternatives and self._is_condition(line):
+            return [self._with_condition(self.key, line)]
+        found = super().assertions(self._completed(line))
+        return [each._replace(links=tuple(map(self._in_context, each.links))) for each in found]
+
+    def _is_condition(self, line: str) -> bool:
+        """Whether a line makes no claim of its own: it names no quantity, and no condition follows a clause."""
+        joints = (joint for joint in wording.JOINT.finditer(outline(line)) if joint.start())
+        has_claim = any(joint.lastgroup in ("when", "iff", "only", "then") for joint in joints)
+        return not (has_claim or speaks_of_the_bound(line) or wording.RELATION.match(line))
+
+    def _with_condition(self, key: Assertion, line: str) -> Assertion:
+        """The key's claim under the answer's condition. Without a word before it, that is meant as the key's."""
+        opening = wording.JOINT.match(line)
+        is_worded = opening and opening.lastgroup in ("when", "iff", "only")
+        found, *more = super().assertions(f"0 = 0 {line}" if is_worded else f"0 = 0 iff {line}")
+        if more:
+            raise InputError("it is not said what this condition is for")
+        is_plain = not is_worded or (opening and opening[0].lower().startswith("for"))
+        return Assertion(key.links, found.alternatives, key.joint if is_plain else found.joint)
+
+    def _completed(self, line: str) -> str:
+        """The line with a subject and a relation before a bare formula that opens it."""
+        if not isinstance(self.goal, Link):
+            return line
+        opening = _OPENING.match(line)
+        text = line[opening.end() :] if opening else line
+        if self.goal.tolerance and (size := _SIZE.fullmatch(text)):
+            return f"it = {size[1]}"
+        joint = wording.JOINT.search(outline(text))
+        bare, rest = (text[: joint.start()], text[joint.start() :]) if joint else (text, "")
+        if order := _ORDER.match(bare):
+            return f"it is of order {bare[order.end() :]} {rest}"
+        if not bare.strip() or wording.RELATION.search(outline(bare)):
+            return line
+        if joint and joint.lastgroup == "so" and joint[0] == ":":
+            return line
+        return f"it {_predicate(self.goal, bare)} {rest}"
+
+    def _in_context(self, said: Said) -> Said:
+        """n0 is for the key's eps, and m the best model, if the key is about those."""
+        assert self.key is not None
+        model = self.key.links[0]
+        if not isinstance(self.goal, Link):
+            return said
+        is_size = wording.SAMPLE_SIZE.fullmatch(said.left.text.strip()) or said.left is model.left
+        if self.goal.tolerance and is_size and said.tolerance is None:
+            return replace(said, left=model.left, tolerance=model.tolerance)
+        is_model = self.goal.left == BEST_MODEL and said.left.text.strip() in ("m", "m_n")
+        return replace(said, left=model.left) if is_model else said
+
+
+def _predicate(goal: Link, bare: str) -> str:
+    """A bare formula fills the place of the key's own."""
+    order = kind(goal.right) if goal.relation == "=" and goal.right.op in CLASSES else None
+    if _CLASS.search(bare):
+        return f"= {bare}"
+    if order in ("o", "omega") or (goal.is_negated and goal.relation != "->"):
+        raise InputError(f"it is not said how '{bare.strip()}' relates to what was asked")
+    if order:
+        return f"= {order}({bare})"
+    if goal.relation in wording.PROPERTIES:
+        return f"= {bare}"
+    return f"{'->' if goal.relation == '≈' else goal.relation} {bare}"
