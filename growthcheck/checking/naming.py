@@ -15,7 +15,7 @@ PRINTED = {"L": "numerator", "t": "penalty"}
 
 NUMERATOR, PENALTY, LARGEST_K, SAMPLE_SIZE = (symbol(Unknown(x, "quantity")) for x in ("L", "t", "K", "n0"))
 BEST_MODEL, EXCESS_RISK = (symbol(Unknown(x, "quantity")) for x in ("m*", "r"))
-BALANCED = {"best_m": BEST_MODEL, "excess_risk": EXCESS_RISK}
+BALANCED = {"best_model": BEST_MODEL, "excess_risk": EXCESS_RISK}
 """What `balance` finds for the approximation error that is defined as `approx`."""
 OF_BALANCE = BEST_MODEL.names | EXCESS_RISK.names
 STANDING = NUMERATOR.names | PENALTY.names | LARGEST_K.names | SAMPLE_SIZE.names | OF_BALANCE

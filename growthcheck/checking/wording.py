@@ -174,7 +174,7 @@ NOUNS = {
     "confidence": "confidence(?: level)?|probability(?: lower bound)?",
     "M": "number of models(?: M(?:_n)?)?",
     "K": "number of predictors(?: K)?",
-    "best_m": "(?:best|optimal) (?:comparator|model|m(?:_n)?)(?: m(?:_n)?)?",
+    "best_model": "(?:best|optimal) (?:comparator|model|m(?:_n)?)(?: m(?:_n)?)?",
     "excess_risk": "(?:best |least |optimal )?excess risk",
 }
 LARGEST = "uniform|largest|maximum|worst"

@@ -105,7 +105,7 @@ class Chain(NamedTuple):
 
     def description(self) -> Formula | None:
         """All that the subject could be; None after a link that describes nothing, such as a negation."""
-        if self.end.relation == "lim" or not all(map(_ways, self.links)):
+        if not all(map(_ways, self.links)):
             return None
         last = _known_value(self.end)
         return self.scaled(reduce(self._described, reversed(range(len(self.links))), last))
@@ -173,14 +173,21 @@ def chains(goal: Link, said: Sequence[Link]) -> Iterator[Chain]:
         if len(found) > MOST_CHAINS:
             raise Exhausted
         yield chain
-        found += (Chain(goal, (*chain.links, link)) for link in links if _extends(chain, link))
+        onward = (link for link in links if link not in chain.links and _extends(chain, link))
+        found += (Chain(goal, (*chain.links, link)) for link in onward)
+
+
+def _ends(link: Link) -> tuple[Formula, ...]:
+    """What the next link may be about."""
+    right = skeleton(link.right)
+    return (right, *right.args) if _is_own(link.right) else (right,)
 
 
 def _extends(chain: Chain, link: Link) -> bool:
-    end, right = chain.end, skeleton(chain.end.right)
+    end = chain.end
     ways = set.intersection(*map(_ways, chain.links))
-    is_next = skeleton(link.left) in (right, *(right.args if _is_own(end.right) else ()))
-    is_new = all(skeleton(link.right) != skeleton(earlier.left) for earlier in chain.links)
+    is_next = skeleton(link.left) in _ends(end)
+    is_new = all(skeleton(earlier.left) not in _ends(link) for earlier in chain.links)
     keeps_way = bool(ways & _ways(link) if _ways(link) else ways)
     # Equal limits may be infinite, and then say nothing of the rate.
     return is_next and is_new and keeps_way and (end.relation != "lim" or link.relation in ("->", "≈", "lim"))

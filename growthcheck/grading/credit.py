@@ -5,14 +5,14 @@ from dataclasses import replace
 from enum import Enum
 
 from growthcheck.checking.links import INEQUALITIES, RIGHT, Claim, Conditional, Link
-from growthcheck.checking.naming import QUANTITIES
+from growthcheck.checking.naming import QUANTITIES, STANDING
 from growthcheck.checking.rounding import exactly
 from growthcheck.formula.tree import CLASSES, ONE, Formula, Tag
 from growthcheck.grading.chains import Chain, chains, factor, holds, skeleton
 from growthcheck.grading.plainness import foreign_names, is_simplified, weight
 
 Condition = tuple[tuple[Link, ...], ...]
-_OF_THE_SCHEDULE = {*QUANTITIES, "L", "t", "M", "K", "m", "n", "best", "excess"}
+_OF_THE_SCHEDULE = {*QUANTITIES, "L", "t", "M", "K", "m"}
 
 
 class Credit(Enum):
@@ -101,6 +101,8 @@ def _halves(goal: Link) -> list[Link]:
 
 def _of_chain(chain: Chain, under: Conditional | None) -> Credit:
     goal, end = chain.goal, chain.end
+    if end.right.names & STANDING - goal.right.names:
+        return Credit.CIRCULAR
     if foreign := foreign_names(end.written[1:], goal.written[1:], goal):
         return Credit.CIRCULAR if foreign & _OF_THE_SCHEDULE else Credit.UNSIMPLIFIED
     found = _if(_implies(chain, under))
@@ -116,6 +118,8 @@ def _implies(chain: Chain, under: Conditional | None) -> bool | None:
     is_same = (end.relation, end.is_negated) == (goal.relation, goal.is_negated)
     if chain.is_exact and is_same and _repeats(chain):
         return True
+    if end.relation == "lim":
+        return False
     if (known := chain.description()) is None:
         return _by_contraposition(chain)
     said = replace(goal, left=known, quantity=None, start=None, approx=None, tolerance=None)
@@ -145,7 +149,7 @@ def _repeats(chain: Chain) -> bool:
 
 
 def _by_contraposition(chain: Chain) -> bool | None:
-    """A denial implies that of whatever is stronger. Other links without a description are left to a reader."""
+    """A denial implies that of whatever is stronger. Other links without a description stay open."""
     goal, end = chain.goal, chain.end
     if not (end.is_negated and chain.is_exact):
         return None
@@ -168,6 +172,8 @@ def _of_conditional(goal: Conditional, said: Sequence[Conditional], links: Seque
         return _best(iter(forms))
     parts = [_sufficiency(goal, plain)] * goal.is_sufficient
     found = _worst(parts + [_necessity(goal, plain)] * goal.is_necessary)
+    if found is Credit.WEAKER and parts == [Credit.EARNED] and len(said) == 1:
+        return Credit.UNDECIDED  # Many write "when" with the exact condition, and mean "exactly when".
     return _best(iter([found, *(form for form in forms if form.needs_review)]))
 
 

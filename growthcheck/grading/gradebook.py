@@ -107,7 +107,7 @@ class Student(Answer):
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Gradebook(Answer):
-    """The `students` in the order of the file. `to_csv` is the gradebook, and the page is its summary."""
+    """The `students` in their order. `to_csv` is the gradebook, and the page is its summary."""
 
     tasks: tuple[Task, ...] = field(compare=False)
     columns: tuple[str, ...]
@@ -150,7 +150,7 @@ def _commonest(scores: Iterable[Score]) -> str:
 
 
 def _inert(cell: str) -> str:
-    """A spreadsheet runs what starts as a formula does, even after a semicolon at which it has split a line."""
+    """A spreadsheet runs what starts like a formula, even after a semicolon at which it splits a line."""
     return cell if _NUMBER.fullmatch(cell) else re.sub(r'(^|[;\t\n])(?=[\s"]*[-+=@])', r"\1'", cell)
 
 

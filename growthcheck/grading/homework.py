@@ -106,7 +106,7 @@ def _because(key: Key) -> Line:
 
 
 def _proof(task: Task) -> tuple[Step, ...]:
-    """The derivation of the schedule's rate, where there is a penalty and one model or the worst to speak of."""
+    """The derivation of the schedule's rate, if it has one."""
     with suppress(InputError):
         return task.keys[0].check.steps
     return ()

@@ -39,7 +39,9 @@ def marked(keys: Sequence[Key], answer: object) -> tuple[Check, ...]:
         return tuple(_with(*each) for each in found)
     verdict, rest = verdict_of(answer)
     asked = next((key for key in keys if key.is_yes_or_no), None)
-    found = [_against(key, verdict if key is asked or (not rest and not asked) else None, rest) for key in keys]
+    found = [
+        _against(key, verdict if key is asked or (not rest and not asked) else None, rest) for key in keys
+    ]
     readings = {check.statement for check, _ in found if check.first_bad is None}
     has_other = [bool(readings - {check.statement}) and not is_blank(rest) for check, _ in found]
     return tuple(

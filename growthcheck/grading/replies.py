@@ -63,13 +63,13 @@ class Reply(Discourse):
         return [each._replace(links=tuple(map(self._in_context, each.links))) for each in found]
 
     def _is_condition(self, line: str) -> bool:
-        """Whether a line makes no claim of its own: it names no quantity, and no condition follows a clause."""
+        """Whether a line makes no claim: it names no quantity, and no condition follows a clause."""
         joints = (joint for joint in wording.JOINT.finditer(outline(line)) if joint.start())
         has_claim = any(joint.lastgroup in ("when", "iff", "only", "then") for joint in joints)
         return not (has_claim or speaks_of_the_bound(line) or wording.RELATION.match(line))
 
     def _with_condition(self, key: Assertion, line: str) -> Assertion:
-        """The key's claim under the answer's condition. Without a word before it, that is meant as the key's."""
+        """The key's claim under the answer's condition. If no word says how, it holds as in the key."""
         opening = wording.JOINT.match(line)
         is_worded = opening and opening.lastgroup in ("when", "iff", "only")
         found, *more = super().assertions(f"0 = 0 {line}" if is_worded else f"0 = 0 iff {line}")
