@@ -5,7 +5,7 @@ from statistics import median
 
 import click
 
-from benchmarks import calls, systems
+from benchmarks import calls, grading, systems
 from benchmarks.schedules import distinct
 
 
@@ -37,7 +37,7 @@ def main(seed, count, peers, with_calls):
         print(f"| {name} | {marks['right']} | {marks['undecided']} | {marks['wrong']} | {times} |")
     print("\n| measure | value |\n| --- | --- |")
     print(f"| slowest schedule / median | {max(ours) / median(ours):.1f} |")
-    for label, value in calls.all_ratios(schedules, seed) if with_calls else ():
+    for label, value in (*calls.all_ratios(schedules, seed), *grading.scaling()) if with_calls else ():
         print(f"| {label} | {value} |")
 
 

@@ -20,16 +20,16 @@ def timed(call, *args, **keywords):
     return time.perf_counter() - start, result
 
 
-def _process(*arguments):
+def process(*arguments, runs=7):
     command = [sys.executable, *arguments]
-    return median(timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(7))
+    return median(timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(runs))
 
 
 def start_up():
-    yardstick = _process("-c", "import sympy")
+    yardstick = process("-c", "import sympy")
     analyze = ["analyze", "-M", "n", "-K", "<= exp(3 m log n)", "-m", "floor(sqrt n)", "-d", "n^-2"]
     for arguments in (analyze, ["--help"]):
-        ratio = _process("-m", "growthcheck", *arguments) / yardstick
+        ratio = process("-m", "growthcheck", *arguments) / yardstick
         yield f"`growthcheck {arguments[0]}` / `import sympy`", f"{ratio:.2f}"
 
 

@@ -21,6 +21,7 @@ class Credit(Enum):
     EARNED = "it says all that was asked"
     UNDECIDED = "it could not be decided whether it says as much as was asked"
     UNSIMPLIFIED = "it is true, but may not be simplified enough"
+    AMBIGUOUS = "it is not clear which question each part of it answers"
     UNREAD = "it could not be read or decided"
     WEAKER = "it is true, but says less than was asked"
     CIRCULAR = "it is true, but is stated in the schedule's names, and not worked out"
@@ -30,7 +31,7 @@ class Credit(Enum):
 
     @property
     def needs_review(self) -> bool:
-        return self in (Credit.UNDECIDED, Credit.UNSIMPLIFIED, Credit.UNREAD)
+        return self in (Credit.UNDECIDED, Credit.UNSIMPLIFIED, Credit.AMBIGUOUS, Credit.UNREAD)
 
     @property
     def rank(self) -> int:

@@ -19,11 +19,24 @@ from growthcheck.grading.marking import is_blank, marked
 from growthcheck.grading.roster import Heading, Row, read_roster
 from growthcheck.language.reader import naming
 from growthcheck.present import document
-from growthcheck.present.document import Fact, Line, Page, Paragraph, facts, joined, line, page, quoted, table
+from growthcheck.present.document import (
+    Fact,
+    Line,
+    Page,
+    Paragraph,
+    facts,
+    joined,
+    line,
+    notes,
+    page,
+    quoted,
+    table,
+)
 
 COMMONEST = 2
 _LONGEST_NAME = 40
-_PERSON = re.compile(r"(?i)(?<!file)(?<!file )name|^student$")
+_NAME = re.compile(r"(?i)(?:first|given|last|family|sur|full|student|your)? ?name|student")
+_ACCOUNT = re.compile(r"(?i)e-?mail(?: address)?|user ?name|(?:student )?id(?: number)?")
 _NUMBER = re.compile(r"[-+]?\d+(?:[.,]\d+)?|-")
 
 
@@ -49,21 +62,25 @@ class Score(NamedTuple):
     def page(self, number: int) -> Page:
         """With hints only, since a page may be handed out before the key is."""
         credit = f"{figures(self.points)} of {in_points(self.task.most)}"
-        rows = [Fact("Answer", line(quoted(self.answer or "none")))]
-        hints = [] if is_blank(self.answer) else [check.as_hints() for check in self.checks]
-        for place, check in enumerate(hints, 1):
-            rows += [row for row in link_rows(check) if check.statement and row not in rows]
-            rows += (
-                [replace(check.credit, label=f"Part {place}" if hints[1:] else "Credit")]
-                if check.credit
-                else []
+        blocks = page(
+            *self.task.opening(number, credit), facts(Fact("Answer", line(quoted(self.answer or "-"))))
+        )
+        if is_blank(self.answer):
+            return blocks
+        shown: list[Fact] = []
+        for place, check in enumerate((check.as_hints() for check in self.checks), 1):
+            rows = link_rows(check) if check.statement else []
+            part = check.credit and replace(
+                check.credit, label=f"Part {place}" if self.checks[1:] else "Credit"
             )
-        return page(*self.task.opening(number, credit), facts(*rows))
+            blocks += page(facts(*(rows if rows != shown else ()), part))
+            shown = rows
+        return blocks
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Student(Answer):
-    """One row of the file: its `number` from 1, the cells that are carried over, and a score for each task."""
+    """One row: its `number` from 1, the cells that are carried over, and a score for each task."""
 
     number: int
     cells: tuple[tuple[str, str], ...]
@@ -79,9 +96,13 @@ class Student(Answer):
 
     @property
     def label(self) -> str:
-        """Who this is, by the cells that name a person. Others may hold a teacher's notes."""
-        names = (cell for title, cell in self.cells if _PERSON.search(title))
-        return " ".join(" ".join(names).split()) or next((cell.strip() for _, cell in self.cells), "")
+        """Who this is: by name, by account, or by the first cell. The others may speak of someone else."""
+        for heading in (_NAME, _ACCOUNT):
+            if found := " ".join(
+                cell for title, cell in self.cells if heading.fullmatch(title.strip())
+            ).strip():
+                return found
+        return self.cells[0][1].strip() if self.cells else ""
 
     @property
     def file_name(self) -> str:
@@ -112,6 +133,7 @@ class Gradebook(Answer):
     tasks: tuple[Task, ...] = field(compare=False)
     columns: tuple[str, ...]
     students: tuple[Student, ...]
+    short_lines: tuple[int, ...] = ()
 
     def to_csv(self) -> str:
         """The student's columns, the points for each exercise, `total` and `review`."""
@@ -141,7 +163,11 @@ class Gradebook(Answer):
             ("Review", [str(sum(score.needs_review for score in x)) for x in each]),
             ("Commonest slips", map(_commonest, each)),
         ]
-        return page(table(columns), Paragraph(line(self.summary(), ".")))
+        lines = ", ".join(map(str, self.short_lines))
+        short = notes(
+            [f"A row ends before its last answer, which counts as blank: line {lines}."] * bool(lines)
+        )
+        return page(table(columns), short, Paragraph(line(self.summary(), ".")))
 
 
 def _commonest(scores: Iterable[Score]) -> str:
@@ -176,4 +202,6 @@ def grade(sheet: str, answers: str, progress: Callable[[tuple[Row, ...]], Iterab
         )
         for number, row in enumerate(progress(roster.rows), 1)
     )
-    return Gradebook(tasks=tasks, columns=roster.columns, students=tuple(students))
+    return Gradebook(
+        tasks=tasks, columns=roster.columns, students=tuple(students), short_lines=roster.short_lines
+    )

@@ -10,9 +10,9 @@ from growthcheck.answers.echo import derivation
 from growthcheck.checking import sheets
 from growthcheck.checking.answers import Refusal
 from growthcheck.errors import InputError
-from growthcheck.formula.conditions import Domain
 from growthcheck.formula.prose import Step
 from growthcheck.grading.keys import Key
+from growthcheck.grading.questions import typeset
 from growthcheck.present.document import Fact, Heading, Line, Page, Paragraph, facts, line, page, quoted
 from growthcheck.srm.answers.base import ScheduleAnswer
 
@@ -30,11 +30,10 @@ class Task(NamedTuple):
         return self.points * len(self.keys)
 
     def opening(self, number: int, credit: str) -> Page:
-        """The heading, the inputs and the question. Nothing here depends on the key."""
-        setting = self.keys[0].setting
-        domain = setting.schedule.domain if setting.schedule else Domain()
-        inputs = ScheduleAnswer(given=setting.given, domain=domain)
-        question = Paragraph(line(quoted(self.question))) if self.question else None
+        """The heading, the inputs and the question."""
+        check = self.keys[0].check
+        inputs = ScheduleAnswer(given=check.given, domain=check.domain)
+        question = Paragraph(typeset(self.question)) if self.question else None
         return page(Heading(line(f"{number}. ", quoted(self.name), f" ({credit})")), inputs.echo(), question)
 
 

@@ -13,11 +13,16 @@ from growthcheck.formula.tree import CLASSES
 from growthcheck.grading.chains import kind
 from growthcheck.grading.keys import Key
 
-_VERDICT = re.compile(
-    r"(?is)\s*+(?:answer\s*+:\s*+)?(?:(?P<yes>yes|true)|no|false)"
-    r"(?:,?\s++it\s++(?:does|is|will)(?:\s++not|n['’]t)?(?=\s*+(?:$|[,.;:!]|because|since)))?"
-    r"(?:\s*+(?:$|[,.;:!\n–—]++|-(?=\s))|\s++(?=(?:because|since|as|it|the|and|but)\b))"
+_YES = r"(?:yes|true)(?:,?\s++it\s++(?:does|is|will)(?=\s*+(?:$|[,.;:!]|because|since)))?"
+_NO = r"(?:no|false)(?:,?\s++it\s++(?:does|is|will)(?:\s++not|n['’]?t)(?=\s*+(?:$|[,.;:!]|because|since)))?"
+_OPENING_VERDICT = re.compile(
+    rf"(?is)\s*+(?:answer\s*+:\s*+)?(?:(?P<yes>{_YES})|{_NO})"
+    r"(?:\s*+(?:$|[,.;:!–—]++|-(?=\s))|\s++(?=(?:because|since|as|it|the|and|but)\b)| *\n)(?P<rest>.*)"
 )
+_CLOSING_VERDICT = re.compile(
+    rf"(?is)(?P<rest>.*?)(?:[,.;\n]|,?\s(?:so|hence|thus|therefore)\b,?)\s*+(?:(?P<yes>{_YES})|{_NO})[.!\s]*+"
+)
+_VERDICT = re.compile(r"(?i)\b(?:yes|no)\s*+(?:$|[,.;:!\n])")
 _CLASS = re.compile(
     r"(?:[OoΘΩωÕ]|[Tt]heta|[Oo]mega|\\(?:Theta|[Oo]mega|mathcal\s*+\{?O\}?))\s*+(?:\\left)?\("
 )
@@ -27,13 +32,17 @@ _SIZE = re.compile(r"(?:from\s++)?n\s*+(?:=|>=|≥|\\geq?)\s*+([\d,]++)(?:\s++on
 
 
 def verdict_of(answer: str) -> tuple[bool | None, str]:
-    """The yes or no with which an answer opens, if it does, and the rest.
+    """The yes or no with which an answer opens or closes, if it does, and the rest.
 
     >>> verdict_of("No, it doesn't: t -> 1/2")
     (False, 't -> 1/2')
     """
-    found = _VERDICT.match(answer)
-    return (bool(found["yes"]), answer[found.end() :].strip()) if found else (None, answer)
+    found = _OPENING_VERDICT.fullmatch(answer) or _CLOSING_VERDICT.fullmatch(answer)
+    return (bool(found["yes"]), found["rest"].strip()) if found else (None, answer)
+
+
+def has_verdict(text: str) -> bool:
+    return bool(_VERDICT.search(text))
 
 
 def shares(answer: str, count: int) -> list[str] | None:
@@ -43,15 +52,18 @@ def shares(answer: str, count: int) -> list[str] | None:
     ends = [0, *(end for span in cuts for end in span), len(text)]
     parts = [text[start:end] for start, end in zip(ends[::2], ends[1::2], strict=True)]
     is_bare = not any(wording.RELATION.search(outline(part.strip()), 1) for part in parts)
-    return parts if len(parts) == count and is_bare else None
+    return parts if len(parts) == count and is_bare and verdict_of(answer)[1] else None
 
 
 class Reply(Discourse):
-    """A text that goes on from the key's subject, and may be a formula or a condition alone."""
+    """A text that goes on from the key's subject, and may be a formula or a condition alone.
+
+    It `is_bare` once a formula has been read that has no subject of its own.
+    """
 
     def __init__(self, key: Key) -> None:
         super().__init__(key.setting.variable, has_free_letters=key.setting.has_free_letters)
-        self.key, self.goal = key.wording, key.goals[0]
+        self.key, self.goal, self.is_bare = key.wording, key.goals[0], False
         self._subject = self._last = self.key.links[0].left if self.key else None
 
     def assertions(self, line: str) -> list[Assertion]:
@@ -59,7 +71,7 @@ class Reply(Discourse):
             return super().assertions(line)
         if self.key.alternatives and self._is_condition(line):
             return [self._with_condition(self.key, line)]
-        found = super().assertions(self._completed(line))
+        found = super().assertions(self._completed(line, self.key.links[0].left.text))
         return [each._replace(links=tuple(map(self._in_context, each.links))) for each in found]
 
     def _is_condition(self, line: str) -> bool:
@@ -78,23 +90,25 @@ class Reply(Discourse):
         is_plain = not is_worded or (opening and opening[0].lower().startswith("for"))
         return Assertion(key.links, found.alternatives, key.joint if is_plain else found.joint)
 
-    def _completed(self, line: str) -> str:
-        """The line with a subject and a relation before a bare formula that opens it."""
+    def _completed(self, line: str, subject: str) -> str:
+        """The line with the key's subject and a relation before a bare formula that opens it."""
         if not isinstance(self.goal, Link):
             return line
         opening = _OPENING.match(line)
         text = line[opening.end() :] if opening else line
         if self.goal.tolerance and (size := _SIZE.fullmatch(text)):
-            return f"it = {size[1]}"
+            return f"{subject} = {size[1]}"
         joint = wording.JOINT.search(outline(text))
         bare, rest = (text[: joint.start()], text[joint.start() :]) if joint else (text, "")
+        if joint and joint[0] == ":" and not wording.RELATION.search(outline(bare)):
+            return f"{bare} = {rest[1:]}" if _CLASS.match(rest[1:].lstrip()) else line
         if order := _ORDER.match(bare):
-            return f"it is of order {bare[order.end() :]} {rest}"
+            self.is_bare = True
+            return f"{subject} is of order {bare[order.end() :]} {rest}"
         if not bare.strip() or wording.RELATION.search(outline(bare)):
             return line
-        if joint and joint.lastgroup == "so" and joint[0] == ":":
-            return line
-        return f"it {_predicate(self.goal, bare)} {rest}"
+        self.is_bare = True
+        return f"{subject} {_predicate(self.goal, bare)} {rest}"
 
     def _in_context(self, said: Said) -> Said:
         """n0 is for the key's eps, and m the best model, if the key is about those."""
@@ -102,7 +116,10 @@ class Reply(Discourse):
         model = self.key.links[0]
         if not isinstance(self.goal, Link):
             return said
-        is_size = wording.SAMPLE_SIZE.fullmatch(said.left.text.strip()) or said.left is model.left
+        is_size = (
+            wording.SAMPLE_SIZE.fullmatch(said.left.text.strip())
+            or said.left.text.strip() == model.left.text.strip()
+        )
         if self.goal.tolerance and is_size and said.tolerance is None:
             return replace(said, left=model.left, tolerance=model.tolerance)
         is_model = self.goal.left == BEST_MODEL and said.left.text.strip() in ("m", "m_n")

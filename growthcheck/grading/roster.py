@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Sequence
+from statistics import mode
 from typing import NamedTuple
 
 from growthcheck.errors import InputError
@@ -11,10 +12,13 @@ from growthcheck.language.pieces import brief
 
 DELIMITERS = ",;\t"
 MOST_TITLE_ROWS = 20
-_NUMBER = re.compile(r"(?:(q|question|response|answer|exercise|ex|problem)\.? ?)?#?(\d{1,3})\.?")
-# Canvas puts the number of a question before its text.
-_IDENTIFIER = re.compile(r"^\d+: ")
-_NUMBERED = re.compile(r"(?:(?:q|question|exercise) ?)?(\d{1,3})[.:)] .*")
+_WORD = r"(?:(?:q|question|response|answer|exercise|ex|problem)\.? ?)?#?"
+_NUMBER = re.compile(rf"{_WORD}(?P<place>\d{{1,3}})\.?(?P<rest>)")
+_NUMBERED = re.compile(rf"{_WORD}(?P<place>\d{{1,3}})(?:[.:)]| [-–]) (?P<rest>.*)")
+# Canvas puts its own number for a question before the text.
+_IDENTIFIER = re.compile(r"^\d{4,}: ")
+_REPEATED = re.compile(r"question \d+")
+_MARKS = re.compile(r"\[(?:score|feedback)\]$")
 
 
 class Heading(NamedTuple):
@@ -32,8 +36,11 @@ class Row(NamedTuple):
 
 
 class Roster(NamedTuple):
+    """The rows on the `short_lines` end before the last answer."""
+
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
+    short_lines: tuple[int, ...]
 
 
 def read_roster(text: str, exercises: Sequence[Heading]) -> Roster:
@@ -49,12 +56,15 @@ def read_roster(text: str, exercises: Sequence[Heading]) -> Roster:
     if len(set(places)) < len(places):
         shared = next(place for place in places if places.count(place) > 1)
         raise InputError(f"the column '{brief(header[shared])}' fits two exercises; head it with a name")
-    body = [(line, _fitted(line, cells, len(header))) for line, cells in records if line > start]
-    own = [i for i, title in enumerate(header) if i not in places and (title or any(c[i] for _, c in body))]
-    if not body:
+    if not (body := [record for record in records if record[0] > start]):
         raise InputError("there is no row of answers below the header")
-    rows = (Row(tuple(cells[i] for i in own), tuple(cells[i] for i in places)) for _, cells in body)
-    return Roster(tuple(header[i] for i in own), tuple(rows))
+    table = _fitted(body, len(header))
+    own = [i for i, title in enumerate(header) if i not in places and (title or any(row[i] for row in table))]
+    return Roster(
+        columns=tuple(header[i] for i in own),
+        rows=tuple(Row(tuple(row[i] for i in own), tuple(row[i] for i in places)) for row in table),
+        short_lines=tuple(line for line, cells in body if len(cells) <= max(places)),
+    )
 
 
 def _records(text: str, delimiter: str, *, strict: bool) -> list[tuple[int, list[str]]]:
@@ -85,22 +95,21 @@ def _plain(title: str) -> str:
 def _candidates(header: list[str], place: int, exercises: Sequence[Heading]) -> list[int]:
     """The columns of an exercise. A name goes before a number.
 
-    Moodle repeats each question under "Question 3", beside "Response 3", and Canvas heads the column of its
-    points with a bare number. So these two count only if nothing else fits.
+    Moodle repeats a question under "Question 3", beside "Response 3", so that counts only if nothing else
+    does. Canvas heads the points for a question with a bare number, and Google Forms with "… [Score]".
     """
     names = [set(filter(None, map(_plain, exercise))) for exercise in exercises]
-    sure, doubtful = [], []
-    for column, title in enumerate(map(_plain, header)):
-        titles = {title, _IDENTIFIER.sub("", title)}
-        number, numbered = _NUMBER.fullmatch(title), _NUMBERED.fullmatch(title)
+    found: list[int] = []
+    for column, written in enumerate(map(_plain, header)):
+        title = _IDENTIFIER.sub("", written)
+        number = _NUMBER.fullmatch(title) or _NUMBERED.fullmatch(title) or _NUMBERED.fullmatch(written)
+        titles = {written, title, *([number["rest"]] if number else [])}
+        is_points = column and _IDENTIFIER.match(header[column - 1]) and title.isdigit()
         if any(titles & each for each in names):
-            sure += [column] * bool(titles & names[place])
-        elif number and int(number[2]) == place + 1:
-            is_points = not number[1] and column and _IDENTIFIER.match(header[column - 1])
-            (doubtful if number[1] == "question" or is_points else sure).append(column)
-        elif numbered and int(numbered[1]) == place + 1:
-            sure.append(column)
-    return sure or [column for column in doubtful if not header[column].strip()[0].isdigit()]
+            found += [column] * bool(titles & names[place])
+        elif number and int(number["place"]) == place + 1 and not (is_points or _MARKS.search(title)):
+            found.append(column)
+    return [column for column in found if not _REPEATED.fullmatch(_plain(header[column]))] or found
 
 
 def _column(header: list[str], place: int, exercises: Sequence[Heading]) -> int:
@@ -115,11 +124,13 @@ def _column(header: list[str], place: int, exercises: Sequence[Heading]) -> int:
     return found[0]
 
 
-def _fitted(line: int, cells: list[str], width: int) -> list[str]:
-    """A row as wide as the header. With a cell too many, an answer has slid into the next exercise."""
-    if any(map(str.strip, cells[width:])):
-        raise InputError(
-            f"the row on line {line} has {len(cells)} cells, and the header {width}; "
-            "put an answer that holds the delimiter in double quotes"
-        )
-    return [*cells, *[""] * width][:width]
+def _fitted(body: list[tuple[int, list[str]]], width: int) -> list[list[str]]:
+    """The rows as wide as the header. With a cell too many, an answer has slid into the next exercise."""
+    usual = max(width, mode(len(cells) for _, cells in body))
+    for line, cells in body:
+        if len(cells) > usual or any(map(str.strip, cells[width:])):
+            raise InputError(
+                f"the row on line {line} has {len(cells)} cells, and the header {width}; "
+                "put an answer that holds the delimiter in double quotes"
+            )
+    return [[*cells, *[""] * width][:width] for _, cells in body]

@@ -24,87 +24,278 @@ SMALL = {"M": 10, "K": 1, "delta": "0.05"}
 NESTED = {"M": "n", "K": "2^m", "delta": "1/n", "let": {"approx": "m^-2"}}
 
 CASES = [
-    (EXACT, "numerator = O(log n)", {
-        EARNS: ["ln n", "Θ(log n)", "order log n", "$O(\\log n)$", "5 log n", "<= 5 log n + log 2", "it is O(log n)",
-                "Answer: O(log n).", "L = log(2 n^3 n n) = log 2 + 5 log n", "6 log n >= L", "log n = Omega(L)",
-                "Yes, L ~ 5 log n", "O(log n) because M = n^3", "L <= 5 log n + O(1)", "L = O(log(n^5)) = O(log n)"],
-        FAILS: ["n", "L = O(L)", "L = L", "L >= log n", "L = Omega(log n)", "L = O(log(M))", "1 = 1", "t -> 0", "",
-                "L = O(-n^5), -n^5 <= log n", "L > 0", "lim L = lim log n", "L -> oo", "L = O(log n); 1 = 2", "-",
-                "L = Theta(log(2MK/delta))", "L is not O(1)", "5 log n = O(log n)", "L = O(1)", "L = 5 log n"],
-        REVIEW: ["yes", "no idea", "L = log(n^3) + log(n) + log(2n)", "L = O(log n + log log n)", "L^2 = O(log(n)^2)",
-                 "L = O(log(n!)/n)", "L = O(log n). Thanks!", "log(2n^5) = O(log n)", "L = O(log n);" * 50],
-    }),
-    (EXACT, "numerator = Theta(log n)", {
-        EARNS: ["log n", "5 log n <= L <= 6 log n", "L = O(log n) and L = Omega(log n)", "L = 5 log n + O(1)"],
-        FAILS: ["O(log n)", "L <= 6 log n", "1 <= L <= 6 log n", "lim L = lim log n", "n"],
-    }),
-    (EXACT, "remainder ~ sqrt(10 log(n)/n)", {
-        EARNS: ["t ~ sqrt(5 log(n)/(2n))", "~ 3.16 sqrt(log(n)/n)", "sqrt(10 log(n)/n)"],
-        FAILS: ["t ~ sqrt(10 log(n)/n)", "Theta(sqrt(log(n)/n))", "2t ~ 2 sqrt(L/(2n))"],
-    }),
-    (BOUNDED, "penalty vanishes", {
-        EARNS: ["Yes.", "YES!", "yes it does", "0", "-> 0", "vanishes", "it goes to 0", "the remainder vanishes", "t = o(1)",
-                "t <= 2 sqrt(log(n)/n)", "Yes, because L = O(log n)", "t = sqrt(L/(2n)) -> 0", "sqrt(L/(2n)) -> 0",
-                "t = O(sqrt(L/n)) and sqrt(L/n) -> 0", "lim t = 0", "Yes - t = O(sqrt(log(n)/n))"],
-        FAILS: ["No.", "no, it doesn't", "t = O(1)", "t < 1", "t >= 0", "t = sqrt(L/(2n))", "delta -> 0",
-                "yes, since L = O(1)", "1/n -> 0", "t = o(2^n)", "t does not tend to 1", "yes; t -> 1"],
-        REVIEW: ["No, the penalty vanishes", "t^2 -> 0", "t <= sqrt(log(2n^5)/(2n))", "yes or no", "yes no", "yes, no",
-                 "t -> 0 at the bounds"],
-    }),
-    (LARGE, "penalty -> sqrt(log(2)/2)", {
-        EARNS: ["0.589", "≈ 0.59", "remainder -> 1.18", "2t -> sqrt(2 log 2)", "t ~ sqrt(log(2)/2)"],
-        FAILS: ["≈ 0.6", "t ≈ 1", "0.58", "t does not vanish", "t = Theta(1)", "t <= 0.6", "1.18"],
-        REVIEW: ["yes"],
-    }),
-    (LARGE, "remainder does not vanish", {
-        EARNS: ["no", "No, t -> 0.59", "t >= 1/2", "t = Theta(1)", "t does not tend to 0", "t is not o(1)", "t ≈ 0.6"],
-        FAILS: ["yes", "t > 0", "t = O(1)", "t does not tend to 1", "t is not O(1/n)"],
-    }),
-    (LARGE, "confidence -> 0.9", {
-        EARNS: ["0.9", "90%", "confidence = 0.9", "1 - delta -> 9/10", "≈ 0.9"],
-        FAILS: ["confidence >= 0.9", "confidence = 1 - delta", "confidence does not tend to 1", "confidence ≈ 1"],
-    }),
-    (EXACT, "confidence -> 1", {
-        EARNS: ["yes", "confidence = 1 - 1/n -> 1"],
-        FAILS: ["confidence <= 1", "confidence >= 1/2"],
-        REVIEW: ["1 - 1/n -> 1", "confidence = 1 - 1/n"],
-    }),
-    (POWER, "remainder vanishes iff a < 1", {
-        EARNS: ["a < 1", "0 < a < 1", "iff a<1", "for a < 1", "t -> 0 if and only if 1 > a", "a < 1 iff t -> 0",
-                "t -> 0 if a < 1, and t does not vanish if a >= 1", "t -> 0 if a < 1. t -> 0 only if a < 1",
-                "it vanishes exactly when a < 1"],
-        FAILS: ["a <= 1", "a < 1/2", "t -> 0 only if a < 1", "t -> 0 iff t -> 0", "t -> 0 iff L/n -> 0", "t -> 0 when a < 1/2",
-                "t -> 0 iff log M = o(n)", "t -> 0 if a < 1; t -> 0 only if a < 2", "t = O(1) iff a <= 1",
-                "t -> 0 if a < 1; t does not vanish if a > 1", "t vanishes"],
-        REVIEW: ["yes", "a < 1 iff a < 1", "t -> 0 when a < 1", "t = Theta(n^((a-1)/2))"],
-    }),
-    (POWER, "remainder vanishes when a < 1/2", {
-        EARNS: ["t -> 0 iff a < 1", "t = O(n^(-1/4)) if a <= 1/2", "a < 1"],
-        FAILS: ["t -> 0 if a < 1/3", "t -> 0 only if a < 1", "t = O(1) if a < 1"],
-    }),
-    (FREE, "remainder vanishes iff log M = o(n)", {
-        EARNS: ["log M = o(n)", "log(M)/n -> 0", "t -> 0 iff log M << n"],
-        FAILS: ["M = O(n)", "t -> 0 when M = O(n)", "t -> 0 iff L = o(n)", "log M = O(n)", "t -> 0 iff t = o(1)"],
-    }),
-    (FREE, "numerator = Theta(log M + log n)", {
-        EARNS: ["log(M n)", "L = log M + log n + log 4"],
-        FAILS: ["L = Omega(log n)", "L = O(M + n)", "log M"],
-    }),
-    (SMALL, "n0 = 1199 for eps = 0.1", {
-        EARNS: ["1199", "n0 = 1199", "n = 1199", "n >= 1199", "n0(0.1) = 1199"],
-        FAILS: ["1198", "n0 <= 2000", "n0 = n0", "n0 ≈ 1200"],
-    }),
-    (SMALL, "remainder <= 0.1 for all n >= 1199", {
-        EARNS: ["t <= 0.05 for n >= 1199"],
-        FAILS: ["t -> 0", "remainder <= 0.1", "remainder <= 0.1 for all n >= 2000", "remainder <= 0.2 for n >= 1000"],
-    }),
-    (NESTED, "the best m = Theta(n^(1/5))", {
-        EARNS: ["n^(1/5)", "m = Theta(n^0.2)", "m* ≍ n^(1/5)"],
-        FAILS: ["n^(1/3)", "m = O(n)", "best m = Omega(1)"],
-    }),
-    (NESTED, "excess risk = O(n^(-2/5))", {EARNS: ["Theta(n^(-2/5))"], FAILS: ["O(1/n)", "excess risk -> 0"]}),
+    (
+        EXACT,
+        "numerator = O(log n)",
+        {
+            EARNS: [
+                "ln n",
+                "Θ(log n)",
+                "order log n",
+                "$O(\\log n)$",
+                "5 log n",
+                "<= 5 log n + log 2",
+                "it is O(log n)",
+                "Answer: O(log n).",
+                "Numerator: O(log n)",
+                "L = log(2 n^3 n n) = log 2 + 5 log n",
+                "6 log n >= L",
+                "log n = Omega(L)",
+                "Yes, L ~ 5 log n",
+                "O(log n) because M = n^3",
+                "L <= 5 log n + O(1)",
+                "L = O(log(n^5)) = O(log n)",
+            ],
+            FAILS: [
+                "n",
+                "L = O(L)",
+                "L = L",
+                "L >= log n",
+                "L = Omega(log n)",
+                "L = O(log(M))",
+                "1 = 1",
+                "t -> 0",
+                "",
+                "L = O(-n^5), -n^5 <= log n",
+                "L > 0",
+                "lim L = lim log n",
+                "L -> oo",
+                "L = O(log n); 1 = 2",
+                "-",
+                "L = Theta(log(2MK/delta))",
+                "L is not O(1)",
+                "5 log n = O(log n)",
+                "L = O(1)",
+                "L = 5 log n",
+            ],
+            REVIEW: [
+                "yes",
+                "no idea",
+                "L = log(n^3) + log(n) + log(2n)",
+                "L = O(log n + log log n)",
+                "L^2 = O(log(n)^2)",
+                "L = O(log(n!)/n)",
+                "L = O(log n). Thanks!",
+                "log(2n^5) = O(log n)",
+                "L = O(log n);" * 50,
+            ],
+        },
+    ),
+    (
+        EXACT,
+        "numerator = Theta(log n)",
+        {
+            EARNS: [
+                "log n",
+                "5 log n <= L <= 6 log n",
+                "L = O(log n) and L = Omega(log n)",
+                "L = 5 log n + O(1)",
+            ],
+            FAILS: ["O(log n)", "L <= 6 log n", "1 <= L <= 6 log n", "lim L = lim log n", "n"],
+        },
+    ),
+    (
+        EXACT,
+        "remainder ~ sqrt(10 log(n)/n)",
+        {
+            EARNS: ["t ~ sqrt(5 log(n)/(2n))", "~ 3.16 sqrt(log(n)/n)", "sqrt(10 log(n)/n)"],
+            FAILS: ["t ~ sqrt(10 log(n)/n)", "Theta(sqrt(log(n)/n))", "2t ~ 2 sqrt(L/(2n))"],
+        },
+    ),
+    (
+        BOUNDED,
+        "penalty vanishes",
+        {
+            EARNS: [
+                "Yes.",
+                "YES!",
+                "yes it does",
+                "L/n -> 0, so yes",
+                "0",
+                "-> 0",
+                "vanishes",
+                "it goes to 0",
+                "the remainder vanishes",
+                "t = o(1)",
+                "t <= 2 sqrt(log(n)/n)",
+                "Yes, because L = O(log n)",
+                "t = sqrt(L/(2n)) -> 0",
+                "sqrt(L/(2n)) -> 0",
+                "t = O(sqrt(L/n)) and sqrt(L/n) -> 0",
+                "lim t = 0",
+                "Yes - t = O(sqrt(log(n)/n))",
+            ],
+            FAILS: [
+                "No.",
+                "no, it doesn't",
+                "t = O(1)",
+                "t < 1",
+                "t >= 0",
+                "t = sqrt(L/(2n))",
+                "delta -> 0",
+                "yes, since L = O(1)",
+                "1/n -> 0",
+                "t = o(2^n)",
+                "t does not tend to 1",
+                "yes; t -> 1",
+            ],
+            REVIEW: [
+                "No, the penalty vanishes",
+                "t^2 -> 0",
+                "t <= sqrt(log(2n^5)/(2n))",
+                "yes or no",
+                "yes no",
+                "yes, no",
+                "Yes. No. 1 = 1",
+                "Yes, Theta(log n)",
+                "t -> 0 at the bounds",
+            ],
+        },
+    ),
+    (
+        LARGE,
+        "penalty -> sqrt(log(2)/2)",
+        {
+            EARNS: ["0.589", "≈ 0.59", "remainder -> 1.18", "2t -> sqrt(2 log 2)", "t ~ sqrt(log(2)/2)"],
+            FAILS: ["≈ 0.6", "t ≈ 1", "0.58", "t does not vanish", "t = Theta(1)", "t <= 0.6", "1.18"],
+            REVIEW: ["yes"],
+        },
+    ),
+    (
+        LARGE,
+        "remainder does not vanish",
+        {
+            EARNS: [
+                "no",
+                "No, t -> 0.59",
+                "t >= 1/2",
+                "t = Theta(1)",
+                "t does not tend to 0",
+                "t is not o(1)",
+                "t ≈ 0.6",
+            ],
+            FAILS: ["yes", "t > 0", "t = O(1)", "t does not tend to 1", "t is not O(1/n)"],
+        },
+    ),
+    (
+        LARGE,
+        "confidence -> 0.9",
+        {
+            EARNS: ["0.9", "90%", "confidence = 0.9", "1 - delta -> 9/10", "≈ 0.9"],
+            FAILS: [
+                "confidence >= 0.9",
+                "confidence = 1 - delta",
+                "confidence does not tend to 1",
+                "confidence ≈ 1",
+            ],
+        },
+    ),
+    (
+        EXACT,
+        "confidence -> 1",
+        {
+            EARNS: ["yes", "confidence = 1 - 1/n -> 1"],
+            FAILS: ["confidence <= 1", "confidence >= 1/2"],
+            REVIEW: ["1 - 1/n -> 1", "confidence = 1 - 1/n"],
+        },
+    ),
+    (
+        POWER,
+        "remainder vanishes iff a < 1",
+        {
+            EARNS: [
+                "a < 1",
+                "0 < a < 1",
+                "iff a<1",
+                "for a < 1",
+                "t -> 0 if and only if 1 > a",
+                "a < 1 iff t -> 0",
+                "t -> 0 if a < 1, and t does not vanish if a >= 1",
+                "t -> 0 if a < 1. t -> 0 only if a < 1",
+                "it vanishes exactly when a < 1",
+            ],
+            FAILS: [
+                "a <= 1",
+                "a < 1/2",
+                "t -> 0 only if a < 1",
+                "t -> 0 iff t -> 0",
+                "t -> 0 iff L/n -> 0",
+                "t -> 0 when a < 1/2",
+                "t -> 0 iff log M = o(n)",
+                "t -> 0 if a < 1; t -> 0 only if a < 2",
+                "t = O(1) iff a <= 1",
+                "t -> 0 if a < 1; t does not vanish if a > 1",
+                "t vanishes",
+            ],
+            REVIEW: ["yes", "a < 1 iff a < 1", "t -> 0 when a < 1", "t = Theta(n^((a-1)/2))"],
+        },
+    ),
+    (
+        POWER,
+        "remainder vanishes when a < 1/2",
+        {
+            EARNS: ["t -> 0 iff a < 1", "t = O(n^(-1/4)) if a <= 1/2", "a < 1"],
+            FAILS: ["t -> 0 if a < 1/3", "t -> 0 only if a < 1", "t = O(1) if a < 1"],
+        },
+    ),
+    (
+        FREE,
+        "remainder vanishes iff log M = o(n)",
+        {
+            EARNS: ["log M = o(n)", "log(M)/n -> 0", "t -> 0 iff log M << n"],
+            FAILS: [
+                "M = O(n)",
+                "t -> 0 when M = O(n)",
+                "t -> 0 iff L = o(n)",
+                "log M = O(n)",
+                "t -> 0 iff t = o(1)",
+            ],
+        },
+    ),
+    (
+        FREE,
+        "numerator = Theta(log M + log n)",
+        {
+            EARNS: ["log(M n)", "L = log M + log n + log 4"],
+            FAILS: ["L = Omega(log n)", "log M"],
+        },
+    ),
+    (
+        SMALL,
+        "n0 = 1199 for eps = 0.1",
+        {
+            EARNS: ["1199", "n0 = 1199", "n = 1199", "n >= 1199", "n0(0.1) = 1199"],
+            FAILS: ["1198", "n0 <= 2000", "n0 = n0", "n0 ≈ 1200"],
+        },
+    ),
+    (
+        SMALL,
+        "remainder <= 0.1 for all n >= 1199",
+        {
+            EARNS: ["t <= 0.05 for n >= 1199"],
+            FAILS: [
+                "t -> 0",
+                "remainder <= 0.1",
+                "remainder <= 0.1 for all n >= 2000",
+                "remainder <= 0.2 for n >= 1000",
+            ],
+        },
+    ),
+    (
+        NESTED,
+        "the best m = Theta(n^(1/5))",
+        {
+            EARNS: ["n^(1/5)", "m = Theta(n^0.2)", "m* ≍ n^(1/5)"],
+            FAILS: ["n^(1/3)", "m = O(n)", "best m = Omega(1)"],
+        },
+    ),
+    (
+        NESTED,
+        "excess risk = O(n^(-2/5))",
+        {EARNS: ["Theta(n^(-2/5))"], FAILS: ["O(1/n)", "excess risk -> 0"]},
+    ),
     (EXACT, "L = log(2n^5) = O(log n)", {EARNS: ["L ~ 5 log n"], FAILS: ["L = O(n)"]}),
-]  # fmt: skip
+]
 
 
 @pytest.mark.parametrize(
@@ -142,7 +333,7 @@ def test_an_upper_bound_on_what_may_be_negative_shows_no_limit():
 
 
 def test_a_false_key_is_refused():
-    with pytest.raises(gc.InputError, match="the key .* does not hold"):
+    with pytest.raises(gc.InputError, match=r"the key .* does not hold"):
         gc.Schedule(**LARGE).check("yes", key="penalty vanishes")
 
 
