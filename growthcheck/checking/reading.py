@@ -141,7 +141,7 @@ class _Reader:
             is_informal=says.is_informal,
             tolerance=self._tolerance(said, left, right),
             approx=self._approx(left, right),
-            written=(left.typed, right.typed),
+            written=(left.typed, says.right.typed),
         )
         self._check_values(link, says.right)
         link = _about_models(link, said, is_largest=left.notation.is_uniform or right.notation.is_uniform)

@@ -1,10 +1,10 @@
 """Whether true statements say as much as a goal of the key, and as plainly."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from enum import Enum
 
-from growthcheck.checking.links import INEQUALITIES, RIGHT, Claim, Conditional, Link
+from growthcheck.checking.links import RIGHT, Claim, Conditional, Link
 from growthcheck.checking.naming import QUANTITIES, STANDING
 from growthcheck.checking.rounding import exactly
 from growthcheck.formula.tree import CLASSES, ONE, Formula, Tag
@@ -38,7 +38,7 @@ class Credit(Enum):
         return list(Credit).index(self)
 
 
-def _best(credits: Iterator[Credit]) -> Credit:
+def _best(credits: Iterable[Credit]) -> Credit:
     best = Credit.BESIDE
     for found in credits:
         best = min(best, found, key=lambda c: c.rank)
@@ -57,14 +57,26 @@ def _if(follows: bool | None) -> Credit:
 
 def credit(goals: Sequence[Claim], said: Sequence[Claim]) -> Credit:
     """For statements that are all true, against goals that are true as well."""
+    return _worst([_of_goal(goal, said) for goal in goals])
+
+
+def _of_goal(goal: Claim, said: Sequence[Claim]) -> Credit:
     links = [claim for claim in said if isinstance(claim, Link)]
     conditionals = [claim for claim in said if isinstance(claim, Conditional)]
-    return _worst(
-        [
-            _of_link(g, links) if isinstance(g, Link) else _of_conditional(g, conditionals, links)
-            for g in goals
-        ]
-    )
+    if isinstance(goal, Conditional):
+        return _of_conditional(goal, conditionals, links)
+    if len(said) == 1 and links and _is_value_in_figures(links[0], goal):
+        return Credit.EARNED
+    # A condition may only repeat what is given, as in "if M = n, then t → 0".
+    hedged = (_of_link(goal, each.links, each) for each in conditionals)
+    return _best([_of_link(goal, links), *(Credit.UNDECIDED if c is Credit.EARNED else c for c in hedged)])
+
+
+def _is_value_in_figures(link: Link, goal: Link) -> bool:
+    """Whether a link such as 1/√8 ≈ 0.354 is a bare answer to a limit."""
+    is_value = link.relation == "≈" and not link.is_negated and not link.written[0].names
+    is_asked = goal.relation in ("->", "≈") and not goal.is_negated and link.left.op != "number"
+    return is_value and is_asked and bool(holds(replace(goal, relation="->", right=link.left)))
 
 
 def _of_link(goal: Link, said: Sequence[Link], under: Conditional | None = None) -> Credit:
@@ -75,7 +87,7 @@ def _of_link(goal: Link, said: Sequence[Link], under: Conditional | None = None)
     best = _best(_of_chain(chain, under) for chain in found)
     if best is not Credit.EARNED and found[1:] and (halves := _halves(goal)):
         each = [_best(_of_chain(chain._replace(goal=half), under) for chain in found) for half in halves]
-        return _best(iter([best, _worst(each)]))
+        return _best([best, _worst(each)])
     return best
 
 
@@ -170,12 +182,15 @@ def _of_conditional(goal: Conditional, said: Sequence[Conditional], links: Seque
     forms = [_form_of_condition(s, goal) for s in about]
     plain = [s for s, form in zip(about, forms, strict=True) if form is Credit.EARNED]
     if not plain:
-        return _best(iter(forms))
-    parts = [_sufficiency(goal, plain)] * goal.is_sufficient
-    found = _worst(parts + [_necessity(goal, plain)] * goal.is_necessary)
-    if found is Credit.WEAKER and parts == [Credit.EARNED] and len(said) == 1:
-        return Credit.UNDECIDED  # Many write "when" with the exact condition, and mean "exactly when".
-    return _best(iter([found, *(form for form in forms if form.needs_review)]))
+        return _best(forms)
+    if any(_is_equivalent(goal, s) for s in plain):
+        return Credit.EARNED
+    parts = [_covering(goal, goal.links, plain)] if goal.is_sufficient else []
+    parts += [_necessity(goal, plain)] if goal.is_necessary else []
+    found = _worst(parts)
+    if found is Credit.WEAKER and Credit.EARNED in parts and len(said) == 1:
+        return Credit.UNDECIDED  # Many write "when" or "only when", and mean "exactly when".
+    return _best([found, *(form for form in forms if form.needs_review)])
 
 
 def _claim_first(said: Conditional) -> Conditional:
@@ -207,7 +222,7 @@ def _covering(goal: Conditional, wanted: Sequence[Link], said: Sequence[Conditio
     giving = [s for s, found in credits.items() if found is Credit.EARNED]
     doubts = [found for found in credits.values() if found.needs_review]
     if not giving:
-        return _best(iter([Credit.WEAKER, *doubts]))
+        return _best([Credit.WEAKER, *doubts])
     conditions = tuple(links for s in giving for links in s.alternatives)
     if goal.is_necessary:
         whole = replace(goal, links=tuple(wanted), alternatives=conditions)
@@ -215,36 +230,34 @@ def _covering(goal: Conditional, wanted: Sequence[Link], said: Sequence[Conditio
     else:
         each = [holds(replace(goal, links=links)) for links in conditions]
         covers = any(each) or (None if None in each or conditions[1:] else False)
-    return _best(iter([_if(covers), *doubts]))
+    return _best([_if(covers), *doubts])
 
 
 def _is_equivalent(goal: Conditional, said: Conditional) -> bool:
-    """Whether both are 'iff' with the same claim. As both are true, their conditions agree."""
+    """Whether both are 'iff' with one claim, or with a claim and its denial. Both are true, so they agree."""
     is_exact = goal.is_necessary and said.is_necessary and said.is_sufficient
-    return is_exact and _follow(goal.links, said.links) and _follow(said.links, goal.links)
+    claims = [goal.links, *filter(None, [_denial(goal)])]
+    return is_exact and any(_follow(claim, said.links) and _follow(said.links, claim) for claim in claims)
+
+
+def _denial(goal: Conditional) -> tuple[Link, ...]:
+    """The opposite of the claim, if that is one link."""
+    claim, *more = goal.links
+    return () if more or claim.is_pointwise else (replace(claim, is_negated=not claim.is_negated),)
 
 
 def _follow(wanted: Sequence[Link], given: Sequence[Link]) -> bool:
     return all(any(_implies(chain, None) for chain in chains(link, given)) for link in wanted)
 
 
-def _sufficiency(goal: Conditional, said: Sequence[Conditional]) -> Credit:
-    is_same = any(_is_equivalent(goal, s) for s in said)
-    return Credit.EARNED if is_same else _covering(goal, goal.links, said)
-
-
 def _necessity(goal: Conditional, said: Sequence[Conditional]) -> Credit:
     """By an 'only if' whose condition is no wider than the key's, or by denying the claim everywhere else."""
-    if any(_is_equivalent(goal, s) for s in said):
-        return Credit.EARNED
     needed = [s.alternatives for s in said if s.is_necessary and _follow(s.links, goal.links)]
     found = [_if(_lies_within(goal, condition)) for condition in needed]
-    claim, *more = goal.links
-    if more or claim.relation in INEQUALITIES:
-        return _best(iter([*found, Credit.UNDECIDED]))
+    if not (denial := _denial(goal)):
+        return _best([*found, Credit.UNDECIDED])
     denials = [s for s in said if not _follow(goal.links, s.links)]
-    denial = replace(claim, is_negated=not claim.is_negated)
-    return _best(iter([*found, _covering(goal, [denial], denials)]))
+    return _best([*found, _covering(goal, denial, denials)])
 
 
 def _lies_within(goal: Conditional, condition: Condition) -> bool | None:

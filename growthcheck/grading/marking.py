@@ -117,6 +117,8 @@ def _against(key: Key, verdict: bool | None, text: str) -> _Attempt:
     with allowance(STEPS_PER_CLAIM):
         results = list(map(judged, claims))
         got = _credit(key, claims, results)
+        if got is Credit.FAULTY and reply.bare_conditions > 1:
+            got = Credit.AMBIGUOUS  # They may be meant together, or as alternatives.
         if announced and got is Credit.FAULTY:
             # The question may have been put in the negative, or have asked for some formula as well.
             is_reversed = _credit(key, claims[1:], results[1:]) is Credit.EARNED
@@ -149,9 +151,14 @@ def _read(key: Key, text: str, reply: Reply) -> Sequence[Claim | Refusal]:
 
 
 def _credit(key: Key, claims: Sequence[Claim | Refusal], results: Sequence[Check | Refusal]) -> Credit:
-    """A link that is refuted settles the matter, whatever else could not be read."""
-    if failing := shortfalls(results, tight=False):
-        return Credit.FAULTY if failing - {"error", "unknown"} else Credit.UNREAD
+    """A link that is refuted settles the matter, whatever else could not be read.
+
+    One with a letter of the student's own does not: the C of t ≤ C/√n is hardly meant to be any number.
+    """
+    if shortfalls(results, tight=False):
+        letters = set(key.check.domain.parameters)
+        known = (x for x in results if isinstance(x, Check) and letters.issuperset(x.domain.parameters))
+        return Credit.FAULTY if shortfalls(known, tight=False) - {"unknown"} else Credit.UNREAD
     try:
         return credit(key.goals, [claim for claim in claims if not isinstance(claim, Refusal)])
     except Undecided:

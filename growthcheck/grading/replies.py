@@ -27,7 +27,6 @@ _CLASS = re.compile(
     r"(?:[OoΘΩωÕ]|[Tt]heta|[Oo]mega|\\(?:Theta|[Oo]mega|mathcal\s*+\{?O\}?))\s*+(?:\\left)?\("
 )
 _OPENING = re.compile(rf"\s*+(?:{wording.words('answer|so|and|but')}\s*+:?)?\s*+")
-_ORDER = re.compile(wording.words("(?:of )?order(?: of)?"))
 _SIZE = re.compile(r"(?:from\s++)?n\s*+(?:=|>=|≥|\\geq?)\s*+([\d,]++)(?:\s++on)?")
 
 
@@ -64,12 +63,14 @@ class Reply(Discourse):
     def __init__(self, key: Key) -> None:
         super().__init__(key.setting.variable, has_free_letters=key.setting.has_free_letters)
         self.key, self.goal, self.is_bare = key.wording, key.goals[0], False
+        self.bare_conditions = 0
         self._subject = self._last = self.key.links[0].left if self.key else None
 
     def assertions(self, line: str) -> list[Assertion]:
         if self.key is None:
             return super().assertions(line)
         if self.key.alternatives and self._is_condition(line):
+            self.bare_conditions += 1
             return [self._with_condition(self.key, line)]
         found = super().assertions(self._completed(line, self.key.links[0].left.text))
         return [each._replace(links=tuple(map(self._in_context, each.links))) for each in found]
@@ -102,13 +103,9 @@ class Reply(Discourse):
         bare, rest = (text[: joint.start()], text[joint.start() :]) if joint else (text, "")
         if joint and joint[0] == ":" and not wording.RELATION.search(outline(bare)):
             return f"{bare} = {rest[1:]}" if _CLASS.match(rest[1:].lstrip()) else line
-        if order := _ORDER.match(bare):
+        if predicate := _predicate(self.goal, bare.strip()):
             self.is_bare = True
-            return f"{subject} is of order {bare[order.end() :]} {rest}"
-        if not bare.strip() or wording.RELATION.search(outline(bare)):
-            return line
-        self.is_bare = True
-        return f"{subject} {_predicate(self.goal, bare)} {rest}"
+        return f"{subject} {predicate} {rest}" if predicate else line
 
     def _in_context(self, said: Said) -> Said:
         """n0 is for the key's eps, and m the best model, if the key is about those."""
@@ -126,8 +123,15 @@ class Reply(Discourse):
         return replace(said, left=model.left) if is_model else said
 
 
-def _predicate(goal: Link, bare: str) -> str:
-    """A bare formula fills the place of the key's own."""
+def _predicate(goal: Link, bare: str) -> str | None:
+    """What a clause without a subject says. A formula alone fills the place of the key's own."""
+    if not bare or wording.RELATION.match(bare):
+        return None
+    for verb in ("is", "is of"):
+        if (found := wording.RELATION.match(f"{verb} {bare}")) and found.end() > len(verb) + 1:
+            return f"{verb} {bare}"
+    if wording.RELATION.search(outline(bare)):
+        return f"= {bare}" if _CLASS.match(bare) and not _CLASS.search(bare, bare.index("(")) else None
     order = kind(goal.right) if goal.relation == "=" and goal.right.op in CLASSES else None
     if _CLASS.search(bare):
         return f"= {bare}"

@@ -58,9 +58,9 @@ claims = 'remainder = Omega(1/n)'
 
 [[exercise]]
 M = 1
-deviation = 'n^(-1/2)'
+deviation = 'sqrt(log(1/delta)/n)'
 delta = 0.1
-claims = 'remainder ~ 2/sqrt(n)'
+claims = 'remainder ~ 2 sqrt(log(10)/n)'
 """
 
 
