@@ -41,9 +41,9 @@ def _sharp(box: Box, f: Formula) -> Peak:
     return Peak(range_of(box.settled(f)), box, True)
 
 
-def from_one_to(box: Box, name: str, last: Value) -> Box:
-    """The box in which the variable runs over the integers from 1 to `last`."""
-    return box.where(name, hull(ONE, last), whole=True)
+def from_one_to(box: Box, name: str, last: Value, ceiling: Formula | None = None) -> Box:
+    """The box in which the variable runs over the integers from 1 to `last`, the value of the `ceiling`."""
+    return box.where(name, hull(ONE, last), whole=True, ceiling=ceiling)
 
 
 def unit_range(box: Box, name: str) -> Box:

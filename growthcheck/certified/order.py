@@ -58,6 +58,8 @@ def is_at_most(box: Evaluator, a: Formula, b: Formula) -> bool:
     """Whether a ≤ b throughout the box."""
     if a == b or (a == ONE and _is_at_least_one(box, b)) or sign(box, difference(b, a)).lo >= 0:
         return True
+    if a in box.ceilings and b.names.isdisjoint(a.names) and is_at_most(box, box.ceilings[a], b):
+        return True
     if a.op in ("min", "max"):
         return (any if a.op == "min" else all)(is_at_most(box, arg, b) for arg in a.args)
     if b.op in ("min", "max"):
@@ -93,6 +95,9 @@ class Order:
     def sign(self, f: Formula) -> shape.Sign:
         least, most = self.signs(f)
         return most if least >= 0 else least if most <= 0 else None
+
+    def is_positive(self, f: Formula) -> bool:
+        return self.signs(f)[0] > 0
 
     def is_at_most(self, a: Formula, b: Formula) -> bool:
         with suppress(Unable):

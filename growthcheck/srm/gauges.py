@@ -43,6 +43,7 @@ from growthcheck.formula.tree import (
     nodes,
     symbol,
 )
+from growthcheck.srm.comparisons import stays_above, stays_below
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.validity.given_n import all_models
@@ -194,7 +195,13 @@ class AtWorst:
 
     def read(self, place: Place, wanted: Signs) -> Reading:
         if place.is_point:
-            return self._at(place, place.boxes[0])
+            (box,) = place.boxes
+            found = self._at(place, box)
+            is_tie = place.unknown == N and found.signs & wanted and found.signs - wanted
+            # As a range of one n, it keeps the n apart from other numbers, so that like terms cancel.
+            alone = Box.over(range_of(box(N)), box.work, box.parity) if is_tie else None
+            signs = self._by_lemmas(alone, self._way(box), wanted) if alone else None
+            return found._replace(signs=found.signs & signs) if signs else found
         return Reading(united(place.boxes, lambda box: self._on(place, box, wanted), wanted))
 
     def trend(self, place: Place) -> int | None:
@@ -237,6 +244,9 @@ class AtWorst:
         way = self._way(box)
         gaining, other = self._rising(way)
         excess = gaining - other
+        has_like_terms = other.holds(N) or (place.stretch.is_endless and gaining.holds(MODEL))
+        if place.is_wide and has_like_terms and (signs := self._by_lemmas(box, way, wanted)):
+            return signs
         # The search may try a model that is there for part of the range only, where no value proves nothing.
         with suppress(Undefined):
             if way in wanted and any(self._is_witness(box, excess.at(MODEL, m)) for m in self._samples):
@@ -250,6 +260,20 @@ class AtWorst:
                 top = self.guarantee.worst(box, excess, _is_settled, radius).peak.height.hi
                 return _signs(way, Interval(NEG_INF, top))
         return ANY
+
+    def _by_lemmas(self, box: Box, way: int, wanted: Signs) -> Signs | None:
+        """A weak inequality between the quantity and a formula in n, where enclosures would not cancel."""
+        gaining, other = self._rising(way)
+        if other.names - N.names or other.is_free or gaining.is_free:
+            return None
+        M = self.guarantee.at_comparator(self.guarantee.inputs.M or ONE)
+        with suppress(Unable):
+            if wanted >= (below := frozenset({0, -way})) and stays_below(box, gaining, other, M):
+                return below
+            if wanted >= (above := frozenset({0, way})) and self.falls is None:
+                at_samples = (gaining.at(MODEL, m) for m in self._samples)
+                return above if any(stays_above(box, f, other) for f in at_samples) else None
+        return None
 
     def _is_witness(self, box: Box, excess: Formula) -> bool:
         """Whether one model's excess is positive throughout, at any radius."""
