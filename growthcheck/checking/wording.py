@@ -36,10 +36,10 @@ _IS = "(?:is|are|stays|remains)(?: (?:only|just|also|still|exactly|indeed))?"
 _MOVES = "(?:grow|decay|scale|shrink|vanish)e?s?"
 _ORDER = "(?:of|on|in) (?:the )?order(?: of)?"
 _AFTER_IS = {
-    rf"at most {_ORDER}|big[-\\s]o of": Verb("≲"),
+    rf"at most {_ORDER}|big[-\s]o of": Verb("≲"),
     f"at least {_ORDER}": Verb("≳"),
     _ORDER: Verb("≍"),
-    r"little[-\\s]o of": Verb("≪"),
+    r"little[-\s]o of": Verb("≪"),
     "at most|no (?:more|larger|greater) than|less than or equal to": Verb("<="),
     "(?:upper bounded|bounded(?: (?:from )?above)?) by": Verb("<="),
     "at least|no (?:less|smaller) than|greater than or equal to": Verb(">="),

@@ -1,20 +1,22 @@
 """A file of exercises as homework: the hand-out, and the key with its proofs."""
 
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import partial
 from typing import Any, NamedTuple, Self
 
-from growthcheck.answers.base import Answer
+from growthcheck.answers.base import Answer, data
 from growthcheck.answers.echo import derivation
 from growthcheck.checking import sheets
 from growthcheck.checking.answers import Refusal
+from growthcheck.checking.links import Link
 from growthcheck.errors import InputError
-from growthcheck.formula.prose import Step
 from growthcheck.grading.keys import Key
 from growthcheck.grading.questions import typeset
 from growthcheck.present.document import Fact, Heading, Line, Page, Paragraph, facts, line, page, quoted
 from growthcheck.srm.answers.base import ScheduleAnswer
+from growthcheck.srm.questions.best_model import balance
 
 
 class Task(NamedTuple):
@@ -72,16 +74,16 @@ class Homework(Answer):
 
     def _task_fields(self, task: Task) -> dict[str, Any]:
         first = task.keys[0].check
-        data = {
+        asked = {
             "name": task.name,
             "question": task.question,
             "points": float(task.most),
             "inputs": first.inputs,
         }
         if not self.with_key:
-            return data
-        steps = [{"rule": step.rule, "chain": step.chain} for step in _proof(task)]
-        return data | {"claims": [key.check for key in task.keys], "steps": steps}
+            return asked
+        steps = data(_proof(task), steps=True)["steps"]
+        return asked | {"claims": [key.check for key in task.keys], "steps": steps}
 
     def summary(self) -> Line:
         count, most = len(self.tasks), sum((task.most for task in self.tasks), Decimal())
@@ -96,7 +98,7 @@ class Homework(Answer):
             blocks += task.opening(number, in_points(task.most))
             if self.with_key:
                 rows = (Fact("Claim", line(key.check.claim, _because(key))) for key in task.keys)
-                blocks += page(facts(*rows), *derivation(_proof(task)))
+                blocks += page(facts(*rows), *derivation(_proof(task).steps))
         return blocks
 
 
@@ -104,11 +106,15 @@ def _because(key: Key) -> Line:
     return line("; ", key.check.explanation) if key.check.reason != key.check.statement else ()
 
 
-def _proof(task: Task) -> tuple[Step, ...]:
-    """The derivation of the schedule's rate, if it has one."""
+def _proof(task: Task) -> Answer:
+    """The answer whose steps prove the key: the best model's where that is asked for, or else the bound's."""
+    goals = (goal for key in task.keys for goal in key.goals if isinstance(goal, Link))
+    if (goal := next((goal for goal in goals if goal.approx), None)) and goal.schedule and goal.approx:
+        return balance(goal.schedule, goal.approx, goal.domain)
+    check = task.keys[0].check
     with suppress(InputError):
-        return task.keys[0].check.steps
-    return ()
+        return replace(check, derive=partial(tuple, check.steps))
+    return replace(check, derive=None)  # The schedule has no penalty, or no worst model.
 
 
 def _task(entry: sheets.Entry) -> Task:

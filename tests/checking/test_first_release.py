@@ -58,7 +58,7 @@ claims = 'remainder = Omega(1/n)'
 
 [[exercise]]
 M = 1
-deviation = 'sqrt(log(1/delta)/n)'
+deviation = 'sqrt(log(1/eta)/n)'
 delta = 0.1
 claims = 'remainder ~ 2 sqrt(log(10)/n)'
 """

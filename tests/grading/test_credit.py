@@ -40,7 +40,7 @@ CASES = [
                 "Numerator: O(log n)",
                 "L <= C log n for some C",
                 "big O of log n",
-                "O(log n) -> oo",
+                "O(log n) = o(n)",
                 "L = log(2 n^3 n n) = log 2 + 5 log n",
                 "6 log n >= L",
                 "log n = Omega(L)",
