@@ -6,6 +6,7 @@ import glob
 import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -13,7 +14,7 @@ import click
 
 import growthcheck as gc
 from growthcheck.cli import options
-from growthcheck.cli.process import Program, Status, hyphenated, show
+from growthcheck.cli.process import Program, Status, fail, hyphenated, show
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -259,7 +260,8 @@ def sheet(file: str, key: bool, format: str) -> None:
       growthcheck sheet examples/homework.toml --format latex
       growthcheck sheet examples/homework.toml --key
     """
-    show([gc.sheet(file, key=key)], format)
+    with _key_verified():
+        show([gc.sheet(file, key=key)], format)
 
 
 @main.command()
@@ -283,12 +285,24 @@ def grade(file: str, answers: str, feedback: Path | None) -> None:
 
     if feedback:
         require_room(feedback)
-    book = gradebook.grade(file, answers, _with_progress)
+    with _key_verified():
+        book = gradebook.grade(file, answers, _with_progress)
     # As bytes, so that no name is lost to the encoding of a console.
     click.echo(book.to_csv().encode(), nl=False)
     show([book], "text", stream=sys.stderr)
     if feedback:
         write_pages(book, feedback)
+
+
+@contextmanager
+def _key_verified() -> Iterator[None]:
+    """A key that does not hold ends the command with the status that verify would give."""
+    from growthcheck.grading.keys import UnprovedKey
+
+    try:
+        yield
+    except UnprovedKey as error:
+        fail(str(error), _status(error.failing))
 
 
 def _with_progress(rows: Sequence[T]) -> Iterator[T]:

@@ -138,9 +138,9 @@ def _failures_reported() -> Iterator[None]:
     except BrokenPipeError:
         raise click.exceptions.Exit(Status.PIPE_CLOSED) from None
     except (InputError, OSError) as error:
-        _fail(str(error), Status.BAD_INPUT)
+        fail(str(error), Status.BAD_INPUT)
     except Exception as error:
-        _fail(f"growthcheck failed, which is its own fault and worth reporting: {error!r}", Status.UNKNOWN)
+        fail(f"growthcheck failed, which is its own fault and worth reporting: {error!r}", Status.UNKNOWN)
 
 
 def _shows_unicode(stream: TextIO) -> bool:
@@ -159,7 +159,7 @@ def _width(stream: TextIO) -> int:
     return max(NARROWEST, min(columns, WIDTH)) if columns > 0 else WIDTH
 
 
-def _fail(message: str, status: Status) -> NoReturn:
+def fail(message: str, status: Status) -> NoReturn:
     """An indented line quotes the input or points into it, so it is not wrapped."""
     for row in f"Error: {message}".split("\n"):
         shown = printable(row) if _shows_unicode(sys.stderr) else in_ascii(printable(row))

@@ -93,8 +93,12 @@ def _of_link(goal: Link, said: Sequence[Link], under: Conditional | None = None)
 
 def _may_mean(link: Link, goal: Link) -> bool:
     """Whether a link that does not name the goal's subject might be about it all the same, as t² → 0 is."""
-    if goal.quantity is None or link.quantity:
-        return goal.quantity is None and (link.quantity is None or goal.tolerance is not None)
+    if goal.tolerance:  # The remainder in a range may be meant as the sample size.
+        return True
+    if link.quantity:
+        return False
+    if goal.quantity is None:
+        return True
     if link.names_the_bound and goal.names_the_bound:
         return True
     same = replace(goal, relation="=", right=link.left, is_negated=False, start=None, domain=link.domain)
@@ -188,7 +192,7 @@ def _of_conditional(goal: Conditional, said: Sequence[Conditional], links: Seque
     parts = [_covering(goal, goal.links, plain)] if goal.is_sufficient else []
     parts += [_necessity(goal, plain)] if goal.is_necessary else []
     found = _worst(parts)
-    if found is Credit.WEAKER and Credit.EARNED in parts and len(said) == 1:
+    if found is Credit.WEAKER and Credit.EARNED in parts and len(about) == 1:
         return Credit.UNDECIDED  # Many write "when" or "only when", and mean "exactly when".
     return _best([found, *(form for form in forms if form.needs_review)])
 
@@ -237,7 +241,17 @@ def _is_equivalent(goal: Conditional, said: Conditional) -> bool:
     """Whether both are 'iff' with one claim, or with a claim and its denial. Both are true, so they agree."""
     is_exact = goal.is_necessary and said.is_necessary and said.is_sufficient
     claims = [goal.links, *filter(None, [_denial(goal)])]
-    return is_exact and any(_follow(claim, said.links) and _follow(said.links, claim) for claim in claims)
+    return is_exact and any(
+        _follow(claim, said.links) and (_follow(said.links, claim) or _ends_in(said.links, claim))
+        for claim in claims
+    )
+
+
+def _ends_in(links: Sequence[Link], claim: Sequence[Link]) -> bool:
+    """Whether a chain such as t ~ f → 0 closes with the claim's own words, to which its 'iff' then belongs."""
+    last, (wanted, *more) = links[-1], claim
+    ending = replace(last, left=wanted.left, quantity=wanted.quantity)
+    return not more and _follow([ending], claim) and _follow(claim, [ending])
 
 
 def _denial(goal: Conditional) -> tuple[Link, ...]:

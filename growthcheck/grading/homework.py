@@ -12,7 +12,7 @@ from growthcheck.checking import sheets
 from growthcheck.checking.answers import Refusal
 from growthcheck.checking.links import Link
 from growthcheck.errors import InputError
-from growthcheck.grading.keys import Key
+from growthcheck.grading.keys import Key, UnprovedKey
 from growthcheck.grading.questions import typeset
 from growthcheck.present.document import Fact, Heading, Line, Page, Paragraph, facts, line, page, quoted
 from growthcheck.srm.answers.base import ScheduleAnswer
@@ -59,14 +59,15 @@ class Homework(Answer):
     def read(cls, file: str, *, with_key: bool = False) -> Self:
         """Refuses a file in which any claim is not proved, and names them all."""
         title, entries = sheets.read_sheet(file)
-        tasks, faults = [], []
+        tasks, faults, failing = [], [], set[str]()
         for entry in entries:
             try:
                 tasks.append(_task(entry))
             except InputError as error:
                 faults.append(f"{file}: {entry.name}: {error}")
+                failing |= error.failing if isinstance(error, UnprovedKey) else {"error"}
         if faults:
-            raise InputError("\n".join(faults))
+            raise UnprovedKey("\n".join(faults), failing)
         return cls(title=title, tasks=tuple(tasks), with_key=with_key)
 
     def fields(self) -> dict[str, Any]:

@@ -15,6 +15,14 @@ from growthcheck.formula.tree import INFINITY, ONE, ZERO
 from growthcheck.grading.chains import goes_on, mirrored
 
 
+class UnprovedKey(InputError):
+    """A key that does not hold. `failing` are the outcomes that keep it from holding."""
+
+    def __init__(self, message: str, failing: set[str]) -> None:
+        super().__init__(message)
+        self.failing = failing
+
+
 @dataclass(frozen=True)
 class Key:
     """`wording` is the key as it is written, if it is one statement. Only then can an answer be bare."""
@@ -30,8 +38,8 @@ class Key:
         claims = read_claims(setting, text)
         check = assembled(setting, list(map(judged, claims)))
         if failing := shortfalls([check], tight=False):
-            fault = "could not be decided" if failing == {"unknown"} else "does not hold"
-            raise InputError(f"the key '{check.statement}' {fault}: {check.reason}")
+            fault = "does not hold" if failing - {"unknown", "error"} else "is not proved"
+            raise UnprovedKey(f"the key '{check.statement}' {fault}: {check.reason}", failing)
         discourse = Discourse(setting.variable, has_free_letters=setting.has_free_letters)
         said = [each for line in lines(text, "the key") for each in discourse.assertions(line)]
         goals = _conclusions([claim for claim in claims if not isinstance(claim, Refusal)])

@@ -112,13 +112,13 @@ def _against(key: Key, verdict: bool | None, text: str) -> _Attempt:
         return _refused(
             key, Refusal("it is not clear what each yes or no answers", brief(text)), Credit.UNREAD
         )
-    reply = Reply(key)
-    claims = [*announced, *([] if is_blank(text) else _read(key, text, reply))]
+    read, reply = _read(key, text)
+    claims = [*announced, *read]
     with allowance(STEPS_PER_CLAIM):
         results = list(map(judged, claims))
         got = _credit(key, claims, results)
-        if got is Credit.FAULTY and reply.bare_conditions > 1:
-            got = Credit.AMBIGUOUS  # They may be meant together, or as alternatives.
+        if got is Credit.FAULTY and reply.is_guessed:
+            got = Credit.AMBIGUOUS
         if announced and got is Credit.FAULTY:
             # The question may have been put in the negative, or have asked for some formula as well.
             is_reversed = _credit(key, claims[1:], results[1:]) is Credit.EARNED
@@ -142,12 +142,13 @@ def _reading(goal: Link, verdict: bool) -> Sentence:
     return say(goal.subject, f" is {'' if verdict else 'not '}{goal.relation}")
 
 
-def _read(key: Key, text: str, reply: Reply) -> Sequence[Claim | Refusal]:
+def _read(key: Key, text: str) -> tuple[Sequence[Claim | Refusal], Reply]:
     try:
-        claims = read_claims(key.setting, text, reply)
+        reply = Reply(key, text)
+        claims = [] if is_blank(text) else read_claims(key.setting, text, reply)
     except InputError as error:
-        return [Refusal(str(error), brief(text))]
-    return claims if len(claims) <= MOST_LINKS else [_too_long(text)]
+        return [Refusal(str(error), brief(text))], Reply(key, "")
+    return claims if len(claims) <= MOST_LINKS else [_too_long(text)], reply
 
 
 def _credit(key: Key, claims: Sequence[Claim | Refusal], results: Sequence[Check | Refusal]) -> Credit:

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from growthcheck.checking import wording
 from growthcheck.checking.clauses import Assertion, Discourse, Said
-from growthcheck.checking.lines import outline
-from growthcheck.checking.links import Link
+from growthcheck.checking.lines import lines, outline
+from growthcheck.checking.links import CLAIM, Link
 from growthcheck.checking.naming import BEST_MODEL, speaks_of_the_bound
 from growthcheck.errors import InputError
 from growthcheck.formula.tree import CLASSES
@@ -26,7 +26,7 @@ _VERDICT = re.compile(r"(?i)\b(?:yes|no)\s*+(?:$|[,.;:!\n])")
 _CLASS = re.compile(
     r"(?:[OoΘΩωÕ]|[Tt]heta|[Oo]mega|\\(?:Theta|[Oo]mega|mathcal\s*+\{?O\}?))\s*+(?:\\left)?\("
 )
-_OPENING = re.compile(rf"\s*+(?:{wording.words('answer|so|and|but')}\s*+:?)?\s*+")
+_OPENING = re.compile(rf"\s*+(?:{wording.words('answer|so|hence|thus|therefore|and|but')}\s*+[:,]?)?\s*+")
 _SIZE = re.compile(r"(?:from\s++)?n\s*+(?:=|>=|≥|\\geq?)\s*+([\d,]++)(?:\s++on)?")
 
 
@@ -57,32 +57,39 @@ def shares(answer: str, count: int) -> list[str] | None:
 class Reply(Discourse):
     """A text that goes on from the key's subject, and may be a formula or a condition alone.
 
-    It `is_bare` once a formula has been read that has no subject of its own.
+    It `is_bare` once such a line has been read. Only a text that states no condition can end in a bare one.
     """
 
-    def __init__(self, key: Key) -> None:
+    def __init__(self, key: Key, text: str) -> None:
         super().__init__(key.setting.variable, has_free_letters=key.setting.has_free_letters)
-        self.key, self.goal, self.is_bare = key.wording, key.goals[0], False
-        self.bare_conditions = 0
+        self.key, self.goal = key.wording, key.goals[0]
+        self.lines = list(lines(text, CLAIM)) if text.strip() else []
+        self.is_bare = self._has_condition = False
         self._subject = self._last = self.key.links[0].left if self.key else None
+
+    @property
+    def is_guessed(self) -> bool:
+        """Whether a line was taken for a bare answer that may be a mere step."""
+        return self.is_bare and len(self.lines) > 1
 
     def assertions(self, line: str) -> list[Assertion]:
         if self.key is None:
             return super().assertions(line)
-        if self.key.alternatives and self._is_condition(line):
-            self.bare_conditions += 1
+        if (
+            self.key.alternatives
+            and line == self.lines[-1]
+            and not self._has_condition
+            and _is_condition(line)
+        ):
+            self.is_bare = True
             return [self._with_condition(self.key, line)]
         found = super().assertions(self._completed(line, self.key.links[0].left.text))
+        self._has_condition |= any(each.alternatives for each in found)
         return [each._replace(links=tuple(map(self._in_context, each.links))) for each in found]
-
-    def _is_condition(self, line: str) -> bool:
-        """Whether a line makes no claim: it names no quantity, and no condition follows a clause."""
-        joints = (joint for joint in wording.JOINT.finditer(outline(line)) if joint.start())
-        has_claim = any(joint.lastgroup in ("when", "iff", "only", "then") for joint in joints)
-        return not (has_claim or speaks_of_the_bound(line) or wording.RELATION.match(line))
 
     def _with_condition(self, key: Assertion, line: str) -> Assertion:
         """The key's claim under the answer's condition. If no word says how, it holds as in the key."""
+        line = _OPENING.sub("", line, count=1)
         opening = wording.JOINT.match(line)
         is_worded = opening and opening.lastgroup in ("when", "iff", "only")
         found, *more = super().assertions(f"0 = 0 {line}" if is_worded else f"0 = 0 iff {line}")
@@ -103,7 +110,7 @@ class Reply(Discourse):
         bare, rest = (text[: joint.start()], text[joint.start() :]) if joint else (text, "")
         if joint and joint[0] == ":" and not wording.RELATION.search(outline(bare)):
             return f"{bare} = {rest[1:]}" if _CLASS.match(rest[1:].lstrip()) else line
-        if predicate := _predicate(self.goal, bare.strip()):
+        if predicate := _predicate(self.goal, bare.strip(), is_first=line == self.lines[0]):
             self.is_bare = True
         return f"{subject} {predicate} {rest}" if predicate else line
 
@@ -123,7 +130,14 @@ class Reply(Discourse):
         return replace(said, left=model.left) if is_model else said
 
 
-def _predicate(goal: Link, bare: str) -> str | None:
+def _is_condition(line: str) -> bool:
+    """Whether a line makes no claim: it names no quantity, and no condition follows a clause."""
+    joints = (joint for joint in wording.JOINT.finditer(outline(line)) if joint.start())
+    has_claim = any(joint.lastgroup in ("when", "iff", "only", "then") for joint in joints)
+    return not (has_claim or speaks_of_the_bound(line) or wording.RELATION.match(line))
+
+
+def _predicate(goal: Link, bare: str, *, is_first: bool) -> str | None:
     """What a clause without a subject says. A formula alone fills the place of the key's own."""
     if not bare or wording.RELATION.match(bare):
         return None
@@ -131,7 +145,7 @@ def _predicate(goal: Link, bare: str) -> str | None:
         if (found := wording.RELATION.match(f"{verb} {bare}")) and found.end() > len(verb) + 1:
             return f"{verb} {bare}"
     if wording.RELATION.search(outline(bare)):
-        return f"= {bare}" if _CLASS.match(bare) and not _CLASS.search(bare, bare.index("(")) else None
+        return f"= {bare}" if is_first and _CLASS.match(bare) else None
     order = kind(goal.right) if goal.relation == "=" and goal.right.op in CLASSES else None
     if _CLASS.search(bare):
         return f"= {bare}"

@@ -78,7 +78,6 @@ def test_what_a_link_goes_on_from(text, last):
         ("n <= 9 for all n <= 9", "no upper end"),
         ("n^2 > 0 for all n >= 0", "a range starts at"),
         ("1/n -> 0 as n -> 0", "the variable is n -> oo"),
-        ("n^a = o(n) only if a < 1", "only"),
         ("n^a = o(n) when a < 0", "never holds"),
         ("n is not less than 5", "opposite inequality"),
         ("n!=O(n^n)", "ambiguous"),

@@ -108,7 +108,7 @@ def test_a_file_that_cannot_be_graded_names_the_cause(content, cause):
 def test_a_false_key_stops_everything():
     Path("sheet.toml").write_text(SHEET.replace("-> 0.9", "-> 1"), "utf-8")
     for result in (graded("Name,1,2\na,yes,0\n"), run("sheet", "sheet.toml")):
-        assert (result.exit_code, result.stdout) == (2, "")
+        assert (result.exit_code, result.stdout) == (1, "")
         assert "Many" in result.stderr and "does not hold" in result.stderr
 
 
