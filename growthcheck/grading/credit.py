@@ -248,7 +248,7 @@ def _is_equivalent(goal: Conditional, said: Conditional) -> bool:
 
 
 def _ends_in(links: Sequence[Link], claim: Sequence[Link]) -> bool:
-    """Whether a chain such as t ~ f → 0 closes with the claim's own words, to which its 'iff' then belongs."""
+    """Whether a chain such as t ~ f → 0 closes with the claim, to which its 'iff' then belongs."""
     last, (wanted, *more) = links[-1], claim
     ending = replace(last, left=wanted.left, quantity=wanted.quantity)
     return not more and _follow([ending], claim) and _follow(claim, [ending])
