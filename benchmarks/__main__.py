@@ -5,7 +5,7 @@ from statistics import median
 
 import click
 
-from benchmarks import calls, commands, releases, systems
+from benchmarks import calls, commands, grading, releases, systems
 from benchmarks.schedules import distinct
 
 
@@ -41,7 +41,7 @@ def main(seed, count, peers, with_calls, against):
     if against:
         print(f"| `analyze` at {against} / here | {releases.speed_up(against, [warm_up, *schedules]):.2f} |")
     if with_calls:
-        for label, value in calls.all_ratios(schedules, seed):
+        for label, value in (*calls.all_ratios(schedules, seed), *grading.scaling()):
             print(f"| {label} | {value} |")
         print("\n| command | units |\n| --- | --- |")
         for label, value in commands.all_units():

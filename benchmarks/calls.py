@@ -20,6 +20,11 @@ def timed(call, *args, **keywords):
     return time.perf_counter() - start, result
 
 
+def process(*arguments, runs=7):
+    command = [sys.executable, *arguments]
+    return median(timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(runs))
+
+
 def per_schedule(schedules):
     ratios, outcomes = {"report": [], "at": [], "sample_size": [], "balance": []}, Counter()
     for schedule in schedules:
@@ -70,8 +75,7 @@ def scaling(schedules):
         for count in (100, 1000):
             sheet = Path(folder, f"{count}.toml")
             sheet.write_text("".join(_exercise(k, schedules[k % len(schedules)]) for k in range(count)))
-            command = [sys.executable, "-m", "growthcheck", "verify", str(sheet)]
-            times.append(timed(subprocess.run, command, capture_output=True, check=True)[0])
+            times.append(process("-m", "growthcheck", "verify", str(sheet), runs=1))
     yield "`verify` of 1,000 exercises / of 100", f"{times[1] / times[0]:.1f}"
 
 

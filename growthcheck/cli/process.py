@@ -138,9 +138,9 @@ def _failures_reported() -> Iterator[None]:
     except BrokenPipeError:
         raise click.exceptions.Exit(Status.PIPE_CLOSED) from None
     except (InputError, OSError) as error:
-        _fail(str(error), Status.BAD_INPUT)
+        fail(str(error), Status.BAD_INPUT)
     except Exception as error:
-        _fail(f"growthcheck failed, which is its own fault and worth reporting: {error!r}", Status.UNKNOWN)
+        fail(f"growthcheck failed, which is its own fault and worth reporting: {error!r}", Status.UNKNOWN)
 
 
 def _shows_unicode(stream: TextIO) -> bool:
@@ -159,7 +159,7 @@ def _width(stream: TextIO) -> int:
     return max(NARROWEST, min(columns, WIDTH)) if columns > 0 else WIDTH
 
 
-def _fail(message: str, status: Status) -> NoReturn:
+def fail(message: str, status: Status) -> NoReturn:
     """An indented line quotes the input or points into it, so it is not wrapped."""
     for row in f"Error: {message}".split("\n"):
         shown = printable(row) if _shows_unicode(sys.stderr) else in_ascii(printable(row))
@@ -170,21 +170,24 @@ def _fail(message: str, status: Status) -> NoReturn:
     raise click.exceptions.Exit(status)
 
 
-def show(answers: Sequence[gc.Answer], format: str, steps: bool = False) -> None:
+def show(
+    answers: Sequence[gc.Answer], format: str, steps: bool = False, stream: TextIO | None = None
+) -> None:
     """Print answers of one kind. In JSON a single one is an object, and several are a list."""
     from growthcheck.answers.base import data, render
     from growthcheck.present.text import Console
 
-    unicode = _shows_unicode(sys.stdout)
+    stream = stream or sys.stdout
+    unicode = _shows_unicode(stream)
     if format == "json":
         plain = [data(answer, steps=steps) for answer in answers]
         output = json.dumps(plain if plain[1:] else plain[0], indent=2)
     else:
-        colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+        colour = stream.isatty() and not os.environ.get("NO_COLOR")
         output = render(
             answers,
             format,
             steps=steps,
-            console=Console(colour=colour, unicode=unicode, width=_width(sys.stdout)),
+            console=Console(colour=colour, unicode=unicode, width=_width(stream)),
         )
-    click.echo(output if unicode else output.encode("ascii", "xmlcharrefreplace").decode())
+    click.echo(output if unicode else output.encode("ascii", "xmlcharrefreplace").decode(), file=stream)
