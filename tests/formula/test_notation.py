@@ -21,7 +21,7 @@ THIRD = Fraction(1, 3)
 @pytest.mark.parametrize(
     ("f", "as_python", "as_text", "as_latex"),
     [
-        (3 * sqrt(N) * log(N), "3*sqrt(n)*log(n)", "3√n·log n", r"3 \sqrt{n} \log n"),
+        (3 * sqrt(N) * log(N), "3*sqrt(n)*log(n)", "3√n·log n", r"3 \sqrt{n} \, \log n"),
         (N**-2, "n**(-2)", "n⁻²", "n^{-2}"),
         (N**THIRD, "n**(1/3)", "n^(1/3)", "n^{1/3}"),
         (1 - 1 / N, "1 - 1/n", "1 − 1/n", r"1 - \frac{1}{n}"),

@@ -64,7 +64,9 @@ class Latex(Textbook):
         return f"_{{{_words(subscript)}}}"
 
     def times(self, factors: list[Box]) -> str:
-        first, *others = self.separated(factors)
+        *leading, last = self.separated(factors)
+        # A factor that touches a root seems to stand under it.
+        first, *others = *(x + r" \," * x.startswith(r"\sqrt") for x in leading), last
         return " ".join([first, *(rf"\cdot {x}" if x[0].isdigit() else x for x in others)])
 
     def quotient(self, top: Box, bottom: Box) -> Box:
