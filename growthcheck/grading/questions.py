@@ -10,7 +10,7 @@ from growthcheck.language.pieces import Lexicon
 from growthcheck.language.reader import read_text
 from growthcheck.present.document import Line, Math, Quoted, line, quoted, typed
 
-_MATHEMATICS = re.compile(r"(\$[^$]++\$)")
+_MATHEMATICS = re.compile(r"(\$(?=\S)[^$]++(?<=\S)\$)")
 _SIGNS = {"=": "=", "<": "<", ">": ">", "<=": "≤", ">=": "≥", "!=": "≠", "->": "→", "~": "~", "≈": "≈"}
 
 
