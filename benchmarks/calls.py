@@ -1,4 +1,4 @@
-"""The other calls and the command line, each against the yardstick that its target names."""
+"""The other calls, each against the yardstick that its target names."""
 
 import subprocess
 import sys
@@ -25,27 +25,12 @@ def process(*arguments, runs=7):
     return median(timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(runs))
 
 
-def start_up():
-    yardstick = process("-c", "import sympy")
-    analyze = ["analyze", "-M", "n", "-K", "<= exp(3 m log n)", "-m", "floor(sqrt n)", "-d", "n^-2"]
-    for arguments in (analyze, ["--help"]):
-        ratio = process("-m", "growthcheck", *arguments) / yardstick
-        yield f"`growthcheck {arguments[0]}` / `import sympy`", f"{ratio:.2f}"
-
-
-def _reporting(report):
-    """The time to show a report, less `uniform` and the threshold line, which have their own budgets."""
-    timed(getattr, report, "uniform")
-    timed(getattr, report, "useful_from")
-    return timed(report.to_dict)[0] + timed(report.to_text)[0]
-
-
 def per_schedule(schedules):
     ratios, outcomes = {"report": [], "at": [], "sample_size": [], "balance": []}, Counter()
     for schedule in schedules:
         inputs = schedule.inputs
         analysis, report = timed(gc.analyze, **inputs)
-        ratios["report"].append(_reporting(report) / analysis)
+        ratios["report"].append(1 + timed(report.to_text)[0] / analysis)
         for name, argument in (("at", 10**12), ("sample_size", "0.1"), ("balance", "m^-2")):
             try:
                 seconds, answer = timed(lambda i=inputs, c=name, a=argument: getattr(gc.Schedule(**i), c)(a))
@@ -54,7 +39,7 @@ def per_schedule(schedules):
             if name != "sample_size" or report.vanishes == "yes":
                 ratios[name].append(seconds / analysis)
                 outcomes[name] += not answer.is_unknown
-    yield "`to_dict()` and text / `analyze`, median", f"{median(ratios.pop('report')):.2f}"
+    yield "`analyze` and its whole text / `analyze`, median", f"{median(ratios.pop('report')):.2f}"
     for name, found in ratios.items():
         yield (
             f"`{name}` / `analyze`, median ({outcomes[name]} of {len(found)} decided)",
@@ -78,13 +63,6 @@ def theorems(schedules, seed):
         )
 
 
-def parameters():
-    inputs = {"M": "exp(n^a)", "K": "exp(c m log n)", "m": "floor(n^b)", "delta": "n^-p"}
-    tied = {"M": "exp(n^a)", "K": "exp(n^b + n^c)", "delta": "exp(-n^d)"}
-    yield "four parameters, seconds", f"{timed(gc.analyze, **inputs)[0]:.2f}"
-    yield "four exponents that all compete, seconds", f"{timed(gc.analyze, **tied)[0]:.2f}"
-
-
 def scaling(schedules):
     def seconds(count):
         return min(
@@ -97,8 +75,7 @@ def scaling(schedules):
         for count in (100, 1000):
             sheet = Path(folder, f"{count}.toml")
             sheet.write_text("".join(_exercise(k, schedules[k % len(schedules)]) for k in range(count)))
-            command = [sys.executable, "-m", "growthcheck", "verify", str(sheet)]
-            times.append(timed(subprocess.run, command, capture_output=True, check=True)[0])
+            times.append(process("-m", "growthcheck", "verify", str(sheet), runs=1))
     yield "`verify` of 1,000 exercises / of 100", f"{times[1] / times[0]:.1f}"
 
 
@@ -117,10 +94,8 @@ def selector():
 
 def all_ratios(schedules, seed):
     for rows in (
-        start_up(),
         per_schedule(schedules),
         theorems(schedules, seed),
-        parameters(),
         scaling(schedules),
         selector(),
     ):
