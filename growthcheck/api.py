@@ -360,18 +360,32 @@ def _checked(setting: Setting, claim: str, key: str | None) -> Check:
     return marking.marked([keys.Key.of(setting, key)], claim)[0]
 
 
-def sheet(file: str | os.PathLike[str], *, key: bool = False) -> Homework:
-    """The hand-out for a file of exercises, or its key with the proofs."""
+def sheet(
+    file: str | os.PathLike[str],
+    *,
+    key: bool = False,
+    let: Lets = None,
+    assume: Assumptions = None,
+    free: Letters = None,
+) -> Homework:
+    """The hand-out for a file of exercises, or its key with the proofs. The names hold in every exercise."""
     from growthcheck.grading.homework import Homework
 
-    return Homework.read(str(file), with_key=key)
+    return Homework.read(str(file), with_key=key, let=let, assume=assume, free=free)
 
 
-def grade(file: str | os.PathLike[str], answers: str | os.PathLike[str]) -> Gradebook:
+def grade(
+    file: str | os.PathLike[str],
+    answers: str | os.PathLike[str],
+    *,
+    let: Lets = None,
+    assume: Assumptions = None,
+    free: Letters = None,
+) -> Gradebook:
     """The grades of a class, from a file of exercises and a CSV file with a row for each student."""
     from growthcheck.grading import gradebook
 
-    return gradebook.grade(str(file), str(answers))
+    return gradebook.grade(str(file), str(answers), let=let, assume=assume, free=free)
 
 
 def verify(*files: str | os.PathLike[str], tight: bool = False) -> Verification:

@@ -8,7 +8,7 @@ import os
 import re
 import sys
 import tomllib
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -25,6 +25,7 @@ VERSION = 1
 # More bytes than any text within the limit has, so that an endless stream is refused too.
 _LONGEST_INPUT = 8 * limits.CHARACTERS
 
+_LISTS = ("assume", "free")
 _ESCAPED = {"\b": "b", "\t": "t", "\n": "n", "\f": "f", "\r": "r"}
 _SINGLE_QUOTES = (
     "a backslash inside double quotes is a TOML escape, so put LaTeX in single quotes: '\\le n^3'"
@@ -57,10 +58,27 @@ def read_sheets(paths: Sequence[str | os.PathLike[str]]) -> list[Entry]:
     return entries
 
 
-def read_sheet(file: str) -> tuple[str, list[Entry]]:
-    """The title of one file, which may be empty, and its exercises."""
+def read_sheet(file: str, names: Mapping[str, Any]) -> tuple[str, list[Entry]]:
+    """The title of one file, which may be empty, and its exercises, with `let`, `assume` and `free` added."""
     with naming(file):
-        return _sheet(file)
+        title, entries = _sheet(file)
+    return title, [entry._replace(table=_with_names(entry.table, names)) for entry in entries]
+
+
+def _with_names(table: dict[str, Any] | Refusal, names: Mapping[str, Any]) -> dict[str, Any] | Refusal:
+    if isinstance(table, Refusal):
+        return table
+    joined = {key: [*_listed(table.get(key, [])), *_listed(names[key])] for key in _LISTS if names.get(key)}
+    own, added = table.get("let", {}), names.get("let")
+    if not (added and isinstance(own, dict)):
+        return table | joined
+    if twice := sorted(own.keys() & added.keys()):
+        return Refusal(f"{twice[0]} is defined both in the exercise and by let; keep one")
+    return table | joined | {"let": {**added, **own}}
+
+
+def _listed(value: object) -> list[object]:
+    return list(value) if isinstance(value, list | tuple | set) else [value]
 
 
 def setting_of(table: dict[str, Any]) -> Setting:
@@ -153,7 +171,7 @@ def _entry(file: str, place: int, table: dict[str, Any], source: str) -> Entry:
             raise InputError("claims is missing: give a list, such as claims = ['remainder vanishes']")
     except InputError as error:
         return Entry(file, name, Refusal(str(error)))
-    return Entry(file, name, table | {"claims": [claims] if isinstance(claims, str) else claims})
+    return Entry(file, name, table | {"claims": _listed(claims)})
 
 
 def _check_for_students(table: dict[str, Any]) -> None:

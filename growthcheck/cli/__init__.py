@@ -251,8 +251,9 @@ def _status(failing: set[str]) -> Status:
 @main.command()
 @click.argument("file", metavar="FILE.toml", type=click.Path(readable=False))
 @click.option("--key", is_flag=True, help="Add the claims and their proofs.")
+@options.names
 @options.format
-def sheet(file: str, key: bool, format: str) -> None:
+def sheet(file: str, key: bool, format: str, **names: Any) -> None:
     """The hand-out for a file of exercises, or its key.
 
     \b
@@ -261,7 +262,7 @@ def sheet(file: str, key: bool, format: str) -> None:
       growthcheck sheet examples/homework.toml --key
     """
     with _key_verified():
-        show([gc.sheet(file, key=key)], format)
+        show([gc.sheet(file, key=key, **names)], format)
 
 
 @main.command()
@@ -270,7 +271,8 @@ def sheet(file: str, key: bool, format: str) -> None:
 @click.option(
     "--feedback", metavar="DIR", type=click.Path(path_type=Path), help="A new folder for a page per student."
 )
-def grade(file: str, answers: str, feedback: Path | None) -> None:
+@options.names
+def grade(file: str, answers: str, feedback: Path | None, **names: Any) -> None:
     """Grade a class: the gradebook as CSV, and a summary on standard error.
 
     The answers have a row for each student, and a column for each exercise, headed by its name or its number.
@@ -286,7 +288,7 @@ def grade(file: str, answers: str, feedback: Path | None) -> None:
     if feedback:
         require_room(feedback)
     with _key_verified():
-        book = gradebook.grade(file, answers, _with_progress)
+        book = gradebook.grade(file, answers, _with_progress, **names)
     # As bytes, so that no name is lost to the encoding of a console.
     click.echo(book.to_csv().encode(), nl=False)
     show([book], "text", stream=sys.stderr)

@@ -180,9 +180,11 @@ def _inert(cell: str) -> str:
     return cell if _NUMBER.fullmatch(cell) else re.sub(r'(^|[;\t\n])(?=[\s"]*[-+=@])', r"\1'", cell)
 
 
-def grade(sheet: str, answers: str, progress: Callable[[tuple[Row, ...]], Iterable[Row]] = iter) -> Gradebook:
+def grade(
+    sheet: str, answers: str, progress: Callable[[tuple[Row, ...]], Iterable[Row]] = iter, **names: Any
+) -> Gradebook:
     """Every row is graded, and equal answers once. `progress` wraps the rows."""
-    tasks = Homework.read(sheet).tasks
+    tasks = Homework.read(sheet, **names).tasks
     for name, count in Counter(task.name.casefold() for task in tasks).items():
         if count > 1 or name in ("total", "review"):
             raise InputError(f"{sheet}: the gradebook would have two columns '{name}'; rename the exercise")

@@ -56,9 +56,9 @@ class Homework(Answer):
     with_key: bool = False
 
     @classmethod
-    def read(cls, file: str, *, with_key: bool = False) -> Self:
+    def read(cls, file: str, *, with_key: bool = False, **names: Any) -> Self:
         """Refuses a file in which any claim is not proved, and names them all."""
-        title, entries = sheets.read_sheet(file)
+        title, entries = sheets.read_sheet(file, names)
         tasks, faults, failing = [], [], set[str]()
         for entry in entries:
             try:

@@ -192,3 +192,18 @@ def test_hints_keep_the_exit_status():
     assert full.exit_code == hints.exit_code == 1
     assert "2 log n" in full.stdout and "2 log n" not in hints.stdout
     assert run(*claim, "--hints", "--steps").exit_code == 2
+
+
+def test_a_definition_makes_a_version_of_the_sheet(tmp_path):
+    sheet, answers = tmp_path / "sheet.toml", tmp_path / "answers.csv"
+    sheet.write_text("[[exercise]]\nM = 'n^k'\nK = 1\ndelta = '1/n'\nclaims = 'L ~ (k + 1) log n'\n")
+    answers.write_text("Name,1\nfirst,L ~ 4 log n\nsecond,L ~ 5 log n\n")
+    for k, totals in ((3, [1, 0]), (4, [0, 1])):
+        assert [student.total for student in gc.grade(sheet, answers, let={"k": k}).students] == totals
+
+
+def test_a_name_is_not_defined_twice(tmp_path):
+    sheet = tmp_path / "sheet.toml"
+    sheet.write_text("[[exercise]]\nlet = { k = 2 }\nclaims = 'n^k = o(n^3)'\n")
+    with pytest.raises(gc.InputError, match="k is defined both"):
+        gc.sheet(sheet, let={"k": 3})
