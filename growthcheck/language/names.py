@@ -24,6 +24,7 @@ from growthcheck.formula.tree import (
     ONE,
     Formula,
     Tag,
+    Unknown,
     nodes,
     replaced,
     substitute,
@@ -194,15 +195,31 @@ class Scope:
         if f.names <= self.variables:
             return f
         self._check_indices(f.names, label)
-        values = {name: self._lookup(name, label) for name in sorted(f.names - self.variables)}
-        values = {
-            name: value for name, value in values.items() if value.op != "symbol" or value.value != name
-        }
+        meant = {name: self._lookup(name, label) for name in sorted(f.names - self.variables)}
+        values = {name: value for name, value in meant.items() if value.op != "symbol" or value.value != name}
+        self._check_binders(f, meant, label)
         if not values:
             return f
         with naming(label):
             limits.check_expansion(f, values)
             return limits.checked(substitute(f, values))
+
+    def _check_binders(self, f: Formula, meant: Mapping[str, Formula], label: str) -> None:
+        """In a sum over m, K_{n,m} is meant to follow the index, but its formula would keep the outer m."""
+        for binder in (g for g in nodes(f) if g.op in BINDERS and g.value in self.variables):
+            for name in sorted(binder.args[0].names & meant.keys()):
+                if self._follows(name, meant[name], binder.value):
+                    raise InputError(
+                        f"{label}: {name} changes with {binder.value}, which is the index of a {binder.op} "
+                        "here; write its formula out, or use another index"
+                    )
+
+    def _follows(self, name: str, meaning: Formula, variable: str) -> bool:
+        """Whether a name may change with a variable. A quantity that is yet to be worked out may."""
+        if variable in meaning.names or any(isinstance(held, Unknown) for held in meaning.names):
+            return True
+        is_open = variable == self.variable.name and not self.free.isdisjoint(meaning.names)
+        return is_open or (meaning.is_free and variable in parts(name)[1])
 
     def _check_indices(self, names: frozenset[str], label: str) -> None:
         """In a_n − a, the bare letter may well be a limit."""

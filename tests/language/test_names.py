@@ -54,6 +54,13 @@ def test_the_index_of_a_sum_is_not_captured():
     assert f.names == {"k", "n"}
 
 
+@pytest.mark.parametrize("names", [{"let": {"p": "n^2"}}, {"let": {"p": "O(1)"}}, {"free": "p"}])
+def test_a_sequence_is_no_constant_in_a_sum_over_its_variable(names):
+    # With p = n² the sum is 14, and not 3n².
+    with pytest.raises(InputError, match="index of a sum"):
+        resolved("sum(p_n, (n, 1, 3))", **names)
+
+
 def test_givens_are_as_typed():
     _, givens, _ = read_formulas(["p", "2p"], let={"p": "p = n^2"})
     assert [(g.name, g.formula) for g in givens] == [("f", read("p")), ("g", read("2p")), ("p", read("n^2"))]
