@@ -9,6 +9,7 @@ from growthcheck.certified.work import LIMITS, Unable, Work
 from growthcheck.checking import naming
 from growthcheck.checking.answers import Refusal
 from growthcheck.checking.clauses import NO_UPPER_END, Assertion, Discourse, Said, Side, Start
+from growthcheck.checking.letters import model_letters, worst_model
 from growthcheck.checking.lines import lines
 from growthcheck.checking.links import CLAIM, INEQUALITIES, LEFT, RIGHT, Claim, Conditional, Link, any_model
 from growthcheck.checking.naming import LARGEST_K, SAMPLE_SIZE, STANDING
@@ -153,6 +154,7 @@ class _Reader:
             tolerance=self._tolerance(said, left, right),
         )
         self._check_values(link, says.right)
+        link = link if said.is_uniform else self._at_worst_model(link, left.typed.names | right.typed.names)
         link = _about_models(link, said, is_largest=left.notation.is_uniform or right.notation.is_uniform)
         link = replace(link, start=self._start(said.start) if said.start and link.is_pointwise else None)
         words = [
@@ -163,6 +165,20 @@ class _Reader:
         ]
         link = replace(link, reading=Sentence(tuple(words), as_typed=True))
         return link.at_bounds() if said.at_bounds else link
+
+    def _at_worst_model(self, link: Link, typed: frozenset[str]) -> Link:
+        """As in a report, a letter such as w is that of the worst model, unless the link speaks of m."""
+        if self.schedule is None or MODEL.value not in link.names:
+            return link
+        varying = {name for name in typed if self.scope.resolve(symbol(name), CLAIM).holds(MODEL)}
+        if not varying or not varying <= model_letters(self.schedule).keys():
+            return link
+        if (model := worst_model(self.schedule)) is None:
+            raise InputError(
+                f"{CLAIM}: {min(varying)} changes with the model, and the worst one has no plain formula; "
+                f"write {min(varying)}_m for every model, or give the comparator m"
+            )
+        return link.between(*(f.at(MODEL, model) for f in link.sides))
 
     def _as_subject(self, said: Said) -> Side:
         """A lone t whose growth is spoken of is the penalty, even beside a parameter of that name."""

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Self
 
 from growthcheck.answers.letters import own_letter, taken_letters
+from growthcheck.checking.letters import model_letters
 from growthcheck.checking.naming import LARGEST_K, NUMERATOR, PENALTY, PRINTED, SAMPLE_SIZE
 from growthcheck.errors import InputError
 from growthcheck.formula.prose import Given
@@ -60,6 +61,7 @@ def _scope_beside(schedule: Inputs) -> Scope:
     }
     meanings = {word: meaning for word, meaning in words.items() if word not in taken}
     meanings |= {own_letter(letter, taken).value: words[word] for letter, word in PRINTED.items()}
+    meanings |= model_letters(schedule)
     scope.lexicon = scope.lexicon._replace(known=scope.lexicon.known.union(meanings))
     if schedule.kind == FINITE.keyword and schedule.comparator is None and scope.meanings["K"].holds(MODEL):
         meanings["K"] = LARGEST_K

@@ -78,7 +78,8 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _SUBSCRIPT = re.compile(
-    rf"""_(?:\{{(?:[^{{}}]|\{{[^{{}}]*+\}})++\}}|[0-9]+|\\(?:text|mathrm)\{{[a-z]+\}}|\\[A-Za-z]+|[a-z]+|[A-Zα-ω])
+    rf"""_(?:\{{(?:[^{{}}]|\{{[^{{}}]*+\}})++\}}|[0-9]+|\\(?:text|mathrm)\{{[a-z]+\}}|\\[A-Za-z]+
+           |[a-z]+|VC|[A-Zα-ω])
        | [{_LOW}]+(?:,[{_LOW}]+)*""",
     re.VERBOSE,
 )
