@@ -11,6 +11,7 @@ from statistics import median
 import numpy as np
 
 import growthcheck as gc
+from benchmarks.schedules import distinct
 from benchmarks.theorems import free_schedules, pairs
 
 
@@ -93,9 +94,10 @@ def selector():
 
 
 def all_ratios(schedules, seed):
+    """A formula that was met before is read faster, so each yardstick gets schedules of its own."""
     for rows in (
-        per_schedule(schedules),
-        theorems(schedules, seed),
+        per_schedule(distinct(seed + 1, len(schedules))),
+        theorems(distinct(seed + 2, len(schedules)), seed),
         scaling(schedules),
         selector(),
     ):

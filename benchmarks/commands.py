@@ -1,5 +1,6 @@
 """Whole commands, in units of the time of `python -c "import sympy"`."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -29,8 +30,12 @@ _EMPTY_FIGURE = "from matplotlib.figure import Figure; f = Figure(); f.add_subpl
 
 
 def _seconds(folder, *arguments):
+    # An installed package has its bytecode, so the first run must be allowed to write it.
+    settings = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}
     start = time.perf_counter()
-    done = subprocess.run([sys.executable, *arguments], cwd=folder, capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, *arguments], cwd=folder, env=settings, capture_output=True, text=True
+    )
     if done.returncode == 1:
         raise RuntimeError(done.stderr)
     return time.perf_counter() - start

@@ -211,3 +211,25 @@ def test_no_condition_is_given_while_a_case_is_unknown():
     assert report.vanishes == "depends"
     assert report.vanishes_when is None
     assert "one case or more is unknown" in report.to_text()
+
+
+@pytest.mark.parametrize("K", ["m^m", "m!"])
+@pytest.mark.parametrize(
+    ("M", "log_M"),
+    [
+        ("exp(n^(3/5))", n ** Rational(3, 5)),
+        ("floor(n^(3/5))!", n ** Rational(3, 5) * log(n)),
+        ("binomial(n^3, floor(n^(3/5)))", n ** Rational(3, 5) * log(n)),
+    ],
+)
+def test_the_best_model_when_the_search_swamps_its_size(M, log_M, K):
+    # The slope of 2t is like log m / √(n·log M) there, and that of 1/m like 1/m².
+    best = gc.Schedule(M=M, K=K, delta="1/10").balance("1/m")
+    assert simplify(best.comparator.order**4 * log(n) ** 2 / (n * log_M)) == 1
+    assert simplify(best.excess_risk.order**2 * n / log_M) == 1
+
+
+def test_the_best_model_when_the_slope_of_the_error_is_a_difference():
+    # The slope of 2t is like 1/n while m = o(n), and that of the error like log m / m².
+    best = gc.Schedule(M="2^n", K="3^m", delta="1/10").balance("log(m + 1)/m")
+    assert simplify(best.comparator.order**2 / (n * log(n))) == 1

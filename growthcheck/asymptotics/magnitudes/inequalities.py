@@ -102,17 +102,20 @@ class Inequalities:
         return b.op == "floor" and holds(a + 1, b.args[0])
 
     def _at_ends(self, gap: Formula, strict: bool) -> bool:
-        """For a gap in n and one letter: by its monotony between that letter's bounds in n."""
+        """For a gap in one letter: by its monotony between that letter's bounds in n."""
         name, *others = gap.names & self.letters
-        if others or not gap.holds(N) or not is_definite(gap) or choices(gap):
+        if others or not is_definite(gap) or choices(gap):
             return False
         x = symbol(name)
         lows = [low for low, high, _ in self.facts if high == x and self.letters.isdisjoint(low.names)]
         highs = [high for low, high, _ in self.facts if low == x and self.letters.isdisjoint(high.names)]
         low = next((end for end in reversed(lows) if self.is_at_most(ZERO, end, strict=True)), 1 / FAST)
-        with suppress(Undecided), allowance(STEPS_PER_QUESTION // 100), self.prover.tentative() as prover:
+        depth, steps = (1, STEPS_PER_QUESTION // 100) if gap.holds(N) else (2, STEPS_PER_QUESTION // 40)
+        with suppress(Undecided), allowance(steps), self.prover.tentative() as prover:
             box = Box(prover, {name: (low, highs[-1] if highs else FAST)})
-            return box.is_defined(gap) and (box.is_positive(gap) if strict else box.sign(gap, 1) in (0, 1))
+            return box.is_defined(gap) and (
+                box.is_positive(gap) if strict else box.sign(gap, depth) in (0, 1)
+            )
         return False
 
     def _is_plainly_positive(self, f: Formula) -> bool:

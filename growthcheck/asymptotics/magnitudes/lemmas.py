@@ -38,7 +38,7 @@ from growthcheck.asymptotics.magnitudes.terms import (
 )
 from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.prover import Prover
-from growthcheck.asymptotics.unknowns import FAST, SLOW, Choice, choices, explicit
+from growthcheck.asymptotics.unknowns import FAST, SLOW, Choice, choices, explicit, is_definite
 from growthcheck.asymptotics.work import Undecided, spend
 from growthcheck.formula import shape
 from growthcheck.formula.conditions import Comparison, GrowthCondition
@@ -170,6 +170,8 @@ class Estimator(SideConditions):
                 return self._lemma("Rounding down, for an argument of at least 1", f, u)
             case "floor" | "ceil", (u,):
                 return (Opaque(f, (), (UNIT, *self.magnitude(u)), self.magnitude(u), (UNIT,)) ** 1,)
+            case "polygamma", (k, u) if k == ZERO and self.is_at_most(TWO, u):
+                return self._lemma("The digamma function is like the logarithm, from 2 on", f, log(u))
             case "sauer", (d, n):
                 return self._noted("Sauer's lemma, for d > 0", f, self._sauer(d, n))
             case "factorial" | "binomial", _ if self.is_at_least_one(f):
@@ -212,6 +214,8 @@ class Estimator(SideConditions):
             raise Undecided("a series or an integral was not shown to converge")
         if found.relation == "zero":
             return Signed(1, ())
+        if found.relation == "log~" and found.tends_to == INFINITY and is_definite(f):
+            return Signed(1, (Exp(f, self._by_expansion(log(f)).terms) ** 1,))
         scale = self._of_scale(found.scale) if found.scale and found.relation != "log~" else None
         if scale and found.relation in ("~", "Theta"):
             return Signed(sign, scale)
@@ -334,6 +338,9 @@ class Estimator(SideConditions):
             sign = sign if k.value % 2 else 1
         else:
             sign, terms = 1, self.magnitude(base)
+        if k.op == "number" and k.value < 0 and terms[1:]:
+            # Once the sum is a denominator, a term that may vanish can no longer be bounded on its own.
+            terms = sharpened(self.order, terms, _is_opaque)
         return Signed(sign, power(self.order, terms, self.exponent(k)))
 
     def _exp(self, g: Formula) -> Magnitude:

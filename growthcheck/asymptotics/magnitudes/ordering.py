@@ -113,7 +113,14 @@ class Ordering:
             fastest_first = sorted(t.powers, key=lambda atom: depths[atom] or 0)
             return next(filter(None, (self.sign(t.exponent(atom)) for atom in fastest_first)), 0)
         first, *others = self.prover.sizes(t.formula)
-        return first[0] if first and first[0] == first[1] and not others else None
+        if first and first[0] == first[1] and not others:
+            return first[0]
+        rest = t.only(lambda atom: not (self._explodes(atom) and self.sign(t.exponent(atom)) > 0))
+        return 1 if rest != t and self.size(rest) in (0, 1) else None
+
+    def _explodes(self, atom: Atom) -> bool:
+        """Whether its logarithm shows that an atom tends to infinity, though it may have no expansion."""
+        return isinstance(atom, Exp) and self.is_below((UNIT,), atom.size, strict=True)
 
     def is_below(self, small: Magnitude, large: Magnitude, *, strict: bool = False) -> bool:
         """Whether small = O(large), or o if strict, is proved."""
