@@ -41,7 +41,7 @@ def main(seed, count, peers, with_calls, against):
     if against:
         print(f"| `analyze` at {against} / here | {releases.speed_up(against, [warm_up, *schedules]):.2f} |")
     if with_calls:
-        for label, value in (*calls.all_ratios(schedules, seed), *grading.scaling()):
+        for label, value in (*calls.all_ratios(schedules, median(ours), seed), *grading.scaling()):
             print(f"| {label} | {value} |")
         print("\n| command | units |\n| --- | --- |")
         for label, value in commands.all_units():

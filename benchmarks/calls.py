@@ -48,8 +48,8 @@ def per_schedule(schedules):
         )
 
 
-def theorems(schedules, seed):
-    unit = median(timed(gc.analyze, **schedule.inputs)[0] for schedule in schedules)
+def theorems(unit, seed):
+    """The first 100 of each kind, against the median time of the first 100 plain schedules."""
     runs = {
         "`balance` of a textbook pair": [
             timed(lambda i=inputs, a=error: gc.Schedule(**i).balance(a)) for inputs, error in pairs(seed, 100)
@@ -93,11 +93,10 @@ def selector():
     yield "`select` on 10^8 losses / NumPy's `mean`", f"{ours / theirs:.2f}"
 
 
-def all_ratios(schedules, seed):
-    """A formula that was met before is read faster, so each yardstick gets schedules of its own."""
+def all_ratios(schedules, unit, seed):
     for rows in (
         per_schedule(distinct(seed + 1, len(schedules))),
-        theorems(distinct(seed + 2, len(schedules)), seed),
+        theorems(unit, seed),
         scaling(schedules),
         selector(),
     ):
