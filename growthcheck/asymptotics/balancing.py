@@ -27,7 +27,7 @@ from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
 from growthcheck.formula.conditions import Domain, Span
 from growthcheck.formula.inverses import isolated
 from growthcheck.formula.prose import Sentence, Step, say
-from growthcheck.formula.terms import Algebra, summands
+from growthcheck.formula.terms import Algebra
 from growthcheck.formula.tree import (
     INFINITY,
     ONE,
@@ -113,7 +113,7 @@ class _Near:
         The order of a place alone is too coarse where the variable stands in an exponent.
         """
         yield self
-        for term in summands(self._along(self.f)) if level else ():
+        for term in self._along(self.f).summands if level else ():
             point = isolated(term, level or ONE, self.x)
             if point and self._holds(predicates.is_of_order, self.x, point):
                 yield replace(self, points={**self.points, self.x.value: point})
@@ -145,7 +145,7 @@ class _Near:
 
     def _balance(self) -> Iterator[Step]:
         """A falling and a rising part that are of one order at the minimum."""
-        point, terms = self.points[self.x.value], [term for term in summands(self.f) if term.holds(self.x)]
+        point, terms = self.points[self.x.value], [term for term in self.f.summands if term.holds(self.x)]
         box = Box(self.prover, {self.x.value: (point / 2, 2 * point)})
         ways = [box.trend(self._along(term), self.x.value) for term in terms]
         if self.sense > 0 or set(ways) != {-1, 1} or not point.holds(N):
@@ -186,10 +186,10 @@ class _Near:
         """Ways to write that the derivative is zero, the plainest first, each with what else was done."""
         is_sharp = self.place.growth.relation == "~"
         exact = derivative(self._smooth(self.f), self.x.value)
-        plain = derivative(self._smooth(add(*map(self._leading, summands(self.f)))), self.x.value)
+        plain = derivative(self._smooth(add(*map(self._leading, self.f.summands))), self.x.value)
         for slope in dict.fromkeys((plain, exact)):
             signs = {
-                term: self.prover.sign(self._at(term)) for term in summands(self._algebra.simplified(slope))
+                term: self.prover.sign(self._at(term)) for term in self._algebra.simplified(slope).summands
             }
             if set(signs.values()) != {-1, 1}:
                 continue
@@ -242,5 +242,5 @@ class _Near:
 
 def _cancelled(a: Formula, b: Formula) -> tuple[Formula, ...]:
     """Two products without the factors that they share."""
-    left, right = (Counter(f.args if f.op == "mul" else (f,)) for f in (a, b))
+    left, right = (Counter(f.factors) for f in (a, b))
     return mul(*(left - right).elements()), mul(*(right - left).elements())

@@ -320,7 +320,7 @@ def _floor(e: Expander, f: Formula) -> Element:
     if f.op == "ceil" and (lower := _floor_before(e, x)):
         return e.germ(lower) + 1
     side = 1 if f.op == "floor" else -1
-    terms = x.args if x.op == "add" else (x,)
+    terms = x.summands
     rest = total([e.germ(t) for t in terms if not e.is_integer(t)])
     return e.germ(x) - rest + periodic.floor_of(e.field, rest * side) * side if rest else e.germ(x)
 

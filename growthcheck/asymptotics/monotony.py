@@ -249,7 +249,7 @@ class Box:
 
     def _turn_at_kink(self, f: Formula, x: str) -> tuple[Formula, int] | None:
         """A multiple of a kink between branches of opposite signs changes sign where they are switched."""
-        for kink in (g for g in (f.args if f.op == "mul" else (f,)) if g.op == "kink"):
+        for kink in (g for g in f.factors if g.op == "kink"):
             a, b, *branches = kink.args
             before, after = (self.sign(tree.replaced(f, kink, branch), 1) for branch in branches)
             if before and after == -before and (trend := self.trend(b - a, x, 1)):

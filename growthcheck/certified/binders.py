@@ -159,7 +159,7 @@ def _degree(f: Formula, x: str) -> Formula | None:
 
 def _rate(f: Formula, x: str) -> Formula | None:
     """a, if f is a multiple of exp(a·x)."""
-    factors = f.args if f.op == "mul" else (f,)
+    factors = f.factors
     if not all(g.op == "exp" or (g.op == "pow" and x not in g.args[0].names) for g in factors):
         return None
     try:

@@ -14,7 +14,6 @@ from growthcheck.certified.lemmas import Lemma
 from growthcheck.certified.order import Order
 from growthcheck.certified.terms import multiplied_out
 from growthcheck.certified.work import Unable
-from growthcheck.formula.terms import summands
 from growthcheck.formula.tree import HALF, Formula, nodes
 
 MOST_MATCHED = 3
@@ -52,14 +51,14 @@ def _is_plainly_at_most_zero(box: Evaluator, f: Formula) -> bool:
     order = Order(box)
     if order.signs(f)[1] <= 0:
         return True
-    weights = islice((-term for term in summands(f) if order.is_positive(-term)), MOST_MATCHED)
+    weights = islice((-term for term in f.summands if order.is_positive(-term)), MOST_MATCHED)
     return any(order.signs(multiplied_out(box, f / weight))[1] <= 0 for weight in weights)
 
 
 def _root_by_root(box: Evaluator, excess: Formula, more: Sequence[Lemma]) -> bool:
     """Whether each positive term is outweighed by a negative one of its own, when both are squared."""
-    signs = {term: Order(box).sign(term) for term in summands(excess)}
-    gains, losses = ([side * term for term in summands(excess) if signs[term] == side] for side in (1, -1))
+    signs = {term: Order(box).sign(term) for term in excess.summands}
+    gains, losses = ([side * term for term in excess.summands if signs[term] == side] for side in (1, -1))
     has_roots = any(f.op == "pow" and f.args[1] == HALF for f in nodes(excess))
     if not has_roots or None in signs.values() or not len(gains) <= len(losses) <= MOST_MATCHED:
         return False

@@ -112,7 +112,7 @@ class _Reading:
         return f if f.names.isdisjoint(_WITHOUT_FORMULA - self.e.letters) else None
 
     def estimate(self, side: Formula) -> Estimate | None:
-        factors = side.args if side.op == "mul" else (side,)
+        factors = side.factors
         named = [g for g in factors if g in _QUANTITIES]
         scale = mul(*(g for g in factors if g not in named))
         if len(named) == 1 and scale.names <= N.names and is_positive(scale, N.names):
@@ -128,7 +128,7 @@ class _Reading:
             return left, "signed_O", ONE
         if relation == "->" and (right == INFINITY or is_whole(right)):
             return (left, "omega", ONE) if right == INFINITY else (left - right, "signed_o", ONE)
-        own, terms = own_classes(right, RIGHT), right.args if right.op == "add" else (right,)
+        own, terms = own_classes(right, RIGHT), right.summands
         if relation != "=" or len(own) != 1 or (order := next(iter(own))) not in terms:
             return None
         return difference(left, add(*(t for t in terms if t != order))), order.op, order.args[0]

@@ -99,7 +99,7 @@ def _by_leibniz(f: Formula, x: str) -> Formula:
             slope += _times(side, term.at(t, end), derivative(end, x))
     if x not in term.names:
         return slope
-    factors = term.args if term.op == "mul" else (term,)
+    factors = term.factors
     if is_endless(f) or not all(_is_regular(g, f.value) for g in factors if x in g.names):
         raise NotSmooth
     return slope + Formula("integral", (derivative(term, x), first, last), f.value)
@@ -123,7 +123,7 @@ def _is_regular(f: Formula, t: str) -> bool:
 
 def _is_above_zero(f: Formula) -> bool:
     """Whether f is positive for all real values of its names, as 1 + t² is."""
-    terms = f.args if f.op == "add" else (f,)
+    terms = f.summands
     return all(map(is_never_negative, terms)) and any(is_positive(term, frozenset()) for term in terms)
 
 

@@ -30,7 +30,7 @@ Exact = Callable[[Formula], Formula]
 def power_apart(h: Formula, x: Formula) -> tuple[Formula, list[Formula]]:
     """h as x^p times other factors, among which the exponentials in x are one."""
     p, exponents, rest = ZERO, list[Formula](), list[Formula]()
-    for g in h.args if h.op == "mul" else (h,):
+    for g in h.factors:
         if g == x or (g.op == "pow" and g.args[0] == x and not g.args[1].holds(x)):
             p += ONE if g == x else g.args[1]
         elif g.holds(x) and (g.op == "exp" or (g.op == "pow" and not g.args[0].holds(x))):

@@ -117,7 +117,7 @@ def closed_form(known: Signs, h: Formula, k: Indices) -> Formula | None:
     if h.op == "log":
         return _sum_of_logs(known, h.args[0], k)
     first, ratio, degree, tops = ONE, ONE, ZERO, []
-    for factor in h.args if h.op == "mul" else (h,):
+    for factor in h.factors:
         base, exponent = _as_power(factor)
         if base == symbol(x) and x not in exponent.names and known.is_constant(exponent):
             degree += exponent
@@ -212,7 +212,7 @@ def closed_series(h: Formula, k: Indices) -> Formula | None:
 
 
 def _exponential_series(h: Formula, k: Indices) -> Formula | None:
-    x, factors = symbol(k.name), list(h.args if h.op == "mul" else (h,))
+    x, factors = symbol(k.name), list(h.factors)
     if 1 / call("factorial", x) not in factors or not (
         is_whole(k.low) and 0 <= k.low.value <= HIGHEST_DEGREE
     ):

@@ -28,10 +28,6 @@ Terms: TypeAlias = dict[Product, Fraction]
 _UNIT: Product = frozenset()
 
 
-def summands(f: Formula) -> tuple[Formula, ...]:
-    return f.args if f.op == "add" else (f,)
-
-
 def _atom(f: Formula) -> Terms:
     if f.op == "number":
         return {_UNIT: f.value} if f.value else {}

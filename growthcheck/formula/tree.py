@@ -68,6 +68,16 @@ class Formula:
         self.is_free: bool = is_free
         self._hash: int = hash(value.as_integer_ratio() if op == "number" else (op, args, value))
 
+    @property
+    def summands(self) -> tuple[Formula, ...]:
+        """Those of a sum; any other formula is its own only summand."""
+        return self.args if self.op == "add" else (self,)
+
+    @property
+    def factors(self) -> tuple[Formula, ...]:
+        """Those of a product; any other formula is its own only factor."""
+        return self.args if self.op == "mul" else (self,)
+
     def holds(self, variable: Formula) -> bool:
         return variable.value in self.names
 
@@ -314,7 +324,7 @@ def transform(f: Formula, rule: Callable[[Formula], Formula]) -> Formula:
 @lru_cache(maxsize=256)
 def difference(a: Formula, b: Formula) -> Formula:
     """a − b, without the terms that they share."""
-    left, right = (Counter(f.args if f.op == "add" else (f,)) for f in (a, b))
+    left, right = (Counter(f.summands) for f in (a, b))
     return add(*(left - right).elements(), *(-term for term in (right - left).elements()))
 
 

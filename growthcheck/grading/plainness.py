@@ -53,7 +53,7 @@ def is_simplified(link: Link, goal: Link) -> bool:
 
 def _restates(right: Formula, goal: Link) -> bool:
     subject = goal.left
-    summands = set(subject.args if subject.op == "add" else (subject,))
+    summands = set(subject.summands)
     return bool(weight([subject], goal).total()) and subject != N and summands <= set(nodes(right))
 
 

@@ -19,7 +19,6 @@ from growthcheck.certified.trend import trend
 from growthcheck.certified.work import Unable
 from growthcheck.formula.prose import related
 from growthcheck.formula.shape import whole_ends
-from growthcheck.formula.terms import summands
 from growthcheck.formula.tree import MODEL, ONE, ZERO, Formula, N, add, call, mul, nodes, symbol
 from growthcheck.srm.penalties.record import EPS
 from growthcheck.srm.validity.given_n import all_models
@@ -47,7 +46,7 @@ def among_all_models(box: Box, M: Formula) -> tuple[Box, list[Lemma]]:
 
 
 def without_logarithms(f: Formula) -> Formula:
-    return mul(*(g for g in (f.args if f.op == "mul" else (f,)) if all(h.op != "log" for h in nodes(g))))
+    return mul(*(g for g in f.factors if all(h.op != "log" for h in nodes(g))))
 
 
 def on_all_radii(box: Box, f: Formula, widest: Formula) -> list[Formula]:
@@ -69,8 +68,8 @@ def on_all_radii(box: Box, f: Formula, widest: Formula) -> list[Formula]:
 def _terms(f: Formula) -> tuple[Formula, ...]:
     """The summands, with a number in front multiplied in."""
     if f.op == "mul" and len(f.args) == 2 and f.args[0].op == "number":
-        return tuple(f.args[0] * term for term in summands(f.args[1]))
-    return summands(f)
+        return tuple(f.args[0] * term for term in f.args[1].summands)
+    return f.summands
 
 
 def _price_of_radius(box: Box, f: Formula) -> Formula:
@@ -104,7 +103,7 @@ def _has_value(box: Box, f: Formula) -> bool:
 
 def _at_good_radii(box: Box, f: Formula, bound: Formula) -> Iterator[Formula]:
     """f where the radius costs a share of one term of the bound, the shortest term first."""
-    price, terms = _price_of_radius(box, f), sorted(summands(bound), key=lambda term: term.size)
+    price, terms = _price_of_radius(box, f), sorted(bound.summands, key=lambda term: term.size)
     for cost in dict.fromkeys((*terms, *map(without_logarithms, terms))):
         for share in RADIUS_SHARES if len(terms) == 1 else RADIUS_SHARES[:1]:
             if Order(box).is_positive(cost):

@@ -20,7 +20,6 @@ from growthcheck.certified.work import Unable
 from growthcheck.certified.worst_ends import replace, worst_choices
 from growthcheck.formula.literals import from_float
 from growthcheck.formula.shape import whole_ends
-from growthcheck.formula.terms import summands
 from growthcheck.formula.tree import (
     HALF,
     MODEL,
@@ -109,13 +108,13 @@ class Quotient:
         if range_of(box(self.peak / M)).lo > 0:
             highest = top(square(_X * M))
         else:
-            beyond = sum((around(top(term)) for term in summands(square(self.peak / _X))), around(0))
+            beyond = sum((around(top(term)) for term in square(self.peak / _X).summands), around(0))
             highest = max(top(square(_X * self.peak)), beyond.hi)
         return Interval(NOUGHT, highest).power(HALF.value)
 
     def _estimated(self, box: Box, penalty: Formula, side: int, more: Sequence[Lemma] = ()) -> Interval:
         """The values of a bound on the quotient that the lemmas give."""
-        terms = summands(penalty)
+        terms = penalty.summands
         parts = terms if terms[1:] and all(Order(box).sign(term) in (0, 1) for term in terms) else (penalty,)
         squares = (
             enclosed(box, estimate(box, self._squared(part), side, more)[-1].formula) for part in parts

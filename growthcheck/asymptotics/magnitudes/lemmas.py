@@ -114,7 +114,7 @@ class Estimator(SideConditions):
         """What an O-statement, or with None an inequality, says of orders."""
         if strict is not None:
             return Hypothesis(self.signed(small).terms, self.signed(large).terms, strict)
-        summands = [*_summands(large), *(-g for g in _summands(small))]
+        summands = [*large.summands, *(-g for g in small.summands)]
         below, above = list[Magnitude](), list[Magnitude]()
         for g in summands:
             sign, terms = self.signed(g)
@@ -451,10 +451,6 @@ class Estimator(SideConditions):
 
 def _is_opaque(atom: object) -> bool:
     return isinstance(atom, Opaque)
-
-
-def _summands(f: Formula) -> tuple[Formula, ...]:
-    return f.args if f.op == "add" else (f,)
 
 
 def _entropy(p: Formula, k: Formula) -> Formula:

@@ -210,7 +210,7 @@ class Problem:
         """The core in parts: |u| as a maximum, a positive product as the sum of its logarithms."""
         if core.op == "abs":
             return call("max", core.args[0], -core.args[0], 0)
-        factors = core.args if core.op == "mul" else (core,)
+        factors = core.factors
         bases = [g.args[0] if g.op == "pow" else g for g in factors]
         if core.op in _PRODUCTS and all(self.box.sign(base, 1) == 1 for base in bases):
             return add(*map(log, factors))

@@ -61,7 +61,7 @@ def over_choices(total: Total, h: Formula) -> Formula:
     trends = {name: box.trend(h, name) for name in names}
     if None in trends.values() or not box.is_defined(h):
         raise Undecided("the terms are only bounded, and not monotone in their bounds")
-    for g in h.args if h.op == "add" else (h,):
+    for g in h.summands:
         _require_one_meaning(total, g)
     low, high = (
         total.of(substitute(h, {name: ONE if trend == side else ZERO for name, trend in trends.items()}))

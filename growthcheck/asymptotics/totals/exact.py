@@ -224,7 +224,7 @@ def around_zero(total: Total) -> Formula | None:
 def within_row(total: Total) -> Formula | None:
     """A sum that ends where a binomial factor becomes zero, if it may go past that."""
     expander, k = total.expander, total.k
-    for factor in total.h.args if total.h.op == "mul" else (total.h,):
+    for factor in total.h.factors:
         if total.is_sum and factor.op == "binomial" and factor.args[1] == total.x:
             top = factor.args[0]
             if k.name in top.names or not expander.is_integer(top) or expander.signs(top)[0] < 0:

@@ -139,7 +139,7 @@ class _View:
         yield from map(self.distance, turning_points(total))
         with suppress(NotSmooth):
             slope = logarithmic_derivative(total.h, total.k.name)
-            bends = [derivative(g, total.k.name) for g in (slope.args if slope.op == "add" else (slope,))]
+            bends = [derivative(g, total.k.name) for g in slope.summands]
             smooth = add(*(g for g in bends if _has_value(total, total.k.at(g, self.centre))))
             yield call("abs", total.k.at(smooth, self.centre)) ** -HALF
             yield 1 / total.k.at(slope, self.centre)
@@ -184,9 +184,9 @@ class _View:
     def _size_on(self, ends: Ends) -> Formula:
         """A bound on the total between two points, where each factor of the term is monotone."""
         total, box = self.total, self._box(ends)
-        if any(box.trend(g, total.k.name, 1) is None for g in _factors(total.h)):
+        if any(box.trend(g, total.k.name, 1) is None for g in total.h.factors):
             raise Undecided("the terms far from the peak were not bounded")
-        largest = (call("max", *(call("abs", total.k.at(g, end)) for end in ends)) for g in _factors(total.h))
+        largest = (call("max", *(call("abs", total.k.at(g, end)) for end in ends)) for g in total.h.factors)
         return mul((ends[1] - ends[0]) * self.way, *largest)
 
     def _profile(self, width: Formula, low: Formula, high: Formula) -> tuple[Formula, Formula]:
@@ -219,13 +219,11 @@ class _View:
 
         slope = logarithmic_derivative(total.h, name)
         if box.trend(slope, name, 0) is None and high == INFINITY:
-            main = mul(*(g for g in _factors(total.h) if not is_harmless(g)))
+            main = mul(*(g for g in total.h.factors if not is_harmless(g)))
             if box.trend(logarithmic_derivative(main, name), name, 0) in (0, -1):
                 return True
         offset = total.x - self.centre
-        elasticity = add(
-            *(box.collected(offset * g) for g in (slope.args if slope.op == "add" else (slope,)))
-        )
+        elasticity = add(*(box.collected(offset * g) for g in slope.summands))
         if box.trend(slope, name, depth) in (0, -1) or box.trend(elasticity, name, depth) in (0, -self.way):
             return True
         if not depth:
@@ -242,10 +240,6 @@ class _View:
             return box.sign(f - MARGIN) == 1
         values = [total.k.at(f, end) for end in box.ranges[total.k.name]]
         return all(total.prover.signs(v)[0] > 0 and total.prover.sizes(v) <= {(0, 0), (1, 1)} for v in values)
-
-
-def _factors(h: Formula) -> tuple[Formula, ...]:
-    return h.args if h.op == "mul" else (h,)
 
 
 def riemann_sum(total: Total) -> Formula | None:

@@ -115,7 +115,7 @@ class Total:
 
 def alternating_size(h: Formula, name: str, expander: Expander) -> Formula | None:
     """|h|, if h is a negative number to the power of the index plus a constant, times something else."""
-    factors = list(h.args if h.op == "mul" else (h,))
+    factors = list(h.factors)
     for i, g in enumerate(factors):
         is_power = g.op == "pow" and name not in g.args[0].names and expander.signs(g.args[0])[1] < 0
         if is_power and symbol(name) in (g.args[1], *(g.args[1].args if g.args[1].op == "add" else ())):

@@ -160,7 +160,7 @@ def _has_negative_exponent(f: Formula) -> bool:
 
 def _is_correction(term: Formula) -> bool:
     """Whether a term is customarily written after a constant, as in 1 − x and 1 + 2/n."""
-    factors = term.args if term.op == "mul" else (term,)
+    factors = term.factors
     if factors[0].op == "number" and factors[0].value.numerator < 0:
         return True
     return all(factor.op == "number" or _has_negative_exponent(factor) for factor in factors)

@@ -26,7 +26,6 @@ from growthcheck.asymptotics import (
 from growthcheck.formula.conditions import Span
 from growthcheck.formula.notation.tidy import gathered, unstacked
 from growthcheck.formula.prose import Sentence, Step, related, say
-from growthcheck.formula.terms import summands
 from growthcheck.formula.tree import (
     INFINITY,
     MODEL,
@@ -180,7 +179,7 @@ def _measuring(prover: Prover, case: Report, remainder: Growth) -> Iterator[Step
     sign = "≤" if at_its_bounds(penalty) != penalty and are_bounds_worst(inputs) else _side(prover, penalty)
     if sign and not shown.is_free:
         yield Step(say("Substitute"), (t, sign, unstacked(on_its_branch(prover, shown))))
-        for term in summands(at_its_bounds(penalty)) if penalty.op == "add" else ():
+        for term in at_its_bounds(penalty).summands if penalty.op == "add" else ():
             name = unstacked(on_its_branch(prover, _with_delta(term)))
             if gathered(name).holds(N):
                 found = growth(prover, explicit(term))

@@ -127,6 +127,6 @@ def _in_every_model(
 
 def _is_nonnegative(box: Box, f: Formula) -> bool:
     """For f of the form max(…) − c as well, of which one branch will do."""
-    top, *rest = f.args if f.op == "add" else (f,)
+    top, *rest = f.summands
     branches = [add(branch, *rest) for branch in top.args] if top.op == "max" else [f]
     return any(box.sign(g) in (0, 1) for g in branches)
