@@ -21,9 +21,8 @@ def timed(call, *args, **keywords):
     return time.perf_counter() - start, result
 
 
-def process(*arguments, runs=7):
-    command = [sys.executable, *arguments]
-    return median(timed(subprocess.run, command, capture_output=True, check=True)[0] for _ in range(runs))
+def process(*arguments):
+    return timed(subprocess.run, [sys.executable, *arguments], capture_output=True, check=True)[0]
 
 
 def per_schedule(schedules):
@@ -76,7 +75,7 @@ def scaling(schedules):
         for count in (100, 1000):
             sheet = Path(folder, f"{count}.toml")
             sheet.write_text("".join(_exercise(k, schedules[k % len(schedules)]) for k in range(count)))
-            times.append(process("-m", "growthcheck", "verify", str(sheet), runs=1))
+            times.append(process("-m", "growthcheck", "verify", str(sheet)))
     yield "`verify` of 1,000 exercises / of 100", f"{times[1] / times[0]:.1f}"
 
 

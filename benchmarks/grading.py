@@ -23,7 +23,7 @@ def _seconds(folder, students):
         for i in range(students):
             answers = (FORMS[(i + k) % len(FORMS)].format(c=20 + i * EXERCISES + k) for k in range(EXERCISES))
             rows.writerow([f"student-{i + 1:02}", *answers])
-    return process("-m", "growthcheck", "grade", folder / "sheet.toml", folder / "answers.csv", runs=1)
+    return process("-m", "growthcheck", "grade", folder / "sheet.toml", folder / "answers.csv")
 
 
 def scaling():

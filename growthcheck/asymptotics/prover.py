@@ -27,6 +27,7 @@ from growthcheck.asymptotics.readback import spell, spell_constant
 from growthcheck.asymptotics.unknowns import ImpliedConstant, corners, is_constant, is_hidden, varies
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Exhausted, Undecided, Undefined, allowance, spend
 from growthcheck.errors import InputError
+from growthcheck.formula.shape import weak_sign
 from growthcheck.formula.tree import Formula, nodes
 
 T = TypeVar("T")
@@ -294,8 +295,7 @@ class Prover:
 
     def sign(self, f: Formula) -> int | None:
         """1 if f ≥ 0 for all large n, −1 if f ≤ 0, 0 if both; None if neither is known."""
-        least, most = self.signs(f)
-        return most if least >= 0 else least if most <= 0 else None
+        return weak_sign(*self.signs(f))
 
 
 def _is_witness(premises: list[Premise], expander: Expander) -> bool:

@@ -93,8 +93,7 @@ class Order:
         return -1, 1
 
     def sign(self, f: Formula) -> shape.Sign:
-        least, most = self.signs(f)
-        return most if least >= 0 else least if most <= 0 else None
+        return shape.weak_sign(*self.signs(f))
 
     def is_positive(self, f: Formula) -> bool:
         return self.signs(f)[0] > 0

@@ -25,7 +25,19 @@ from growthcheck.checking.naming import LARGEST_K, NUMERATOR, PENALTY, STANDING
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import MIRRORED, Span
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import FREE, INFINITY, MODEL, ONE, ZERO, Formula, N, Tag, nodes, substitute
+from growthcheck.formula.tree import (
+    FREE,
+    INFINITY,
+    MODEL,
+    ONE,
+    ZERO,
+    Formula,
+    N,
+    Tag,
+    nodes,
+    substitute,
+    upper_bound,
+)
 from growthcheck.srm.gauges import WORST, WhereValid, X, at_worst, plainly_worst_model
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties import FINITE
@@ -226,7 +238,7 @@ def _worst_model(schedule: Inputs) -> Formula | None:
     if schedule.M is None:
         return None
     given = schedule.complexity
-    top = given.args[0] if given.op == "at_most" else given
+    top = upper_bound(given)
     model = plainly_worst_model(replace(schedule, M=X, complexity=top), Span(N.value, ONE, whole=True))
     return model and model.at(X, schedule.M)
 

@@ -47,6 +47,11 @@ class Judge(Protocol):
         """The judge on the range of a bound name too, and what stands under the binder; or None."""
 
 
+def weak_sign(least: int, most: int) -> Sign:
+    """The sign of something whose signs range from `least` to `most`."""
+    return most if least >= 0 else least if most <= 0 else None
+
+
 def common(signs: Iterable[Sign]) -> Sign:
     """The sign of a sum."""
     result = 0

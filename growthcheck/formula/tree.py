@@ -225,6 +225,11 @@ def mul(*factors: Formula) -> Formula:
     return Formula("mul", tuple(others)) if len(others) > 1 else others[0] if others else ONE
 
 
+def upper_bound(f: Formula) -> Formula:
+    """X for an input that is given as `<= X`; any other is its own bound."""
+    return f.args[0] if f.op == "at_most" else f
+
+
 def height_bits(value: Fraction) -> int:
     """The length of the numerator or of the denominator, whichever is longer."""
     return max(value.numerator.bit_length(), value.denominator.bit_length())

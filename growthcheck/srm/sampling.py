@@ -73,7 +73,7 @@ def refinements(bound: Evaluation, points: Sequence[int], steps: Work) -> Iterat
             if isinstance(error, Uncertified) and point > max(found, default=0):
                 reach = point
         steps.left -= STEPS_PER_POINT - max(work.left, 0)
-        yield Curve(dict(sorted(found.items())), reach < math.inf and reach > max(found, default=0))
+        yield Curve(dict(sorted(found.items())), is_cut=reach < math.inf)
     if not found:
         raise refusal
 

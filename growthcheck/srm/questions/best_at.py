@@ -22,7 +22,7 @@ from growthcheck.certified.work import LIMITS, Unable, Undefined, Work
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Span
 from growthcheck.formula.precision import working_precision
-from growthcheck.formula.tree import HALF, INFINITY, MODEL, ONE, Formula, N, number
+from growthcheck.formula.tree import HALF, INFINITY, MODEL, ONE, Formula, N, number, upper_bound
 from growthcheck.srm.answers.balance import BestAt
 from growthcheck.srm.gauges import WORST, WhereValid, X, at_worst, guarantee_in
 from growthcheck.srm.inputs import Inputs
@@ -49,7 +49,7 @@ _WHERE = "this n"
 def best_at(inputs: Inputs, approx: Formula, size: object) -> BestAt:
     """The model that minimises approx(m) + 2t at n. Upper bounds among the inputs are taken as attained."""
     inputs, n = replace(inputs, comparator=None), read_n(inputs, size)
-    approx = approx.args[0] if approx.op == "at_most" else approx
+    approx = upper_bound(approx)
     guarantee = Guarantee(inputs, None if inputs.M else MODEL)
     _refuse_inexact(guarantee, approx)
     refuse_heavy_weights(inputs)

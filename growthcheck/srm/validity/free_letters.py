@@ -23,7 +23,7 @@ from growthcheck.asymptotics import (
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Condition, Domain, Span
 from growthcheck.formula.prose import say
-from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, nodes
+from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, nodes, upper_bound
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS, ETA
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS
@@ -48,7 +48,7 @@ def valid_domain(inputs: Inputs, domain: Domain) -> Domain:
     with suppress(Undecided), allowance(STEPS_PER_QUESTION):
         e = estimator(sole_prover(domain), domain)
         for rules in (_on_counts(inputs), _on_models(inputs)):
-            weakest = (_reduced(e, rule._replace(larger=_top(rule.larger))) for rule in rules)
+            weakest = (_reduced(e, rule._replace(larger=upper_bound(rule.larger))) for rule in rules)
             shown = (
                 r
                 for r in weakest
@@ -102,18 +102,13 @@ def _holds(e: Estimator, rule: Rule) -> bool:
     return False
 
 
-def _top(f: Formula) -> Formula:
-    """An input, or its upper bound if it is one: the bound alone decides whether any sequence is valid."""
-    return f.args[0] if f.op == "at_most" else f
-
-
 def _on_counts(inputs: Inputs) -> Iterator[Rule]:
     M, m, delta = inputs.M, inputs.comparator, inputs.delta
     if m:
-        yield lower_end(COMPARATOR, _top(m))
+        yield lower_end(COMPARATOR, upper_bound(m))
     if M:
-        yield among_the_models(m, M) if m else lower_end(MODELS, _top(M))
-    yield from (lower_end(DELTA, _top(delta)), upper_end(DELTA, delta))
+        yield among_the_models(m, M) if m else lower_end(MODELS, upper_bound(M))
+    yield from (lower_end(DELTA, upper_bound(delta)), upper_end(DELTA, delta))
     if M and inputs.weights and not inputs.weights.holds(MODEL):
         yield Rule("the sum of the weights", "at most 1", M * inputs.weights, ONE)
     if inputs.complexity and inputs.record.is_count:
@@ -129,11 +124,11 @@ def _named_models(inputs: Inputs) -> list[Formula]:
 def _on_every_model(inputs: Inputs) -> Iterator[Rule]:
     """Rules that may hold m, and the radius where that is optimised."""
     if inputs.weights:
-        yield lower_end(WEIGHTS, _top(inputs.weights))
+        yield lower_end(WEIGHTS, upper_bound(inputs.weights))
     if inputs.eps:
         yield lower_end(RADIUS, inputs.eps)
     if inputs.complexity:
-        f = _top(inputs.complexity)
+        f = upper_bound(inputs.complexity)
         f = f.at(ETA, inputs.eta) if inputs.record.variable == ETA else f
         yield lower_end(inputs.record, f.at(EPS, inputs.eps) if inputs.eps else f)
 
@@ -193,7 +188,7 @@ def with_all_rules(e: Estimator, inputs: Inputs) -> Estimator:
 
 
 def _require_summable(e: Estimator, inputs: Inputs) -> None:
-    w = explicit(_top(inputs.weights or ONE))
+    w = explicit(upper_bound(inputs.weights or ONE))
     shares = (*_SUMMABLE, *([1 / explicit(inputs.M)] if inputs.M else []))
     if not any(e.is_at_most(w, share) for share in shares):
         raise InputError("the sum of the weights could not be shown to be at most 1 for all the free letters")

@@ -14,7 +14,7 @@ from growthcheck.asymptotics import FAST, Expander, Prover, Range, box_over, exp
 from growthcheck.errors import InputError
 from growthcheck.formula import shape
 from growthcheck.formula.prose import Sentence
-from growthcheck.formula.tree import MODEL, NATURALS, ONE, Formula, call, nodes, substitute
+from growthcheck.formula.tree import MODEL, NATURALS, ONE, Formula, call, nodes, substitute, upper_bound
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS, ETA
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS, Slot
@@ -158,7 +158,7 @@ def _extreme(op: str, options: list[Formula]) -> Formula:
 
 def _top(f: Formula) -> Formula:
     """An input written out, or its upper bound if it is one: the bound alone decides whether it is valid."""
-    return explicit(f.args[0] if f.op == "at_most" else f)
+    return explicit(upper_bound(f))
 
 
 def _at_least(f: Formula, least: Formula) -> Formula:
