@@ -18,7 +18,7 @@ from growthcheck.asymptotics.growth import growth, order_only
 from growthcheck.asymptotics.magnitudes.algebra import least_of
 from growthcheck.asymptotics.magnitudes.crossings import Irregular, root, threshold
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
-from growthcheck.asymptotics.magnitudes.optima import Bracket, bracket, letter, ranging, settled, summands
+from growthcheck.asymptotics.magnitudes.optima import Bracket, bracket, distributed, letter, ranging, settled
 from growthcheck.asymptotics.magnitudes.terms import atoms_in, may_vanish, total
 from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.optimiser.crossing import Crossing, locate, side_by_sign, slack_beside
@@ -140,7 +140,7 @@ def _stays_ahead(prover: Prover, large: Formula, small: Formula, over: Range) ->
 
 def _parted(e: Estimator, gap: Formula, span: Span) -> tuple[Bracket, Bracket]:
     """The sizes of the positive and of the negative terms."""
-    parts = [e.signed(g) for g in summands(gap)]
+    parts = [e.signed(g) for g in distributed(gap)]
     if not all(sign for sign, _ in parts):
         raise Undecided("a term was not shown to keep its sign")
     up, down = (total(terms for sign, terms in parts if sign == side) for side in (1, -1))

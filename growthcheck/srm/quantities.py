@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import (
     FAST,
     STEPS_PER_QUESTION,
@@ -11,9 +12,11 @@ from growthcheck.asymptotics import (
     Range,
     Undecided,
     allowance,
+    attained,
     between,
     maximum,
     minimum,
+    predicates,
     samples,
 )
 from growthcheck.errors import InputError
@@ -26,6 +29,7 @@ from growthcheck.srm.validity.audit import models
 from growthcheck.srm.validity.large_n import RADII
 
 ALL_MODELS = Range(MODEL.value, ONE, FAST, whole=True)
+FARTHEST = call("floor", FAST)
 
 
 @dataclass(frozen=True)
@@ -65,6 +69,12 @@ class Quantities:
         return (
             replace(self, numerator=f, penalty=hoeffding(f)) if self.numerator else replace(self, penalty=f)
         )
+
+
+def ends_at(prover: Prover, last: Formula, valid: Inputs) -> bool:
+    """Whether the model after the last would have no predictor."""
+    following = attained(valid.complexity or ONE).at(MODEL, last + 1)
+    return valid.record.is_count and prover.decide(predicates.is_less, following, ONE) is Verdict.YES
 
 
 def radii(valid: Inputs) -> Range | None:

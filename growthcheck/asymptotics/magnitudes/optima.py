@@ -163,8 +163,10 @@ def _optimum(e: Estimator, terms: Magnitude, moves: Sequence[Move]) -> Magnitude
     raise stop
 
 
-def optimum(e: Estimator, f: Formula, moves: Sequence[Move]) -> Bracket:
+def optimum(e: Estimator, f: Formula, moves: Sequence[Move], others: Sequence[Span] = ()) -> Bracket:
     """The order of the optimum of f ≥ 0, for an estimator in which the variables are `ranging`.
+
+    It is a function of the `others`, and holds none of them in an opaque atom.
 
     >>> from growthcheck.asymptotics import sole_prover
     >>> from growthcheck.formula.tree import N
@@ -172,9 +174,7 @@ def optimum(e: Estimator, f: Formula, moves: Sequence[Move]) -> Bracket:
     >>> optimum(e, symbol("h") ** 4 + 1 / (N * symbol("h")), [(Span("h"), 1)]).high
     (pow(n, -4/5),)
     """
-    spans = [span for span, _ in moves]
-    ends = bracket(e, e.magnitude(f), spans)
-
+    ends = bracket(e, e.magnitude(f), [*(span for span, _ in moves), *others])
     if ends.is_tight:
         return settled(e, bracket(e, _optimum(e, ends.low, moves)))
     low: Magnitude = ()
@@ -191,7 +191,7 @@ def place(e: Estimator, f: Formula, moves: Sequence[Move], span: Span) -> Magnit
     others = [move for move in moves if move[0] != span]
     sense = dict(moves)[span]
     # Summands that no variable moves have no say in the place, though they may swamp the value.
-    f = add(*(g for g in summands(f) if any(s.name in g.names for s, _ in moves)))
+    f = add(*(g for g in distributed(f) if any(s.name in g.names for s, _ in moves)))
     try:
         ends = bracket(e, e.magnitude(f), [s for s, _ in moves])
         found = (
@@ -206,11 +206,11 @@ def place(e: Estimator, f: Formula, moves: Sequence[Move], span: Span) -> Magnit
         return None
 
 
-def summands(f: Formula) -> list[Formula]:
+def distributed(f: Formula) -> list[Formula]:
     """The terms of a sum, with numerical factors multiplied in."""
     if f.op == "mul" and len(f.args) == 2 and f.args[0].op == "number":
-        return [f.args[0] * g for g in summands(f.args[1])]
-    return [h for g in f.args for h in summands(g)] if f.op == "add" else [f]
+        return [f.args[0] * g for g in distributed(f.args[1])]
+    return [h for g in f.args for h in distributed(g)] if f.op == "add" else [f]
 
 
 def _near_optimum(e: Estimator, terms: Magnitude, span: Span) -> Magnitude | None:
@@ -229,7 +229,7 @@ def _near_optimum(e: Estimator, terms: Magnitude, span: Span) -> Magnitude | Non
 
 def _by_slope(e: Estimator, f: Formula, span: Span) -> Magnitude | None:
     """Where the rising summands come to outweigh the falling ones in the derivative."""
-    slopes = [e.signed(derivative(opened(g), span.name)) for g in summands(f)]
+    slopes = [e.signed(derivative(opened(g), span.name)) for g in distributed(f)]
     up, down = (total(terms for sign, terms in slopes if sign == side) for side in (1, -1))
     if not all(sign for sign, _ in slopes) or not (z := threshold(e.order, up, down, letter(span))):
         return None

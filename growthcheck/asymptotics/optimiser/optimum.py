@@ -17,6 +17,7 @@ from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.optimiser.crossing import Side, locate
 from growthcheck.asymptotics.optimiser.orders import Orders
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem, Range, samples
+from growthcheck.asymptotics.optimiser.rescaled import Rescaled
 from growthcheck.asymptotics.predicates import sizes
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import FAST, attained, between, choices, where_zero
@@ -109,13 +110,30 @@ def _place_at_bounds(p: Problem) -> Place | None:
 
 def _sharpened(orders: Orders) -> Optimum | None:
     """The optimum with its constants, if they can be had without a case split."""
+    found = None
     with suppress(Undecided), allowance(STEPS_FOR_CONSTANTS), orders.p.prover.tentative() as prover:
-        if orders.has_symbolic_powers:
-            return None
-        p = replace(orders.p, prover=prover)
-        found = orders.sharp(p) or _by_calculus(p, orders.point or ONE)
-        return found if found and _is_tight(prover, found.value) else None
-    return None
+        p, z, point = replace(orders.p, prover=prover), orders.place, orders.point
+        if z and point and p.sense > 0 and not orders.is_near_the_bottom:
+            with attempt():
+                rescaled = Rescaled(p, orders, z, point)
+                if rescaled.has_symbolic_balance:
+                    return None
+                found = rescaled.optimum()
+            if found and found.place and found.place.precision is Precision.SHARP:
+                return found
+            if orders.is_near_the_top and _falls_from(p, point / p.slack):
+                return p.among([p.over.high])
+        if (finer := _by_calculus(p, point or ONE)) and _is_tight(prover, finer.value):
+            return finer
+    return found
+
+
+def _falls_from(p: Problem, start: Formula) -> bool:
+    """Whether the slope is negative all the way from a point to the upper end."""
+    x, _, high, _ = p.over
+    slope = None if p.inner or choices(p.f, high) else p.box.slope(p.f, x)
+    anywhere = between(start, high, (p.identity, start))
+    return slope is not None and p.prover.signs(substitute(slope, {x: anywhere})) == (-1, -1)
 
 
 def _by_calculus(p: Problem, guess: Formula = ONE) -> Optimum | None:

@@ -24,10 +24,11 @@ from growthcheck.asymptotics import (
     vanishing_order,
     varies,
 )
+from growthcheck.formula.precision import cached_property
 from growthcheck.formula.tree import HALF, MODEL, ONE, Formula, N, call, nodes
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS
-from growthcheck.srm.quantities import ALL_MODELS, radii
+from growthcheck.srm.quantities import ALL_MODELS, FARTHEST, ends_at, radii
 from growthcheck.srm.validity.audit import models
 
 STEPS_IN_PASSING = 4_000
@@ -46,18 +47,19 @@ def find_frontier(prover: Prover, b: Formula, valid: Inputs) -> Frontier:
     if not b.holds(MODEL):
         return Frontier(None, "There is no frontier: the penalty is the same for every model.")
     with suppress(Undecided), allowance(2 * STEPS_PER_QUESTION):
-        radius = radii(valid)
+        radius, is_endless = radii(valid), not ends_at(prover, FARTHEST, valid)
         with suppress(Undecided), allowance(2 * STEPS_IN_PASSING):
-            if point := vanishing_order(prover, b, ALL_MODELS.span, radius and radius.span):
+            if is_endless and (point := vanishing_order(prover, b, ALL_MODELS.span, radius and radius.span)):
                 return Frontier(order_only(growth(prover, point)))
         search = _Search(prover, b, valid)
         if search.lasts(ONE) and search.rises_up_to(search.last):
             return Frontier(None, "There is no frontier: the remainder vanishes for no model.")
-        if point := search.guess():
+        rises = is_endless and search.rises_throughout()
+        if (rises or search.lasts_within) and (point := search.guess()):
             order = order_only(growth(prover, point))
-            if search.rises_throughout() and search.lasts(point * search.slack):
+            if rises and search.lasts(point * search.slack):
                 return Frontier(order)
-            if search.parts_the_models(point):
+            if search.lasts_within and search.parts_the_models(point):
                 remark = "The frontier holds among the models 1..M; larger ones were not followed."
                 return Frontier(order, remark, ends_at_M=True)
     return Frontier(
@@ -79,13 +81,18 @@ class _Search:
         """Whether the penalty at this model is proved not to vanish."""
         return self.prover.examine(predicates.vanishes, self._at(point)).verdict is Verdict.NO
 
+    @cached_property
+    def lasts_within(self) -> bool:
+        """Whether one of the models 1..M shows that the remainder lasts."""
+        return self.lasts(self.last * HALF) or self.lasts(self.last)
+
     def rises_up_to(self, high: Formula) -> bool:
         box = box_over(self.prover, Range(MODEL.value, ONE, high, whole=True), self.radius)
         is_cover = not self.radius or box.trend(attained(self.valid.complexity or ONE), EPS.value) in (0, -1)
         return is_cover and box.trend(self.coarse, MODEL.value) == 1
 
     def rises_throughout(self) -> bool:
-        """Beyond M too. A binomial does not, and to find that out is not worth much work."""
+        """Beyond M too, if that can be shown with little work."""
         with suppress(Undecided), allowance(STEPS_IN_PASSING):
             return self.rises_up_to(FAST)
         return False
@@ -104,10 +111,8 @@ class _Search:
         return 1 if isinstance(stop, Undefined) else {Verdict.YES: -1, Verdict.NO: 1}.get(verdict)
 
     def parts_the_models(self, point: Formula) -> bool:
-        """Whether the point is a frontier within 1..M, where some model shows that the remainder lasts."""
+        """Whether the point is a frontier within 1..M, given that the remainder lasts at some model."""
         is_beyond_all = self.prover.decide(predicates.is_big_o, self.last, point) is Verdict.YES
-        return (
-            self.rises_up_to(point / self.slack if is_beyond_all else self.last)
-            and (self.lasts(self.last * HALF) or self.lasts(self.last))
-            and (is_beyond_all or self.lasts(point * self.slack))
+        return self.rises_up_to(point / self.slack if is_beyond_all else self.last) and (
+            is_beyond_all or self.lasts(point * self.slack)
         )

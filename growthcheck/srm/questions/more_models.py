@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 
 from growthcheck.answers.base import Verdict
 from growthcheck.asymptotics import (
@@ -22,7 +21,7 @@ from growthcheck.asymptotics import (
 from growthcheck.formula.tree import MODEL, ONE, Formula, call, log
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import ETA
-from growthcheck.srm.quantities import ALL_MODELS, at_model, radii
+from growthcheck.srm.quantities import ALL_MODELS, FARTHEST, at_model, ends_at, radii
 from growthcheck.srm.validity.audit import models
 from growthcheck.srm.validity.weights import fit_any_count
 
@@ -36,12 +35,12 @@ def is_limited_by_M(prover: Prover, least: Formula, error: Formula, valid: Input
         return False
     with prover.tentative() as prover, suppress(Undecided), allowance(STEPS_PER_QUESTION // 10):
         further = Range(MODEL.value, attained(models(valid).high), FAST, whole=True)
-        if _ends_at(prover, further.low, valid):
+        if ends_at(prover, further.low, valid):
             return False
         if not _pays_for_search(prover, further, valid):
             return None
         b, radius = attained(replace(valid, M=MODEL).penalty), radii(valid)
-        box, at = box_over(prover, further, radius), partial(at_model, prover, valid=valid)
+        box = box_over(prover, further, radius)
 
         def is_better(value: Formula | None) -> bool:
             return value is not None and prover.decide(predicates.is_little_o, value, least) is Verdict.YES
@@ -53,8 +52,11 @@ def is_limited_by_M(prover: Prover, least: Formula, error: Formula, valid: Input
             return least_order(prover, error + 2 * penalty, [r.span for r in (radius, span) if r])
 
         is_dear = box.sign(error, 1) in (0, 1) and box.trend(b, MODEL.value, 0) == 1
-        if is_dear and is_no_better(at(b, further.low)):
+        last = b.at(MODEL, further.low)
+        if is_dear and is_no_better(least_order(prover, last, [radius.span])[0] if radius else last):
             return False
+        if ends_at(prover, FARTHEST, valid):
+            return None
         # The search is cheapest if no more than M models pay for it.
         if is_no_better(order_over(ALL_MODELS, attained(valid.penalty))[0]):
             return False
@@ -63,14 +65,8 @@ def is_limited_by_M(prover: Prover, least: Formula, error: Formula, valid: Input
             return False
         beyond = call("ceil", further.low * slack_beside(b))
         if _is_valid_on(box, valid) and box.sign(error) in (0, 1):
-            return is_better(high) or is_better(at(error + 2 * b, beyond)) or None
+            return is_better(high) or is_better(at_model(prover, error + 2 * b, beyond, valid)) or None
     return None
-
-
-def _ends_at(prover: Prover, last: Formula, valid: Inputs) -> bool:
-    """Whether the model after the last would have no predictor."""
-    following = attained(valid.complexity or ONE).at(MODEL, last + 1)
-    return valid.record.is_count and prover.decide(predicates.is_less, following, ONE) is Verdict.YES
 
 
 def _pays_for_search(prover: Prover, over: Range, valid: Inputs) -> bool:
