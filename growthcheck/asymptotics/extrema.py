@@ -11,9 +11,9 @@ from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.balancing import extremum_steps
 from growthcheck.asymptotics.cases import by_cases
 from growthcheck.asymptotics.growth import growth, order_only
-from growthcheck.asymptotics.magnitudes import optima
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Bracket, Move, ranging
+from growthcheck.asymptotics.magnitudes.places import place_order
 from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
 from growthcheck.asymptotics.optimiser.problem import Place, Precision, Range, box_over, samples
 from growthcheck.asymptotics.prover import Prover
@@ -191,5 +191,5 @@ def uniform_place(value: Estimate, f: Formula, moves: Sequence[Move], span: Span
     """The order of one variable where f takes its optimal `value`, if that is determined."""
     if not (value.bracket.is_tight and value.bracket.low):
         return None
-    z = optima.place(ranging(value.e, [s for s, _ in moves]), f, moves, span)
+    z = place_order(ranging(value.e, [s for s, _ in moves]), f, moves, span)
     return Estimate(value.e, Bracket(z, z)).growth if z else None

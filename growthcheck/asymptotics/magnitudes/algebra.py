@@ -48,10 +48,10 @@ def power(order: Ordering, terms: Magnitude, k: Exponent) -> Magnitude:
 
 def _expanded(order: Ordering, t: Term) -> Magnitude:
     """A term with the sums that have come to have positive exponents multiplied out."""
-    sums = t.only(lambda atom: isinstance(atom, Sum) and order.sign(t.exponent(atom)) > 0)
-    if sums == UNIT:
+    sums: dict[Atom, Exponent] = {atom: k for atom, k in t if isinstance(atom, Sum) and order.sign(k) > 0}
+    if not sums:
         return (t,)
-    return product([(t / sums,), *(power(order, atom.parts, k) for atom, k in sums)])
+    return product([(t / Term(sums),), *(power(order, atom.parts, k) for atom, k in sums.items())])
 
 
 def least_of(order: Ordering, *options: Magnitude) -> Magnitude:
@@ -65,7 +65,7 @@ def least_of(order: Ordering, *options: Magnitude) -> Magnitude:
 
 def logarithm(order: Ordering, terms: Magnitude) -> Magnitude:
     """max(1, log u) for a u of this magnitude."""
-    return order.pruned(total(_log_of_term(order, t) for t in terms), plainly=True) or (UNIT,)
+    return order.pruned(total(order.once(_log_of_term, t) for t in terms), plainly=True) or (UNIT,)
 
 
 def _log_of_term(order: Ordering, u: Term) -> Magnitude:

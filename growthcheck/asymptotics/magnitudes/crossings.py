@@ -221,7 +221,7 @@ def threshold(
             return ()
         if direction == 0 and order.is_below((ratio,), (UNIT,), strict=True):
             return None
-        point = root(order, ratio, x) if direction == 1 else {}
+        point = order.once(root, ratio, x) if direction == 1 else {}
         # A bounded y would fix c·x^b only from above.
         fast = (point[atom] for atom in point if atom != x)
         if x not in point or not all(order.is_below((UNIT,), y, strict=True) for y in fast):

@@ -22,14 +22,12 @@ from growthcheck.asymptotics.magnitudes.algebra import (
     sharpened,
     substituted,
 )
-from growthcheck.asymptotics.magnitudes.crossings import Chart, Irregular, exponentials, holds, threshold
+from growthcheck.asymptotics.magnitudes.crossings import Chart, Irregular, exponentials, holds
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.terms import UNIT, Atom, Letter, Magnitude, Opaque, Term, total
-from growthcheck.asymptotics.work import Exhausted, Undecided
-from growthcheck.formula.calculus import NotSmooth, derivative
+from growthcheck.asymptotics.work import Undecided
 from growthcheck.formula.conditions import Comparison, Span
-from growthcheck.formula.functions import opened
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, add, symbol
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, symbol
 
 Move = tuple[Span, int]
 """A variable, and whether it makes the objective least (1) or greatest (−1)."""
@@ -98,7 +96,7 @@ def _crossing_value(e: Estimator, rising: Term, falling: Term, span: Span) -> Ma
     """The value at which two terms cross, or 0 if that is beyond an end of the span."""
     x = letter(span)
     try:
-        point = crossings.root(e.order, rising / falling, x)
+        point = e.order.once(crossings.root, rising / falling, x)
         for t in sorted((rising, falling), key=lambda t: len(t.powers)):
             if not any(holds(part, x) for part in substituted(e.order, (t,), point)):
                 return substituted(e.order, (t,), point)
@@ -119,7 +117,7 @@ def _is_steep(e: Estimator, terms: Sequence[Term], x: Letter) -> bool:
 
 def _least_of_sum(e: Estimator, terms: Sequence[Term], span: Span) -> Magnitude:
     x = letter(span)
-    trends = {t: crossings.trend(e.order, t, x) for t in terms}
+    trends = {t: e.order.once(crossings.trend, t, x) for t in terms}
     if None in trends.values():
         raise Irregular(x)
     falling, level, rising = ([t for t in terms if trends[t] == side] for side in (-1, 0, 1))
@@ -146,8 +144,8 @@ def least(e: Estimator, terms: Magnitude, span: Span) -> Magnitude:
     return least_of(e.order, *map(e.order.settled, found)) if found[1:] else found[0]
 
 
-def _optimum(e: Estimator, terms: Magnitude, moves: Sequence[Move]) -> Magnitude:
-    """The innermost variable comes first. Those of one sense may be taken in any order."""
+def iterated(e: Estimator, terms: Magnitude, moves: Sequence[Move]) -> Magnitude:
+    """The optimum of a magnitude. The innermost variable comes first. Those of one sense may be swapped."""
     if not moves or not terms:
         return terms
     stop: Undecided | None = None
@@ -176,34 +174,14 @@ def optimum(e: Estimator, f: Formula, moves: Sequence[Move], others: Sequence[Sp
     """
     ends = bracket(e, e.magnitude(f), [*(span for span, _ in moves), *others])
     if ends.is_tight:
-        return settled(e, bracket(e, _optimum(e, ends.low, moves)))
+        return settled(e, bracket(e, iterated(e, ends.low, moves)))
     low: Magnitude = ()
     high = None
     with suppress(Irregular, Unbounded):
-        low = bracket(e, _optimum(e, ends.low, moves)).low
+        low = bracket(e, iterated(e, ends.low, moves)).low
     with suppress(Unbounded):
-        high = ends.high and bracket(e, _optimum(e, ends.high, moves)).high
+        high = ends.high and bracket(e, iterated(e, ends.high, moves)).high
     return settled(e, Bracket(low, high))
-
-
-def place(e: Estimator, f: Formula, moves: Sequence[Move], span: Span) -> Magnitude | None:
-    """The order of one variable at the optimum, if that is determined."""
-    others = [move for move in moves if move[0] != span]
-    sense = dict(moves)[span]
-    # Summands that no variable moves have no say in the place, though they may swamp the value.
-    f = add(*(g for g in distributed(f) if any(s.name in g.names for s, _ in moves)))
-    try:
-        ends = bracket(e, e.magnitude(f), [s for s, _ in moves])
-        found = (
-            _near_optimum(e, power(e.order, _optimum(e, ends.low, others), sense), span)
-            if ends.is_tight
-            else None
-        )
-        return found or (None if others else _by_slope(e, f * sense, span))
-    except Exhausted:
-        raise
-    except (Undecided, NotSmooth):
-        return None
 
 
 def distributed(f: Formula) -> list[Formula]:
@@ -211,32 +189,3 @@ def distributed(f: Formula) -> list[Formula]:
     if f.op == "mul" and len(f.args) == 2 and f.args[0].op == "number":
         return [f.args[0] * g for g in distributed(f.args[1])]
     return [h for g in f.args for h in distributed(g)] if f.op == "add" else [f]
-
-
-def _near_optimum(e: Estimator, terms: Magnitude, span: Span) -> Magnitude | None:
-    """The order of x, if only one keeps all terms within a constant of their least sum."""
-    x, value = letter(span), e.order.settled(least(e, terms, span))
-    above = [e.magnitude(span.high)] if span.high != INFINITY else []
-    below = [e.magnitude(span.low)]
-    for t in (t for t in terms if holds(t, x) and value):
-        with suppress(Irregular):
-            above += filter(None, [threshold(e.order, (t,), value, x)])
-        with suppress(Irregular):
-            below += filter(None, [threshold(e.order, value, (t,), x)])
-    low = e.order.pruned(total(below))
-    return _named(e, low) if any(e.order.is_below(high, low) for high in above) else None
-
-
-def _by_slope(e: Estimator, f: Formula, span: Span) -> Magnitude | None:
-    """Where the rising summands come to outweigh the falling ones in the derivative."""
-    slopes = [e.signed(derivative(opened(g), span.name)) for g in distributed(f)]
-    up, down = (total(terms for sign, terms in slopes if sign == side) for side in (1, -1))
-    if not all(sign for sign, _ in slopes) or not (z := threshold(e.order, up, down, letter(span))):
-        return None
-    z = z if span.high == INFINITY else least_of(e.order, z, e.magnitude(span.high))
-    return _named(e, z + e.magnitude(span.low))
-
-
-def _named(e: Estimator, terms: Magnitude) -> Magnitude | None:
-    found = bracket(e, terms)
-    return e.order.settled(found.low) if found.is_tight else None

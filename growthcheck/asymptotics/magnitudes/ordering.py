@@ -7,13 +7,13 @@ there is none. The converse fails, so "not proved" never means "false".
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import permutations
 from itertools import product as choices_of
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq
 
@@ -33,6 +33,7 @@ from growthcheck.asymptotics.magnitudes.terms import (
     Sum,
     Term,
     atoms_in,
+    distinct,
     log_atom,
     lowest_terms,
     may_vanish,
@@ -43,6 +44,8 @@ from growthcheck.asymptotics.ring import Element
 from growthcheck.asymptotics.unknowns import is_hidden
 from growthcheck.asymptotics.work import Open
 from growthcheck.formula.tree import Unknown
+
+T = TypeVar("T")
 
 EPSILON = fmpq(1, 1000)
 """A logarithm is below every power. One small power says enough of that."""
@@ -64,7 +67,14 @@ class Ordering:
     letters: frozenset[str]
     hypotheses: tuple[Hypothesis, ...] = ()
     _written: dict[Hashable, Clause] = field(default_factory=dict, compare=False)
-    _proved: dict[Hypothesis, bool] = field(default_factory=dict, init=False, compare=False)
+    _found: dict[Hashable, Any] = field(default_factory=dict, init=False, compare=False)
+
+    def once(self, rule: Callable[..., T], *args: Hashable) -> T:
+        """rule(self, *args), which is worked out only the first time."""
+        if (key := (rule, args)) not in self._found:
+            self._found[key] = rule(self, *args)
+        found: T = self._found[key]
+        return found
 
     def assuming(self, *hypotheses: Hypothesis) -> Ordering:
         # An atom that may be zero must not be cancelled between the two sides.
@@ -124,7 +134,7 @@ class Ordering:
 
     def is_below(self, small: Magnitude, large: Magnitude, *, strict: bool = False) -> bool:
         """Whether small = O(large), or o if strict, is proved."""
-        return all(self._holds(Hypothesis((t,), large, strict)) for t in small)
+        return all(self.once(Ordering._prove, t, large, strict) for t in small)
 
     def is_level(self, a: Magnitude, b: Magnitude) -> bool:
         return self.is_below(a, b) and self.is_below(b, a)
@@ -140,9 +150,9 @@ class Ordering:
             return is_bounded and self.size(ratio.only(lambda atom: _depth(atom) is not None)) != 1
         return False
 
-    def pruned(self, terms: Iterable[Term], *, plainly: bool = False) -> Magnitude:
+    def pruned(self, terms: Sequence[Term], *, plainly: bool = False) -> Magnitude:
         """The terms without those that the others dominate. Parameters are split last, and only if needed."""
-        kept = list(dict.fromkeys(terms))
+        kept = list(distinct(terms))
         for t in sorted(kept, key=lambda t: -len(t.powers)) if kept[1:] else ():
             if any(other is not t and self.is_plainly_below(t, other) for other in kept):
                 kept.remove(t)
@@ -151,7 +161,7 @@ class Ordering:
                 kept = replace(self, prover=prover)._undominated(kept)
         return tuple(kept)
 
-    def settled(self, terms: Iterable[Term]) -> Magnitude:
+    def settled(self, terms: Sequence[Term]) -> Magnitude:
         """Like `pruned`, and with a case split where that leaves fewer terms."""
         return tuple(self._undominated(list(self.pruned(terms))))
 
@@ -174,11 +184,6 @@ class Ordering:
             if (UNIT in small and large == alone) or (small == alone and large == (UNIT,)):
                 return 1 if large == alone else -1
         return 0
-
-    def _holds(self, claim: Hypothesis) -> bool:
-        if claim not in self._proved:
-            self._proved[claim] = self._prove(claim.small[0], claim.large, claim.strict)
-        return self._proved[claim]
 
     def _prove(self, t: Term, large: Magnitude, strict: bool) -> bool:
         if not strict and any(self.is_plainly_below(t, other) for other in large):

@@ -5,8 +5,9 @@ Up to a constant a sum is its largest term, so (a + b)^k is a^k + b^k, and a min
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TypeAlias
 
 from flint import fmpq
@@ -43,14 +44,19 @@ class Atom:
     def __pow__(self, k: Exponent) -> Term:
         return Term({self: k})
 
-    @cached_property
+    @property
     def label(self) -> str:
-        return repr(self.formula)
+        return _label(self.formula)
 
     @property
     def parts(self) -> Magnitude:
         """The terms that it is a function of."""
         return ()
+
+
+@lru_cache(maxsize=1024)
+def _label(f: Formula) -> str:
+    return repr(f)
 
 
 class Letter(Atom):
@@ -108,7 +114,13 @@ class Term:
 
     @cached_property
     def _key(self) -> frozenset[tuple[Atom, object]]:
-        return frozenset([(a, k.key if type(k) is Element else k) for a, k in self.powers.items()])
+        # FLINT's rationals are slow to hash.
+        return frozenset(
+            [
+                (a, k.key if isinstance(k, Element) else (int(k.numerator), int(k.denominator)))
+                for a, k in self.powers.items()
+            ]
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Term) and self._key == other._key
@@ -127,6 +139,8 @@ class Term:
         return Term(own | {atom: own.get(atom, 0) + k for atom, k in other.powers.items()})
 
     def __pow__(self, k: Exponent) -> Term:
+        if k == 1:
+            return self
         return Term({atom: j * k for atom, j in self.powers.items()})
 
     def __truediv__(self, other: Term) -> Term:
@@ -181,14 +195,19 @@ def sum_atom(terms: Magnitude) -> Sum:
     return Sum(add(*(t.formula for t in ordered)), ordered)
 
 
+def distinct(terms: Sequence[Term]) -> Magnitude:
+    # Most magnitudes have one term, and to hash it is dear.
+    return tuple(dict.fromkeys(terms) if len(terms) > 1 else terms)
+
+
 def total(magnitudes: Iterable[Magnitude]) -> Magnitude:
-    return tuple(dict.fromkeys(t for terms in magnitudes for t in terms))
+    return distinct([t for terms in magnitudes for t in terms])
 
 
 def product(magnitudes: Iterable[Magnitude]) -> Magnitude:
     found: Magnitude = (UNIT,)
     for terms in magnitudes:
-        found = tuple(dict.fromkeys(a * b for a in found for b in terms))
+        found = distinct([a * b for a in found for b in terms])
     return found
 
 

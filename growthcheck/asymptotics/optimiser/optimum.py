@@ -119,7 +119,7 @@ def _sharpened(orders: Orders) -> Optimum | None:
                 if rescaled.has_symbolic_balance:
                     return None
                 found = rescaled.optimum()
-            if found and found.place and found.place.precision is Precision.SHARP:
+            if found and (p.inner or (found.place and found.place.precision is Precision.SHARP)):
                 return found
             if orders.is_near_the_top and _falls_from(p, point / p.slack):
                 return p.among([p.over.high])

@@ -9,6 +9,7 @@ from growthcheck.asymptotics.magnitudes import optima
 from growthcheck.asymptotics.magnitudes.crossings import threshold
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Bracket, letter, ranging
+from growthcheck.asymptotics.magnitudes.places import place_order
 from growthcheck.asymptotics.magnitudes.terms import UNIT, Magnitude
 from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem
@@ -41,7 +42,7 @@ class Orders:
 
     @cached_property
     def place(self) -> Magnitude | None:
-        return optima.place(self.e, self.p.f, self.moves, self.p.over.span) if self.value.is_tight else None
+        return place_order(self.e, self.p.f, self.moves, self.p.over.span) if self.value.is_tight else None
 
     @cached_property
     def point(self) -> Formula | None:

@@ -1,8 +1,9 @@
 """The leading constants of a minimum whose orders are known: V for the value, and z for the place.
 
-With x = c·z, each summand over V tends to 0, or to a power A·c^a, or jumps between 0 and ∞ at some c, as an
-exponential does. Such a jump is a *wall*, and so is the top of the range. What is left is to make a sum of
-powers of c least between the walls. The summands that hold an inner variable count as one, at their least.
+With x = c·z, each summand over V tends to a function of c, most often a power, or jumps between 0 and ∞ at
+some c, as an exponential does. Such a jump is a *wall*, and so is the top of the range. What is left is to
+make the sum of the limits least between the walls. The summands that hold an inner variable count as one, at
+their least.
 """
 
 from __future__ import annotations
@@ -31,17 +32,18 @@ from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.optimiser.orders import Orders
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem
 from growthcheck.asymptotics.work import Undecided
+from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.precision import cached_property
-from growthcheck.formula.tree import ZERO, Formula, Unknown, add, log, symbol
+from growthcheck.formula.tree import ONE, ZERO, Formula, Unknown, add, log, symbol
 
 
 class NoLimit(Undecided):
     def __init__(self) -> None:
-        super().__init__("the rescaled objective was not shown to tend to a sum of powers")
+        super().__init__("the rescaled objective was not shown to have a plain limit")
 
 
-class Power(NamedTuple):
-    """A·c^a, with the sign of a."""
+class Limit(NamedTuple):
+    """A·c^a, which is constant or strictly monotone. It is a power unless A holds c."""
 
     A: Formula
     a: Formula
@@ -75,28 +77,36 @@ class Rescaled:
         return is_symbolic and {-1, 1} <= set(map(self._order.sign, indices))
 
     def optimum(self) -> Optimum:
-        """If all powers are constant, the place is known no better than before."""
-        walls, powers = list(self._walls()), [self._power(g, k) for g, k in self._indices]
-        if not powers or any(a.side < b.side and self._side(b.c, a.c) < 0 for a, b in permutations(walls, 2)):
+        """If all limits are constant, the place is known no better than before."""
+        walls, limits = list(self._walls()), [self._limit_of(g, k) for g, k in self._indices]
+        if not limits or any(a.side < b.side and self._side(b.c, a.c) < 0 for a, b in permutations(walls, 2)):
             raise NoLimit
-        c = self._best([power for power in powers if power.trend], walls)
-        least = add(*(A * c**a if c else A for A, a, _ in powers))
+        moving = [limit for limit in limits if limit.trend]
+        c = self._best(moving, walls) if moving else ONE
+        least = add(*(A * self._c**a for A, a, _ in limits)).at(self._c, c)
         near_one = self.p.between(1 - 1 / self.p.slack, 1 + 1 / self.p.slack)
-        place = Place(c * self.point, Precision.SHARP) if c else Place(self.point, Precision.ROUGH)
+        place = Place(c * self.point, Precision.SHARP if moving else Precision.ROUGH)
         return Optimum(least * self._V * near_one, place)
 
-    def _best(self, powers: Sequence[Power], walls: Sequence[Wall]) -> Formula | None:
-        """A sum of powers is convex in log c, so it is least where it turns, or at a wall before that."""
-        trends = {power.trend for power in powers}
-        if not trends:
-            return None
-        c = _turn(powers) if len(trends) == 2 else None
+    def _best(self, limits: Sequence[Limit], walls: Sequence[Wall]) -> Formula:
+        """Where the sum of the limits turns, or the wall that it meets before that."""
+        trends = {limit.trend for limit in limits}
+        c = self._turn(limits) if len(trends) == 2 else None
         for wall in walls:
             if self._side(c, wall.c) == wall.side if c else -wall.side in trends:
                 c = wall.c
         if c is None:
             raise NoLimit
         return c
+
+    def _turn(self, limits: Sequence[Limit]) -> Formula:
+        """Where A·c^a + B·c^b is least, for b < 0 < a."""
+        exponents = {limit.a: limit.trend for limit in limits}
+        if len(exponents) != 2 or any(limit.A.holds(self._c) for limit in limits):
+            raise NoLimit
+        b, a = sorted(exponents, key=exponents.__getitem__)
+        B, A = (add(*(limit.A for limit in limits if limit.a == k)) for k in (b, a))
+        return (-b * B / (a * A)) ** (1 / (a - b))
 
     def _side(self, a: Formula, b: Formula) -> int:
         """The sign of a − b, for two constants that differ."""
@@ -129,19 +139,23 @@ class Rescaled:
                 found.append((g, next((lowest_terms(t.exponent(self._x)) for t in level), 0)))
         return found
 
-    def _power(self, g: Formula, k: Exponent) -> Power:
+    def _limit_of(self, g: Formula, k: Exponent) -> Limit:
         """A monotone summand converges uniformly, if its limit is continuous up to the end of the range."""
-        x, a = self.p.over.name, written_exponent(k)
-        c = symbol(Unknown("c", x))
+        a, c, top = written_exponent(k), self._c, self._top
 
-        def coefficient(at: Formula, c: Formula) -> Formula:
-            return self._limit(replace(self.p, f=g).at(at) / (c**a * self._V))
+        def coefficient(x: Formula, c: Formula) -> Formula:
+            return self._limit(replace(self.p, f=g).at(x) / (c**a * self._V))
 
-        if self.p.box.real.trend(g, x) is None or (A := coefficient(c * self.point, c)).holds(c):
+        if self.p.box.real.trend(g, self.p.over.name) is None:
             raise NoLimit
-        if self._top and self.p.prover.sign(coefficient(self.p.over.high, self._top) - A) != 0:
+        A = coefficient(c * self.point, c)
+        if top and self.p.prover.sign(coefficient(self.p.over.high, top) - A.at(c, top)) != 0:
             raise NoLimit
-        return Power(A, a, self._order.sign(k))
+        try:
+            trend = self._side(derivative(A * c**a, c.value), ZERO) if A.holds(c) else self._order.sign(k)
+        except NotSmooth:
+            raise NoLimit from None
+        return Limit(A, a, trend)
 
     @cached_property
     def _top(self) -> Formula | None:
@@ -189,6 +203,10 @@ class Rescaled:
     def _x(self) -> Letter:
         return letter(self.p.over.span)
 
+    @property
+    def _c(self) -> Formula:
+        return symbol(Unknown("c", self.p.over.name))
+
     @cached_property
     def _V(self) -> Formula:
         return written(self.orders.e, self.orders.value.low)
@@ -201,13 +219,3 @@ class Rescaled:
 
     def _is_level(self, t: Term) -> bool:
         return self._order.is_level(self._at_place((t,)), self.orders.value.low)
-
-
-def _turn(powers: Sequence[Power]) -> Formula:
-    """Where A·c^a + B·c^b is least, for b < 0 < a."""
-    exponents = {power.a: power.trend for power in powers}
-    if len(exponents) != 2:
-        raise NoLimit
-    b, a = sorted(exponents, key=exponents.__getitem__)
-    B, A = (add(*(power.A for power in powers if power.a == k)) for k in (b, a))
-    return (-b * B / (a * A)) ** (1 / (a - b))
