@@ -1,5 +1,6 @@
 """Draw schedules from a seed, run every system on each once, and print the comparison in Markdown."""
 
+import gc
 from collections import Counter
 from statistics import median
 
@@ -41,6 +42,9 @@ def main(seed, count, peers, with_calls, against):
     if against:
         print(f"| `analyze` at {against} / here | {releases.speed_up(against, [warm_up, *schedules]):.2f} |")
     if with_calls:
+        # Otherwise one call in a hundred pays for a pass of the collector over all that SymPy has built.
+        gc.collect()
+        gc.freeze()
         for label, value in (*calls.all_ratios(schedules, median(ours), seed), *grading.scaling()):
             print(f"| {label} | {value} |")
         print("\n| command | units |\n| --- | --- |")

@@ -1,11 +1,15 @@
 """The ways in which the engine stops short, and the budget that makes sure it stops."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from typing import Any, TypeVar
 
+from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import Sentence, say
 from growthcheck.formula.tree import Formula
+
+T = TypeVar("T")
 
 STEPS_PER_QUESTION = 150_000
 STEPS_PER_CALL = 500_000
@@ -78,6 +82,21 @@ def attempt() -> Iterator[None]:
         raise
     except Undecided:
         return
+
+
+class Remembering:
+    """A setting in which each piece of work is done once."""
+
+    @cached_property
+    def _found(self) -> dict[Hashable, Any]:
+        return {}
+
+    def once(self, rule: Callable[..., T], *args: Hashable) -> T:
+        """rule(self, *args)."""
+        if (key := (rule, args)) not in self._found:
+            self._found[key] = rule(self, *args)
+        found: T = self._found[key]
+        return found
 
 
 _LEFT: ContextVar[list[int] | None] = ContextVar("steps left", default=None)

@@ -39,7 +39,7 @@ from growthcheck.asymptotics.magnitudes.terms import (
 from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.unknowns import FAST, SLOW, Choice, choices, explicit, is_definite
-from growthcheck.asymptotics.work import Undecided, spend
+from growthcheck.asymptotics.work import Remembering, Undecided, spend
 from growthcheck.formula import shape
 from growthcheck.formula.conditions import Comparison, GrowthCondition
 from growthcheck.formula.functions import definition
@@ -75,7 +75,7 @@ class Lemma(NamedTuple):
     terms: Magnitude
 
 
-class Estimator(SideConditions):
+class Estimator(SideConditions, Remembering):
     """Magnitudes that are uniform in the `letters`, within their `bounds` and `orders`.
 
     `used` collects the lemmas, under the formulas that they estimate.

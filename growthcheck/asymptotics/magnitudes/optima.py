@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
@@ -25,7 +26,7 @@ from growthcheck.asymptotics.magnitudes.algebra import (
 from growthcheck.asymptotics.magnitudes.crossings import Chart, Irregular, exponentials, holds
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.terms import UNIT, Atom, Letter, Magnitude, Opaque, Term, total
-from growthcheck.asymptotics.work import Undecided
+from growthcheck.asymptotics.work import Open, Undecided
 from growthcheck.formula.conditions import Comparison, Span
 from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, symbol
 
@@ -109,6 +110,16 @@ def _crossing_value(e: Estimator, rising: Term, falling: Term, span: Span) -> Ma
         raise
 
 
+def _cross_early(e: Estimator, rising: Term, falling: Term, span: Span) -> bool:
+    """Whether two terms cross far below the upper end. That end may be too vast to evaluate them at."""
+    x = letter(span)
+    with suppress(Irregular, Open):
+        point = e.order.once(crossings.root, rising / falling, x).get(x) if span.high != INFINITY else None
+        with e.prover.oracle.closing():
+            return bool(point and replace(e.order).is_below(point, e.magnitude(span.high), strict=True))
+    return False
+
+
 def _is_steep(e: Estimator, terms: Sequence[Term], x: Letter) -> bool:
     """Whether a step of 1 in x may change a term by an unbounded factor."""
     charts = [Chart.of(atom, x) for atom in exponentials(terms, x)]
@@ -131,7 +142,11 @@ def _least_of_sum(e: Estimator, terms: Sequence[Term], span: Span) -> Magnitude:
                 *(_crossing_value(e, up, down, span) for up in rising for down in falling),
                 *(_at_end(e, t, span, ONE) if holds(t, x) else (t,) for t in level),
                 *(_at_end(e, t, span, span.low) for t in rising),
-                *(_at_end(e, t, span, span.high) for t in falling),
+                *(
+                    _at_end(e, t, span, span.high)
+                    for t in falling
+                    if not any(_cross_early(e, up, t, span) for up in rising)
+                ),
             ]
         )
     )
@@ -153,7 +168,9 @@ def iterated(e: Estimator, terms: Magnitude, moves: Sequence[Move]) -> Magnitude
         try:
             value = terms
             for span, sense in order:
-                value = power(e.order, least(e, power(e.order, value, sense), span), sense) if value else ()
+                value = (
+                    power(e.order, e.once(least, power(e.order, value, sense), span), sense) if value else ()
+                )
             return value
         except Irregular as error:
             stop = error

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import permutations
 from itertools import product as choices_of
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -42,10 +42,8 @@ from growthcheck.asymptotics.magnitudes.terms import (
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.ring import Element
 from growthcheck.asymptotics.unknowns import is_hidden
-from growthcheck.asymptotics.work import Open
+from growthcheck.asymptotics.work import Open, Remembering
 from growthcheck.formula.tree import Unknown
-
-T = TypeVar("T")
 
 EPSILON = fmpq(1, 1000)
 """A logarithm is below every power. One small power says enough of that."""
@@ -60,21 +58,13 @@ class Hypothesis(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ordering:
+class Ordering(Remembering):
     """Comparisons within a prover's region of the parameters. The `letters` are the names that are free."""
 
     prover: Prover
     letters: frozenset[str]
     hypotheses: tuple[Hypothesis, ...] = ()
     _written: dict[Hashable, Clause] = field(default_factory=dict, compare=False)
-    _found: dict[Hashable, Any] = field(default_factory=dict, init=False, compare=False)
-
-    def once(self, rule: Callable[..., T], *args: Hashable) -> T:
-        """rule(self, *args), which is worked out only the first time."""
-        if (key := (rule, args)) not in self._found:
-            self._found[key] = rule(self, *args)
-        found: T = self._found[key]
-        return found
 
     def assuming(self, *hypotheses: Hypothesis) -> Ordering:
         # An atom that may be zero must not be cancelled between the two sides.

@@ -12,6 +12,7 @@ from contextlib import suppress
 from growthcheck.asymptotics.magnitudes.algebra import least_of, power, substituted
 from growthcheck.asymptotics.magnitudes.crossings import (
     Irregular,
+    Point,
     branches,
     holds,
     is_regular,
@@ -20,6 +21,7 @@ from growthcheck.asymptotics.magnitudes.crossings import (
 )
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import (
+    Bracket,
     Move,
     bracket,
     distributed,
@@ -28,8 +30,9 @@ from growthcheck.asymptotics.magnitudes.optima import (
     letter,
     optimum,
 )
+from growthcheck.asymptotics.magnitudes.ordering import Hypothesis, Ordering
 from growthcheck.asymptotics.magnitudes.side_conditions import Signed
-from growthcheck.asymptotics.magnitudes.terms import Magnitude, product, total
+from growthcheck.asymptotics.magnitudes.terms import UNIT, Letter, Magnitude, Opaque, product, total
 from growthcheck.asymptotics.unknowns import choices
 from growthcheck.asymptotics.work import attempt
 from growthcheck.formula.calculus import NotSmooth, derivative
@@ -37,23 +40,42 @@ from growthcheck.formula.conditions import Span
 from growthcheck.formula.functions import opened
 from growthcheck.formula.tree import INFINITY, Formula, add
 
+_NO_SLOPE = Signed(None, ())
+
 
 def place_order(e: Estimator, f: Formula, moves: Sequence[Move], span: Span) -> Magnitude | None:
     """The order of one variable at the optimum, if that is determined."""
     others = [move for move in moves if move[0] != span]
     sense = dict(moves)[span]
-    # Summands that no variable moves have no say in the place, though they may swamp the value.
-    f = add(*(g for g in distributed(f) if any(s.name in g.names for s, _ in moves)))
+    f = _moved(f, moves)
     with attempt():
         ends = bracket(e, e.magnitude(f), [s for s, _ in moves])
         if not ends.is_tight:
             return None if others else _by_slope(e, f * sense, span)
         terms = power(e.order, iterated(e, ends.low, others), sense)
-        value = e.order.settled(least(e, terms, span))
+        value = e.order.settled(e.once(least, terms, span))
         found = _near_optimum(e, terms, value, span) or (None if others else _by_slope(e, f * sense, span))
         is_minimum = all(sense > 0 for _, sense in moves)
         return found or (_by_gain(e, f, value, span, others) if is_minimum else None)
     return None
+
+
+def presses_on_the_top(e: Estimator, f: Formula, moves: Sequence[Move], span: Span) -> bool:
+    """Whether a minimum that is of the order of the upper end is equivalent to it.
+
+    It is if the cost there is negligible beside the gain, since any fixed share of the way is then worth it.
+    """
+    x, others = letter(span), [move for move in moves if move[0] != span]
+    gain, (_, cost) = _gain_and_cost(e, _moved(f, moves), span, others)
+    if not gain or cost is None or not all(is_regular(t, x) for t in gain):
+        return False
+    at_top = (substituted(e.order, terms, {x: e.magnitude(span.high)}) for terms in (cost, gain))
+    return e.order.is_below(*at_top, strict=True)
+
+
+def _moved(f: Formula, moves: Sequence[Move]) -> Formula:
+    """Summands that no variable moves have no say in the place, though they may swamp the value."""
+    return add(*(g for g in distributed(f) if any(span.name in g.names for span, _ in moves)))
 
 
 def _near_optimum(e: Estimator, terms: Magnitude, value: Magnitude, span: Span) -> Magnitude | None:
@@ -74,8 +96,25 @@ def _slope(e: Estimator, g: Formula, span: Span) -> Signed:
     """A bound has no slope: it may be attained at one point and not at the next."""
     with suppress(NotSmooth), attempt():
         if not choices(g):
-            return e.signed(derivative(opened(g), span.name))
-    return Signed(None, ())
+            sign, terms = e.signed(derivative(opened(g), span.name))
+            factors = (atom for t in terms for atom, k in t if k == 1 and isinstance(atom, Opaque))
+            plain: Point = {atom: atom.whole for atom in factors if _is_like_its_whole(e, atom, letter(span))}
+            return Signed(sign, substituted(e.order, terms, plain) if plain else terms)
+    return _NO_SLOPE
+
+
+def _is_like_its_whole(e: Estimator, atom: Opaque, x: Letter) -> bool:
+    """Whether a difference in x alone loses little once x is large.
+
+    A bounded stretch of x ≥ 1, on which a slope may be smaller than that, does not move the order of a place.
+    """
+    far = Ordering(e.prover, e.letters).assuming(Hypothesis((UNIT,), (x**1,), strict=True))
+    return (
+        all(part.names <= x.formula.names for part in (atom**1, *atom.whole, *atom.rest))
+        and e.is_at_least_one(x.formula)
+        and atom.high == atom.whole
+        and far.is_below(atom.rest, atom.whole, strict=True)
+    )
 
 
 def _by_slope(e: Estimator, f: Formula, span: Span) -> Magnitude | None:
@@ -87,23 +126,25 @@ def _by_slope(e: Estimator, f: Formula, span: Span) -> Magnitude | None:
     return None
 
 
+def _gain_and_cost(e: Estimator, f: Formula, span: Span, others: Sequence[Move]) -> tuple[Magnitude, Bracket]:
+    """For f = A + cost, with A the falling summands in x alone: the gain −x·A′(x), and the least cost."""
+    inner = {s.name for s, _ in others}
+    slopes = [(g, _slope(e, g, span) if inner.isdisjoint(g.names) else _NO_SLOPE) for g in distributed(f)]
+    gain = product([(letter(span) ** 1,), total(terms for _, (sign, terms) in slopes if sign == -1)])
+    return gain, optimum(e, add(*(g for g, (sign, _) in slopes if sign != -1)), others, [span])
+
+
 def _by_gain(
     e: Estimator, f: Formula, value: Magnitude, span: Span, others: Sequence[Move]
 ) -> Magnitude | None:
-    """The z at which a cost overtakes the gain −x·A′(x), for f = A + cost with A the falling summands.
+    """The z at which the cost overtakes the gain.
 
     If the gain falls, A moves by at most gain(z)·log(x/z) above z, and by at least that much below z. A cost
     that rises like a power soon exceeds the first, and cannot make up for the second. So it needs no slope.
     """
-    x, inner = letter(span), {s.name for s, _ in others}
-    slopes = [
-        (g, _slope(e, g, span) if inner.isdisjoint(g.names) else Signed(None, ())) for g in distributed(f)
-    ]
-    gain = product([(x**1,), total(terms for _, (sign, terms) in slopes if sign == -1)])
-    ends = optimum(e, add(*(g for g, (sign, _) in slopes if sign != -1)), others, [span])
-    if not (
-        gain and ends.is_tight and all(is_regular(t, x) and trend(e.order, t, x) in (0, -1) for t in gain)
-    ):
+    x, (gain, ends) = letter(span), _gain_and_cost(e, f, span, others)
+    falls = all(is_regular(t, x) and trend(e.order, t, x) in (0, -1) for t in gain)
+    if not (gain and falls and ends.is_tight):
         return None
     # Where the cost is a branch that stays far above the least value, there is no optimum.
     costs = [
@@ -123,9 +164,8 @@ def _turn(e: Estimator, up: Magnitude, down: Magnitude, span: Span) -> Magnitude
     """The point at which `up` overtakes `down`, or the nearest end of the span; 0 if there is none."""
     if not (z := threshold(e.order, up, down, letter(span))):
         return ()
-    return (z if span.high == INFINITY else least_of(e.order, z, e.magnitude(span.high))) + e.magnitude(
-        span.low
-    )
+    within = z if span.high == INFINITY else least_of(e.order, z, e.magnitude(span.high))
+    return within + e.magnitude(span.low)
 
 
 def _named(e: Estimator, terms: Magnitude) -> Magnitude | None:

@@ -121,19 +121,9 @@ def _sharpened(orders: Orders) -> Optimum | None:
                 found = rescaled.optimum()
             if found and (p.inner or (found.place and found.place.precision is Precision.SHARP)):
                 return found
-            if orders.is_near_the_top and _falls_from(p, point / p.slack):
-                return p.among([p.over.high])
         if (finer := _by_calculus(p, point or ONE)) and _is_tight(prover, finer.value):
             return finer
     return found
-
-
-def _falls_from(p: Problem, start: Formula) -> bool:
-    """Whether the slope is negative all the way from a point to the upper end."""
-    x, _, high, _ = p.over
-    slope = None if p.inner or choices(p.f, high) else p.box.slope(p.f, x)
-    anywhere = between(start, high, (p.identity, start))
-    return slope is not None and p.prover.signs(substitute(slope, {x: anywhere})) == (-1, -1)
 
 
 def _by_calculus(p: Problem, guess: Formula = ONE) -> Optimum | None:

@@ -18,6 +18,7 @@ from growthcheck.asymptotics.magnitudes.algebra import substituted
 from growthcheck.asymptotics.magnitudes.crossings import Chart, branches, exponentials, is_regular
 from growthcheck.asymptotics.magnitudes.optima import Bracket, bracket, distributed, letter, optimum
 from growthcheck.asymptotics.magnitudes.ordering import Ordering
+from growthcheck.asymptotics.magnitudes.places import presses_on_the_top
 from growthcheck.asymptotics.magnitudes.terms import (
     UNIT,
     Exponent,
@@ -31,7 +32,7 @@ from growthcheck.asymptotics.magnitudes.terms import (
 from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.optimiser.orders import Orders
 from growthcheck.asymptotics.optimiser.problem import Optimum, Place, Precision, Problem
-from growthcheck.asymptotics.work import Undecided
+from growthcheck.asymptotics.work import Undecided, attempt
 from growthcheck.formula.calculus import NotSmooth, derivative
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.tree import ONE, ZERO, Formula, Unknown, add, log, symbol
@@ -51,10 +52,14 @@ class Limit(NamedTuple):
 
 
 class Wall(NamedTuple):
-    """A value of c that the optimum cannot exceed (side 1), or fall short of (−1)."""
+    """A value of c that the optimum cannot exceed (side 1), or fall short of (−1).
+
+    It is `steep` if the rounding of a whole x is felt at it.
+    """
 
     c: Formula
     side: int
+    steep: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,16 +82,28 @@ class Rescaled:
         return is_symbolic and {-1, 1} <= set(map(self._order.sign, indices))
 
     def optimum(self) -> Optimum:
-        """If all limits are constant, the place is known no better than before."""
-        walls, limits = list(self._walls()), [self._limit_of(g, k) for g, k in self._indices]
-        if not limits or any(a.side < b.side and self._side(b.c, a.c) < 0 for a, b in permutations(walls, 2)):
+        """Limits that are all constant may fix only the value, and two walls that meet fix only the place."""
+        walls = list(self._walls())
+        for low, high in ((a, b) for a, b in permutations(walls, 2) if a.side < b.side):
+            if low.steep and high.steep and self.p.prover.sign(high.c - low.c) == 0:
+                return Optimum(self.orders.rough().value, Place(low.c * self.point, Precision.SHARP))
+            if self._side(high.c, low.c) < 0:
+                raise NoLimit
+        if not (limits := [self._limit_of(g, k) for g, k in self._indices]):
             raise NoLimit
         moving = [limit for limit in limits if limit.trend]
         c = self._best(moving, walls) if moving else ONE
         least = add(*(A * self._c**a for A, a, _ in limits)).at(self._c, c)
         near_one = self.p.between(1 - 1 / self.p.slack, 1 + 1 / self.p.slack)
-        place = Place(c * self.point, Precision.SHARP if moving else Precision.ROUGH)
+        place = Place(c * self.point, Precision.SHARP) if moving else self._place_on_a_plain()
         return Optimum(least * self._V * near_one, place)
+
+    def _place_on_a_plain(self) -> Place:
+        """Where the value hardly moves with c."""
+        with attempt():
+            if self._top and presses_on_the_top(self.orders.e, self.p.f, self.orders.moves, self.p.over.span):
+                return Place(self._top * self.point, Precision.SHARP)
+        return Place(self.point, Precision.ROUGH)
 
     def _best(self, limits: Sequence[Limit], walls: Sequence[Wall]) -> Formula:
         """Where the sum of the limits turns, or the wall that it meets before that."""
@@ -179,11 +196,13 @@ class Rescaled:
         if len(fast) != 1 or not is_regular(rest := t.without(fast[0]), self._x):
             raise NoLimit
         chart, k = Chart.of(fast[0], self._x), t.exponent(fast[0])
-        if not self._order.is_below((UNIT,), self._at_place(chart.atom.size), strict=True):
+        size = self._at_place(chart.atom.size)
+        if not self._order.is_below((UNIT,), size, strict=True):
             raise NoLimit
         H = written_exponent(k) * chart.atom.formula.args[0].at(self._x.formula, self.point)
         ratio = self._limit(log(self._V / written(self.orders.e, self._at_place((rest,)))) / H)
-        return Wall(ratio ** (1 / written_exponent(chart.b)), self._order.sign(k * chart.b))
+        steep = self.p.over.whole and self._order.is_below(self.z, size)
+        return Wall(ratio ** (1 / written_exponent(chart.b)), self._order.sign(k * chart.b), steep)
 
     def _limit(self, f: Formula) -> Formula:
         """The positive number to which f tends."""
