@@ -6,7 +6,7 @@ from dataclasses import replace
 from flint import arb
 
 from growthcheck.certified.box import Box
-from growthcheck.certified.extremum import unit_peak
+from growthcheck.certified.extremum import Peak, unit_peak
 from growthcheck.certified.intervals import INF, NEG_INF, NOUGHT, REALS, Interval, around
 from growthcheck.certified.ladders import Point, Stretch
 from growthcheck.certified.order import sign
@@ -233,12 +233,21 @@ class AtWorst:
     def _at(self, place: Place, box: Box) -> Reading:
         way = self._way(box)
         gaining, other = map(place.exact, self._rising(way))
-        peak = self.guarantee.worst(box, gaining - other, _is_decided).peak
+        peak = self._with_a_known_radius(place, box, gaining - other)
+        peak = peak or self.guarantee.worst(box, gaining - other, _is_decided).peak
         if self.guarantee.inputs.has_free_radius:
             self._radii.append((place.stretch.start, peak.box(EPS)))
         level = None if other.holds(MODEL) or other.holds(EPS) or other.is_free else range_of(box(other))
         guess = peak.height.hi if level is None else margin(level + around(peak.height.hi), level)
         return Reading(_signs(way, peak.height), guess)
+
+    def _with_a_known_radius(self, place: Place, box: Box, excess: Formula) -> Peak | None:
+        """With the radius that was best at a point close by, if that shows the excess to be negative."""
+        radius = next((eps for x, eps in reversed(self._radii) if _are_close(x, place.stretch.start)), None)
+        with suppress(Unable):
+            if radius and (peak := self.guarantee.worst(box, excess, _is_decided, radius).peak).height.hi < 0:
+                return peak._replace(height=Interval(NEG_INF, peak.height.hi), is_sharp=False)
+        return None
 
     def _on(self, place: Place, box: Box, wanted: Signs) -> Signs:
         way = self._way(box)
@@ -282,6 +291,10 @@ class AtWorst:
                 return bool(unit_peak(box, -excess, EPS.value, _is_settled).height.hi < 0)
             return self.falls is None and sign(box, excess).sign > 0
         return False
+
+
+def _are_close(x: Point, y: Point) -> bool:
+    return isinstance(x, arb) and isinstance(y, arb) and bool(1024 * abs(x - y) < abs(x))
 
 
 def _signs(way: int, height: Interval) -> Signs:
