@@ -43,6 +43,12 @@ def agree(found, want):
         ("exp(-x) + exp(x)/n", "x", 2 / sqrt(n), log(n) / 2),
         # A limit that is no power.
         ("exp(-x) + sqrt((x + log n)/n)", "x in 1..n", sqrt(3 * log(n) / (2 * n)), log(n) / 2),
+        # The value hardly moves, and the slopes 1/(x·log² x) and 1/n cancel at x ~ n / log² n.
+        ("1/log(x + 1) + x/n", "x in 1..n", 1 / log(n), n / log(n) ** 2),
+        ("1/log(x + 1) + x/n", "1 <= x <= n/(2 log(n)^2)", 1 / log(n), n / (2 * log(n) ** 2)),
+        # The slopes are 1/x² and 1/(2n^(3/2)), under a constant that swamps both summands.
+        ("1/x + sqrt(x + n)/n", "x in 1..n", 1 / sqrt(n), sqrt(2) * n ** Rational(3, 4)),
+        ("1/x + 1/x + sqrt(x + n)/n", "x in 1..n", 1 / sqrt(n), 2 * n ** Rational(3, 4)),
         # The slope is negative up to the top, though the value hardly moves.
         ("1/log(x + 1) + x/n", "1 <= x <= sqrt(n)", 2 / log(n), sqrt(n)),
     ],

@@ -92,8 +92,8 @@ def _near_optimum(e: Estimator, terms: Magnitude, value: Magnitude, span: Span) 
     return _named(e, low) if any(e.order.is_below(high, low) for high in above) else None
 
 
-def _slope(e: Estimator, g: Formula, span: Span) -> Signed:
-    """A bound has no slope: it may be attained at one point and not at the next."""
+def signed_slope(e: Estimator, g: Formula, span: Span) -> Signed:
+    """The order of a derivative. A bound has none: it may be attained at one point and not at the next."""
     with suppress(NotSmooth), attempt():
         if not choices(g):
             sign, terms = e.signed(derivative(opened(g), span.name))
@@ -119,7 +119,7 @@ def _is_like_its_whole(e: Estimator, atom: Opaque, x: Letter) -> bool:
 
 def _by_slope(e: Estimator, f: Formula, span: Span) -> Magnitude | None:
     """Where the rising summands come to outweigh the falling ones in the derivative."""
-    slopes = [_slope(e, g, span) for g in distributed(f)]
+    slopes = [signed_slope(e, g, span) for g in distributed(f)]
     up, down = (total(terms for sign, terms in slopes if sign == side) for side in (1, -1))
     with suppress(Irregular):
         return _named(e, _turn(e, up, down, span)) if all(sign for sign, _ in slopes) else None
@@ -129,7 +129,9 @@ def _by_slope(e: Estimator, f: Formula, span: Span) -> Magnitude | None:
 def _gain_and_cost(e: Estimator, f: Formula, span: Span, others: Sequence[Move]) -> tuple[Magnitude, Bracket]:
     """For f = A + cost, with A the falling summands in x alone: the gain −x·A′(x), and the least cost."""
     inner = {s.name for s, _ in others}
-    slopes = [(g, _slope(e, g, span) if inner.isdisjoint(g.names) else _NO_SLOPE) for g in distributed(f)]
+    slopes = [
+        (g, signed_slope(e, g, span) if inner.isdisjoint(g.names) else _NO_SLOPE) for g in distributed(f)
+    ]
     gain = product([(letter(span) ** 1,), total(terms for _, (sign, terms) in slopes if sign == -1)])
     return gain, optimum(e, add(*(g for g, (sign, _) in slopes if sign != -1)), others, [span])
 

@@ -119,8 +119,9 @@ def _sharpened(orders: Orders) -> Optimum | None:
                 if rescaled.has_symbolic_balance:
                     return None
                 found = rescaled.optimum()
-            if found and (p.inner or (found.place and found.place.precision is Precision.SHARP)):
-                return found
+                is_sharp = found.place is not None and found.place.precision is Precision.SHARP
+                if is_sharp or p.inner or not rescaled.has_exponentials:
+                    return found
         if (finer := _by_calculus(p, point or ONE)) and _is_tight(prover, finer.value):
             return finer
     return found
