@@ -12,7 +12,7 @@ from growthcheck.asymptotics.balancing import extremum_steps
 from growthcheck.asymptotics.cases import by_cases
 from growthcheck.asymptotics.growth import growth, order_only
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
-from growthcheck.asymptotics.magnitudes.optima import Bracket, Move, ranging
+from growthcheck.asymptotics.magnitudes.optima import Bracket, Move, has_steps, ranging
 from growthcheck.asymptotics.magnitudes.places import place_order
 from growthcheck.asymptotics.optimiser.optimum import maximum, minimum
 from growthcheck.asymptotics.optimiser.problem import Place, Precision, Range, box_over, samples
@@ -25,10 +25,9 @@ from growthcheck.asymptotics.unknowns import FAST, attained, choices, explicit, 
 from growthcheck.asymptotics.work import Undecided
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain, Span
-from growthcheck.formula.functions import opened
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.shape import whole_ends
-from growthcheck.formula.tree import INFINITY, ZERO, Formula, N, is_whole, nodes, symbol
+from growthcheck.formula.tree import INFINITY, ZERO, Formula, N, is_whole, symbol
 
 _BEYOND_ALL_FORMULAS = iterate(3 * FAR // 4)
 """Faster than any formula in n, and slower than any formula in FAST."""
@@ -98,20 +97,16 @@ def _without_constants(found: Extremum) -> Extremum:
     return replace(found, value=order_only(found.value), places=places)
 
 
-def _has_steps(f: Formula, span: Span) -> bool:
-    return any(g.op in ("floor", "ceil", "sum", "product") and span.name in g.names for g in nodes(opened(f)))
-
-
 def closed_range(prover: Prover, span: Span, *formulas: Formula) -> Range:
     """The span with ends that belong to it, or at which the formulas are continuous.
 
     Any other end is approached as fast as need be, so that an optimum over the range tends to the span's.
     """
-    has_steps = any(_has_steps(f, span) for f in formulas)
+    is_rounded = any(has_steps(f, span) for f in formulas)
 
     def is_reached(end: Formula) -> bool:
         at_end = Range(span.name, end, end, whole=False)
-        return not has_steps and all(map(box_over(prover, at_end).is_defined, formulas))
+        return not is_rounded and all(map(box_over(prover, at_end).is_defined, formulas))
 
     low, high = span.low, span.high
     if not span.has_low and (low == ZERO or not is_reached(low)):
@@ -175,8 +170,6 @@ def place_growth(prover: Prover, place: Place | None) -> Growth | None:
 
 
 def _by_orders(e: Estimator, f: Formula, spans: Sequence[Span], sense: int) -> Extremum:
-    if any(span.has_low and span.low == ZERO and _has_steps(f, span) for span in spans):
-        raise Undecided("a rounded variable has no order at 0; leave that end out of its range")
     moves: list[Move] = [(span, -sense) for span in spans]
     value = Estimate.of(e, f, moves)
     places = tuple(

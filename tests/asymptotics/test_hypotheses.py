@@ -120,3 +120,45 @@ def test_an_unknown_order_of_polygamma_is_no_crash():
 
 def test_regions_of_a_floor_hold_points():
     assert gc.analyze(M="n", K="ceil(1/a)^3", delta=0.05).vanishes
+
+
+def cases(found):
+    return found.cases or [found]
+
+
+def test_the_logarithm_of_a_minimum_is_not_dropped():
+    # Every branch of the minimum is at least a power of n.
+    found = gc.order("log(log(n) min(x, n^a, sqrt n))", free="x", assume="x >= n")
+    assert {case.order for case in cases(found)} == {log(gc.n)}
+    found = gc.minimize("1/log(2 + log(n)/(1/x + n^-a)) + x/n^2", "0 < x <= n")
+    assert {case.value.order for case in cases(found)} == {1 / log(gc.n)}
+
+
+@pytest.mark.parametrize(
+    ("f", "over", "letters"),
+    [
+        ("1/n + a^(-x)", "x", {"free": "a", "assume": "a >= 1"}),
+        ("1/n + 1/log(2 + x log(a))", "x", {"free": "a", "assume": "a >= 1"}),
+        ("x log(a)/n + 1/(1 + x log(a))", "x", {"free": "a", "assume": "a >= 1"}),
+        ("1/n + 1/(1 + x (a - b)^2)", "x", {"free": "a, b"}),
+        ("1/n + exp(-x sin(pi n/2)^2) + x/(1 + x^2)", "x >= 1", {}),
+    ],
+)
+def test_a_rate_that_may_be_zero_does_not_carry_a_term_away(f, over, letters):
+    # Each formula is at least 1 for all x where the factor of x is 0.
+    found = gc.minimize(f, over, **letters).value
+    assert found.limit != 0
+    assert found.relation not in ("~", "Theta", "O") or found.order not in (1 / gc.n, gc.n ** Rational(-1, 2))
+
+
+@pytest.mark.parametrize("over", ["x >= 0", "0 <= x <= 1", "floor(1/n) <= x <= 1"])
+def test_a_ceiling_is_0_at_0(over):
+    found = gc.minimize("ceil(x) + 1/(n (x + 1))", over).value
+    assert found.relation not in ("~", "Theta") or found.order == 1 / gc.n
+    assert found.limit in (0, "unknown")
+
+
+def test_a_range_that_is_the_point_0():
+    # At x = 0 the least value is n + 2.
+    found = gc.minimize("x + n/(1 + n x) + y + 1/y", ["0 <= x <= 0", "y"]).value
+    assert found.relation == "unknown" or found.order == gc.n

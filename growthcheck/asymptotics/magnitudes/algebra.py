@@ -72,7 +72,8 @@ def _log_of_term(order: Ordering, u: Term) -> Magnitude:
     """The logarithm of a product of factors ≳ 1 is the sum of theirs. Factors in n alone count as one."""
     u = Term({atom: lowest_terms(k) for atom, k in u if not order.is_nought(k)})
     u = _without_slow_factors(order, u)
-    fixed = u.only(lambda atom: order.is_spelled_out(atom**1) and not isinstance(atom, Opaque))
+    # All other atoms in n alone are at least 1, so the sign of an exponent tells a small factor from a large.
+    fixed = u.only(lambda atom: order.is_spelled_out(atom**1) and not isinstance(atom, Opaque | Sum))
     size, free = order.size(fixed), u / fixed
     if size == 0 or (size == -1 and _is_outrun(order, fixed, free)):
         u, fixed, size = free, UNIT, 0

@@ -26,6 +26,7 @@ from growthcheck.asymptotics.magnitudes.terms import (
     Term,
     atoms_in,
     log_atom,
+    may_vanish,
     product,
     total,
 )
@@ -130,6 +131,8 @@ def is_regular(t: Term, x: Letter) -> bool:
 def limit(order: Ordering, t: Term, x: Letter, toward: int) -> Magnitude | None:
     """The order of a monotone term as x tends to infinity (1) or to 0 (−1); None if that is infinite."""
     moving = t.only(lambda atom: holds(atom, x))
+    if _may_stand_still(order, t, x):
+        raise Irregular(x)
     leaders = [
         order.sign(k)
         for atom, k in moving
@@ -145,6 +148,15 @@ def limit(order: Ordering, t: Term, x: Letter, toward: int) -> Magnitude | None:
         inner = total(end for end in ends if end)
         factors.append(power(order, logarithm(order, inner) if isinstance(atom, Log) else inner, k))
     return product(factors)
+
+
+def _may_stand_still(order: Ordering, t: Term, x: Letter) -> bool:
+    """Whether a factor that may be 0 could keep x from moving the term, as c in exp(−c·x) and 1/(c·x)."""
+    inside = total([*(atom.size for atom in exponentials([t], x)), *(a.parts for a, _ in t if holds(a, x))])
+    divisors = t.only(
+        lambda atom: any(map(may_vanish, atoms_in([atom**1]))) and order.sign(t.exponent(atom)) < 0
+    )
+    return any(map(may_vanish, atoms_in([*inside, divisors])))
 
 
 def _inverse(order: Ordering, ratio: Term, x: Letter) -> Magnitude:

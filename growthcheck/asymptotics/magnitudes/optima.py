@@ -28,7 +28,8 @@ from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.terms import UNIT, Atom, Letter, Magnitude, Opaque, Term, total
 from growthcheck.asymptotics.work import Open, Undecided
 from growthcheck.formula.conditions import Comparison, Span
-from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, symbol
+from growthcheck.formula.functions import opened
+from growthcheck.formula.tree import INFINITY, ONE, ZERO, Formula, nodes, symbol
 
 Move = tuple[Span, int]
 """A variable, and whether it makes the objective least (1) or greatest (−1)."""
@@ -49,6 +50,10 @@ def letter(span: Span) -> Letter:
     return Letter(symbol(span.name))
 
 
+def has_steps(f: Formula, span: Span) -> bool:
+    return any(g.op in ("floor", "ceil", "sum", "product") and span.name in g.names for g in nodes(opened(f)))
+
+
 def ranging(outer: Estimator, spans: Sequence[Span]) -> Estimator:
     """The estimator in which some variables are free within their spans."""
     bounds = [Comparison(s.low, "<=", symbol(s.name)) for s in spans if s.low != ZERO]
@@ -58,6 +63,8 @@ def ranging(outer: Estimator, spans: Sequence[Span]) -> Estimator:
         if span.whole and not inner.is_at_least_one(span.low):
             raise Undecided("the range of ", symbol(span.name), " was not shown to start at 1 or later")
         outer.magnitude(span.low)
+        if span.high != INFINITY and not outer.magnitude(span.high):
+            raise Undecided("the range of ", symbol(span.name), " is the single point 0")
     return inner
 
 
@@ -189,6 +196,10 @@ def optimum(e: Estimator, f: Formula, moves: Sequence[Move], others: Sequence[Sp
     >>> optimum(e, symbol("h") ** 4 + 1 / (N * symbol("h")), [(Span("h"), 1)]).high
     (pow(n, -4/5),)
     """
+    for span, _ in moves:
+        # The lemmas take a variable to be positive, and only a continuous formula loses nothing by that.
+        if span.has_low and has_steps(f, span) and not e.is_at_most(ZERO, span.low, strict=True):
+            raise Undecided("a rounded variable has no order at 0; leave that end out of its range")
     ends = bracket(e, e.magnitude(f), [*(span for span, _ in moves), *others])
     if ends.is_tight:
         return settled(e, bracket(e, iterated(e, ends.low, moves)))

@@ -33,7 +33,8 @@ class Range(NamedTuple):
     def span(self) -> Span:
         """The range with 0 and ∞ for the ends that stand for them."""
         high = INFINITY if self.high in (FAST, call("floor", FAST)) else self.high
-        return Span(self.name, ZERO if self.low == 1 / FAST else self.low, high, self.whole)
+        has_low = self.low != 1 / FAST
+        return Span(self.name, self.low if has_low else ZERO, high, self.whole, has_low)
 
 
 def whole_range(name: str, low: Formula, high: Formula, whole: frozenset[str] = N.names) -> Range:
