@@ -16,7 +16,7 @@ from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowanc
 from growthcheck.formula.conditions import Comparison
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.shape import is_positive
-from growthcheck.formula.tree import ZERO, Formula, N, Unknown, is_whole, mul, nodes, number, symbol
+from growthcheck.formula.tree import ONE, ZERO, Formula, N, Unknown, is_whole, mul, nodes, number, symbol
 
 _SOME_N = symbol(Unknown("n", "large"))
 _LARGE = number(10**9)
@@ -69,6 +69,9 @@ class Inequalities:
                     prover.decide(predicates.is_less if strict else predicates.is_at_most, a, b)
                     is Verdict.YES
                 )
+        if a.op == "number" and a.value > 0 and b.op == "pow" and b.args[1] == -ONE and not b.args[0].args:
+            # This bounds a letter, which is positive, and is often known already in that form.
+            return self.is_at_most(b.args[0], 1 / a, strict=strict)
         spend(20)
         if self._by_shape(a, b, strict):
             return True

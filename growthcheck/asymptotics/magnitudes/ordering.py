@@ -20,13 +20,14 @@ from flint import fmpq
 from growthcheck.asymptotics import ring
 from growthcheck.asymptotics.constants import atoms
 from growthcheck.asymptotics.constants.normal import factorise
-from growthcheck.asymptotics.magnitudes.simplex import Clause, Row, is_satisfiable
+from growthcheck.asymptotics.magnitudes.simplex import EMPTY_SYSTEM, Clause, Row, System
 from growthcheck.asymptotics.magnitudes.terms import (
     UNIT,
     VARIABLE,
     Atom,
     Exp,
     Exponent,
+    Letter,
     Log,
     Magnitude,
     Opaque,
@@ -146,10 +147,12 @@ class Ordering(Remembering):
         for t in sorted(kept, key=lambda t: -len(t.powers)) if kept[1:] else ():
             if any(other is not t and self.is_plainly_below(t, other) for other in kept):
                 kept.remove(t)
-        if kept[1:] and not plainly:
-            with self.prover.tentative() as prover:
-                kept = replace(self, prover=prover)._undominated(kept)
-        return tuple(kept)
+        if plainly or not kept[1:]:
+            return tuple(kept)
+        if all(t.formula.names <= self.letters | VARIABLE.formula.names for t in kept):
+            return tuple(self._undominated(kept))
+        with self.prover.tentative() as prover:
+            return tuple(replace(self, prover=prover)._undominated(kept))
 
     def settled(self, terms: Sequence[Term]) -> Magnitude:
         """Like `pruned`, and with a case split where that leaves fewer terms."""
@@ -163,7 +166,7 @@ class Ordering(Remembering):
 
     def is_consistent(self) -> bool:
         """False if the hypotheses contradict one another."""
-        return is_satisfiable(self._clauses(()))
+        return self._known_of(()).is_satisfiable()
 
     def _side(self, atom: Atom) -> int:
         """1 if a hypothesis or its nature says that an atom is ≳ 1, −1 if ≲ 1, and else 0."""
@@ -186,12 +189,16 @@ class Ordering(Remembering):
         if all(map(self.is_spelled_out, ratios)) and not _may_vanish((t, *large)):
             return False
         denial = [self._any_of([(ratio, not strict)]) for ratio in ratios]
-        return not is_satisfiable([*denial, *self._clauses((t, *large))])
+        return not self._known_of((t, *large)).with_clauses(denial).is_satisfiable()
 
-    def _clauses(self, terms: Magnitude) -> list[Clause]:
+    def _known_of(self, terms: Magnitude) -> System:
         """What is known of the atoms in these terms and in the hypotheses."""
+        return self.once(Ordering._system, frozenset(a for a in atoms_in(terms) if not isinstance(a, Letter)))
+
+    def _system(self, own: frozenset[Atom]) -> System:
         hypotheses = [*self.hypotheses, Hypothesis((UNIT,), (VARIABLE**1,), strict=True)]
-        pending = list(atoms_in(total([terms, *(h.small + h.large for h in hypotheses)])))
+        pending = sorted(own, key=lambda atom: (atom.label, type(atom).__name__))
+        pending += atoms_in(total(h.small + h.large for h in hypotheses))
         seen: dict[Atom, None] = {}
         while pending:
             if (atom := pending.pop()) not in seen:
@@ -199,11 +206,12 @@ class Ordering(Remembering):
                 hypotheses += (facts := list(_facts(atom)))
                 pending += atoms_in(total(h.small + h.large for h in facts))
         logs = [atom for atom in seen if isinstance(atom, Log)]
-        return [
+        clauses = [
             *(self._kept(self._domination, a, h.large, h.strict) for h in hypotheses for a in h.small),
             *(self._kept(self._slowness, L) for L in logs),
             *(self._kept(self._monotony, a, b) for a, b in permutations(logs, 2)),
         ]
+        return EMPTY_SYSTEM.with_clauses(clauses)
 
     def _kept(self, rule: Callable[..., Clause], *args: Hashable) -> Clause:
         """A clause is written once, for this ordering and all that assume more."""

@@ -95,15 +95,28 @@ def _plus(a: Form, q: fmpq, b: Form) -> Form:
     return {j: p for j, p in merged.items() if p}
 
 
-def is_satisfiable(clauses: Sequence[Clause]) -> bool:
-    """Whether some real values meet every clause.
+class System(NamedTuple):
+    """Clauses, of which those without alternatives are solved already; `tableau` is None if they cannot be.
 
     >>> x_above_y, y_above_x = Row({"x": 1, "y": -1}, strict=True), Row({"y": 1, "x": -1})
-    >>> is_satisfiable([[[x_above_y]], [[y_above_x]]])
+    >>> EMPTY_SYSTEM.with_clauses([[[x_above_y]], [[y_above_x]]]).is_satisfiable()
     False
     """
-    certain = [row for clause in clauses if len(clause) == 1 for row in clause[0]]
-    return _extends(Tableau().with_rows(certain), [clause for clause in clauses if len(clause) != 1])
+
+    tableau: Tableau | None
+    alternatives: Sequence[Clause]
+
+    def with_clauses(self, clauses: Sequence[Clause]) -> System:
+        certain = [row for clause in clauses if len(clause) == 1 for row in clause[0]]
+        others = [clause for clause in clauses if len(clause) != 1]
+        return System(self.tableau and self.tableau.with_rows(certain), [*others, *self.alternatives])
+
+    def is_satisfiable(self) -> bool:
+        """Whether some real values meet every clause."""
+        return _extends(*self)
+
+
+EMPTY_SYSTEM = System(Tableau(), ())
 
 
 def _extends(tableau: Tableau | None, clauses: Sequence[Clause]) -> bool:

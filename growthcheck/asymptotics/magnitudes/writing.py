@@ -65,7 +65,7 @@ def _with_plain_logs(
     for i, t in enumerate(terms):
         for atom, k in t:
             u = _term(e, atom.of) if isinstance(atom, Log) and e.order.sign(k) > 0 else None
-            if u is None or e.is_above_one(u) or not e.is_at_least_one(u):
+            if u is None or not e.is_at_least_one(u) or e.is_above_one(u):
                 continue
             plain = Opaque(log(u), (), (atom**1,), (atom**1,), (UNIT,), is_plain=True)
             changed = (*terms[:i], terms[i].without(atom) * plain**k, *terms[i + 1 :])
@@ -98,7 +98,7 @@ def _power(e: Estimator, atom: Atom, k: Exponent) -> Formula:
 def _log(e: Estimator, of: Term) -> Formula:
     u = _term(e, of)
     is_quotient = len({e.order.sign(k) for _, k in of}) > 1 and not e.order.is_spelled_out(of)
-    if e.is_above_one(u) and not is_quotient:
+    if not is_quotient and e.is_above_one(u):
         return log(u)
     return log(E * u if e.is_at_least_one(u) else E + u)
 
