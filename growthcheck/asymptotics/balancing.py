@@ -20,7 +20,7 @@ from growthcheck.asymptotics.growth import growth
 from growthcheck.asymptotics.monotony import Box
 from growthcheck.asymptotics.prover import Prover, Test
 from growthcheck.asymptotics.steps import at_its_bounds, case_by_case, on_its_branch
-from growthcheck.asymptotics.unknowns import FAST, attained, explicit
+from growthcheck.asymptotics.unknowns import FAST, SLOW, attained, explicit
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, spend
 from growthcheck.errors import InputError
 from growthcheck.formula.calculus import NotSmooth, derivative, smoothed
@@ -173,14 +173,20 @@ class _Near:
         """The terms of the derivative that pull down, against those that pull up."""
         with suppress(NotSmooth):
             for words, equation in self._equations():
-                left, sign, right = equation
-                both, test = left + right, _TESTS[sign]
+                left, _, right = equation
+                both = left + right
                 is_plain = both.holds(self.x) and left != right and both.size <= LONGEST_EQUATION
-                if is_plain and is_quotable(both) and self._holds(test, left, right):
+                if is_plain and is_quotable(both) and self._fixes_the_place(*equation):
                     reason = say("Set the derivative in ", self.x, f" to zero{words}")
                     yield Step(say(reason, ", and keep the leading terms"), equation)
                     yield from self.place.steps(say("Solve for ", self.x))
                     return
+
+    def _fixes_the_place(self, left: Formula, sign: str, right: Formula) -> bool:
+        """Whether an equation holds at the place, and not as well beside it, as log m ≍ log n would."""
+        beside = self.points[self.x.value] / (2 if sign == "~" else SLOW)
+        moved = replace(self, points={**self.points, self.x.value: beside})
+        return self._holds(_TESTS[sign], left, right) and not moved._holds(_TESTS[sign], left, right)
 
     def _equations(self) -> Iterator[tuple[str, tuple[Formula, str, Formula]]]:
         """Ways to write that the derivative is zero, the plainest first, each with what else was done."""

@@ -131,6 +131,23 @@ def test_a_balance_shows_its_equations():
     assert slope[1] == "~" and equals(slope[0], "3/m**4") and equals(slope[2], "sqrt(log(3)/(2*m*n))")
 
 
+@pytest.mark.parametrize(
+    ("approx", "inputs", "never"),
+    [
+        # The best radius is (2^m/n)^(1/3) up to a constant, of which m = Θ(log n) says nothing.
+        ("1/m", {"log_cover": "2^m/eps"}, "Solve for ε"),
+        # It is (m/32n)^(1/3), and the constant of m is not known.
+        ("1/log(m + 1)", {"log_cover": "m/eps"}, "  ε ~"),
+        # That holds at the best model, and at n/2 as well.
+        ("1/log(m + 1)", {"vc": "m"}, "log m ≍ log n"),
+    ],
+)
+def test_a_step_says_no_more_than_the_best_model_fixes(approx, inputs, never):
+    text = gc.Schedule(M="n", delta="1/n", **inputs).balance(approx).to_text(steps=True)
+    assert "The least value" in text
+    assert never not in text
+
+
 def test_an_optimum_at_an_end_is_not_said_to_balance():
     text = gc.minimize("h + 1/(n h)", "0 < h <= 1/n").to_text(steps=True)
     assert "falls with h on the whole range" in text

@@ -21,6 +21,7 @@ from growthcheck.asymptotics import (
     minimum,
     on_its_branch,
     optimum_steps,
+    order_only,
     place_growth,
 )
 from growthcheck.formula.conditions import Span
@@ -34,6 +35,7 @@ from growthcheck.formula.tree import (
     ZERO,
     Formula,
     N,
+    Unknown,
     add,
     log,
     sqrt,
@@ -194,6 +196,19 @@ def _radius(prover: Prover, f: Formula) -> list[Located]:
     return []
 
 
+def _radius_beside(prover: Prover, f: Formula, model: Located) -> list[Located]:
+    """As much of the best radius as is the same for all the models that grow as the best one does."""
+    c = symbol(Unknown("c", "model"))
+    with prover.tentative() as closed:
+        radii = _radius(closed, f.at(MODEL, c * model.point)) if model.point else []
+    if not radii or not (found := radii[0].growth).scale or found.scale.holds(c):
+        return []
+    if found.term and found.term.holds(c):
+        found = growth(prover, found.term.at(c, ONE))
+        found = found if model.growth.relation == "~" else order_only(found)
+    return [radii[0]._replace(growth=found)]
+
+
 def balance_derivation(answer: Balance) -> tuple[Step, ...]:
     """The excess risk of a model, and in each case how its terms are balanced."""
     inputs, (risk, error, t) = answer.source, map(answer.letter, ("r", "A_m", "t"))
@@ -204,10 +219,12 @@ def balance_derivation(answer: Balance) -> tuple[Step, ...]:
 
     def work(prover: Prover, case: Balance) -> Iterator[Step]:
         yield Step(reason, (error + 2 * t, "=", unstacked(_with_delta(at_its_bounds(objective)))))
-        places = [best := Located(models, case.comparator)]
-        if inputs.has_free_radius and best.point:
-            places += _radius(prover, objective.at(MODEL, best.point))
-        yield from optimum_steps(prover, objective, places, case.excess_risk, -1)
+        best = Located(models, case.comparator)
+        radius = _radius_beside(prover, inputs.penalty, best) if inputs.has_free_radius else []
+        if inputs.has_free_radius and not radius:
+            yield from best.steps(say("Locate the optimum"))
+        else:
+            yield from optimum_steps(prover, objective, [best, *radius], case.excess_risk, -1)
         yield from concluded(say("The least value"), risk, case.excess_risk)
 
     return case_by_case(answer, answer.domain, work)
