@@ -8,7 +8,14 @@ from growthcheck.asymptotics.balancing import Located, optimum_steps
 from growthcheck.asymptotics.cases import Where, by_cases, sole_prover
 from growthcheck.asymptotics.expander import Expander, is_quotable
 from growthcheck.asymptotics.extrema import optimise, place_growth, uniform_place
-from growthcheck.asymptotics.growth import MINUS_INFINITY, dominant, growth, growth_of_term, order_only
+from growthcheck.asymptotics.growth import (
+    MINUS_INFINITY,
+    dominant,
+    exact_order,
+    growth,
+    growth_of_term,
+    order_only,
+)
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Move, ranging
 from growthcheck.asymptotics.monotony import Box

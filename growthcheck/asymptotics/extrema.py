@@ -41,8 +41,7 @@ def optimise(f: Formula, spans: Sequence[Span], sense: int, domain: Domain) -> E
     mul(2, pow(n, -1/2))
     """
     spans = [_with_whole_ends(span, N.names if domain.variable.is_whole else frozenset()) for span in spans]
-    ends = (_not_empty(span) for span in spans if span.low != ZERO and span.high != INFINITY)
-    domain = domain.bounded_by(c for c in ends if not c.names.isdisjoint(domain.free))
+    domain = with_points(domain, spans)
 
     def give_up(reason: Sentence) -> Extremum:
         return Extremum(sense=sense, value=Growth(relation="unknown", reason=reason))
@@ -69,6 +68,12 @@ def _with_whole_ends(span: Span, whole: frozenset[str]) -> Span:
         return span
     low, high = whole_ends(span.low, span.high, whole)
     return replace(span, low=low, high=span.high if span.high == INFINITY else high)
+
+
+def with_points(domain: Domain, spans: Sequence[Span]) -> Domain:
+    """The domain in which the ranges with free letters are not empty."""
+    ends = (_not_empty(span) for span in spans if span.low != ZERO and span.high != INFINITY)
+    return domain.bounded_by(c for c in ends if not c.names.isdisjoint(domain.free))
 
 
 def _not_empty(span: Span) -> Comparison:

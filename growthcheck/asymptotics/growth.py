@@ -373,6 +373,12 @@ def order_only(found: Growth) -> Growth:
     return Growth(relation=found.relation.replace("~", "Theta"), scale=found.scale, tends_to=limit)
 
 
+def exact_order(prover: Prover, f: Formula) -> Growth:
+    """Θ of the scale of f, or of f itself if only a bound on it, or its logarithm, has a scale."""
+    found = order_only(growth(prover, f))
+    return found if found.relation == "Theta" else Growth(relation="Theta", scale=f, tends_to=found.tends_to)
+
+
 def _is_loose(found: Growth) -> bool:
     """Whether a bound says no more than that the sequence tends to zero."""
     return found.relation == "o" and found.scale == number(1)

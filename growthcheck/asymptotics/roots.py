@@ -13,7 +13,7 @@ from functools import partial
 from growthcheck.answers.formulas import Growth, chain
 from growthcheck.answers.solutions import Solution
 from growthcheck.asymptotics.cases import by_cases
-from growthcheck.asymptotics.extrema import closed_range, require_points
+from growthcheck.asymptotics.extrema import closed_range, require_points, with_points
 from growthcheck.asymptotics.growth import growth, order_only
 from growthcheck.asymptotics.magnitudes.algebra import least_of
 from growthcheck.asymptotics.magnitudes.crossings import Irregular, root, threshold
@@ -46,6 +46,7 @@ def solve(left: Formula, right: Formula, span: Span, domain: Domain) -> Solution
     >>> solve(x * log(x), N, Span("x"), Domain()).solution.term
     mul(n, pow(log(n), -1))
     """
+    domain = with_points(domain, [span])
 
     def give_up(reason: Sentence) -> Solution:
         return Solution(unknown=span.name, outcome="unknown", reason=reason)

@@ -162,3 +162,74 @@ def test_a_range_that_is_the_point_0():
     # At x = 0 the least value is n + 2.
     found = gc.minimize("x + n/(1 + n x) + y + 1/y", ["0 <= x <= 0", "y"]).value
     assert found.relation == "unknown" or found.order == gc.n
+
+
+@pytest.mark.parametrize("f", ["p + n^floor(log n)", "p + binomial(n, floor(sqrt n))"])
+def test_the_scale_of_a_logarithm_is_not_given_as_the_order(f):
+    found = gc.order(f, free="p", assume="p <= n")
+    assert found.relation != "Theta" or found.order.subs(gc.n, 10**4) > 10**20
+
+
+def test_an_upper_bound_is_not_given_as_the_order():
+    # The formula is at most e wherever sin n < 0.
+    found = gc.order("exp(n sin(n) + 1/p)", free="p", assume="p >= 1")
+    assert found.relation != "Theta" or found.order.subs(gc.n, 11) < 1
+
+
+def test_a_binomial_at_0_does_not_prove_everything():
+    assert gc.order("binomial(p, 0) n + 1", free="p").order == gc.n
+    report = gc.analyze(
+        M="p", vc="binomial(p, m - 1) q", m="1", delta="1/n", free="p, q", assume="p <= n, q >= 2"
+    )
+    assert report.vanishes == "depends"
+
+
+@pytest.mark.parametrize(
+    ("f", "letters", "point"),
+    [
+        ("sum(q^n, (k, 2, q)) + q^n + n", {"free": "q", "assume": "q >= 1"}, {"q": 1}),
+        (
+            "sum(q + r - s, (k, 2, q)) + n (q + r - s) + n",
+            {"free": "q, r, s", "assume": "q >= 1, s <= r + 1"},
+            {"q": 1, "r": 1, "s": 2},
+        ),
+    ],
+)
+def test_what_holds_inside_a_sum_is_not_assumed_where_it_is_empty(f, letters, point):
+    # At the point the sum is empty, and the formula is about n.
+    found = gc.order(f, **letters)
+    assert found.relation not in ("Theta", "O") or found.order.subs(point).subs(gc.n, 10**6) > 10**5
+
+
+@pytest.mark.parametrize(
+    ("f", "top", "letters"),
+    [
+        ("1/n + 1/(1 + x y)", "1 + (-1)^n", {}),
+        ("1/n + exp(-x y)", "log(a)", {"free": "a", "assume": "a >= 1"}),
+    ],
+)
+def test_a_variable_that_may_be_held_at_0_is_no_rate(f, top, letters):
+    # Where y = 0 the formula is above 1.
+    assert gc.minimize(f, ["x", f"0 <= y <= {top}"], **letters).value.limit != 0
+
+
+def test_a_germ_is_not_used_at_its_pole():
+    # For 1 ≤ p < 2 the sum is its first term.
+    found = gc.order("sum(exp(k/log(k + 1)), (k, 1, p))", free="p", assume="p >= 1")
+    assert found.relation not in ("Theta", "Omega") or found.order.subs("p", 1.001) < 1000
+
+
+def test_a_factor_that_may_be_0_is_not_cancelled_from_an_assumption():
+    # At a = 1 the assumption says nothing of p.
+    found = gc.order("p + q", free="p, q, a", assume="a >= 1, p log(1 + log a) <= q log(1 + log a)")
+    assert found.order == Symbol("p") + Symbol("q")
+
+
+def test_a_formula_may_be_0_for_some_sequences():
+    assert gc.order("p + 1", free="p", assume="floor(p) = 0").relation == "Theta"
+    assert gc.check("log(a) = O(0)", free="a", assume="a >= 1").to_text().count("fails for every") == 0
+
+
+def test_an_equation_is_not_solved_on_an_empty_range():
+    with pytest.raises(gc.InputError, match="cannot all hold"):
+        gc.solve("x^2 = p n", "1 <= x <= p", free="p", assume="p <= 1/2")

@@ -31,6 +31,7 @@ from growthcheck.asymptotics.magnitudes.terms import (
     Letter,
     Magnitude,
     Opaque,
+    Term,
     atoms_in,
     may_vanish,
     product,
@@ -175,7 +176,7 @@ class Estimator(SideConditions, Remembering):
             case "sauer", (d, n):
                 return self._noted("Sauer's lemma, for d > 0", f, self._sauer(d, n))
             case "factorial" | "binomial", _ if self.is_at_least_one(f):
-                return (Exp(f, self._log_of_count(f)) ** 1,)
+                return (Exp(f, size) ** 1 if (size := self._log_of_count(f)) else UNIT,)
             case "sum", _ if found := partial_row(f):
                 return self._partial_row(f, *found)
             case "sum" | "integral", _:
@@ -282,8 +283,13 @@ class Estimator(SideConditions, Remembering):
                 raise Undecided(f"the terms of the {f.op} are only bounded")
             own = Formula(f.op, (moving.formula, first, last), f.value)
             is_firm = not any(map(may_vanish, atoms_in([moving])))
-            parts.append(product([(t / moving,), self._in_one_letter(own, is_firm)]))
+            parts.append(product([self._outside(t / moving), self._in_one_letter(own, is_firm)]))
         return self._noted(f"The {f.op} of positive terms", f, total(parts))
+
+    def _outside(self, t: Term) -> Magnitude:
+        """A factor of a total, without the bounds that its atoms owe to the range not being empty."""
+        has_bounds = any(isinstance(atom, Exp | Opaque) for atom in atoms_in([t]))
+        return self.signed(t.formula).terms if has_bounds else (t,)
 
     def _in_one_letter(self, f: Formula, is_firm: bool) -> Magnitude:
         """A total in one letter is like its germ, but for a bounded stretch of that letter."""
@@ -304,9 +310,12 @@ class Estimator(SideConditions, Remembering):
             raise Undecided(f"the {f.op} was not shown to stay finite in ", x)
         over_reals = Prover.inside(next(self.prover.expanders(Subsequence(0))))
         germ = growth(over_reals, f.at(x, large.at(x, N)))
-        if germ.relation not in ("~", "Theta") or germ.scale is None:
+        scale = germ.scale if germ.relation in ("~", "Theta") else None
+        like = scale and self._positive_from_one(scale).at(N, large)
+        # A germ such as exp(x/log x) may have a pole or a zero within the bounded stretch.
+        if not (like and box.is_defined(like) and box.is_positive(like)):
             raise Undecided(f"the {f.op} has no order that is uniform")
-        size = self.magnitude(self._positive_from_one(germ.scale).at(N, large))
+        size = self.magnitude(like)
         is_long = last == INFINITY or (
             self.is_at_most(first, last) if f.op == "sum" and is_whole(first) else first == ZERO
         )
@@ -417,7 +426,8 @@ class Estimator(SideConditions, Remembering):
         if self.is_at_least_one(k) and self.is_at_least_one(rest):
             like = call("min", _entropy(p, k), _entropy(p, rest))
             return self._lemma("Binomials, for 1 ≤ k ≤ N − 1", log(f), like)
-        most = self._sauer(k, p)
+        if not (most := self._sauer(k, p)):
+            return ()
         # Below k = 1 the lower bound k·log(N/k) is short by no more than a constant.
         whole = most if self.is_at_most(k, p * HALF) else ()
         return self._noted(

@@ -63,9 +63,16 @@ def ranging(outer: Estimator, spans: Sequence[Span]) -> Estimator:
         if span.whole and not inner.is_at_least_one(span.low):
             raise Undecided("the range of ", symbol(span.name), " was not shown to start at 1 or later")
         outer.magnitude(span.low)
-        if span.high != INFINITY and not outer.magnitude(span.high):
-            raise Undecided("the range of ", symbol(span.name), " is the single point 0")
+        if span.high != INFINITY and _may_be_only_zero(outer, span, is_alone=len(spans) == 1):
+            raise Undecided("the range of ", symbol(span.name), " may be the single point 0")
     return inner
+
+
+def _may_be_only_zero(e: Estimator, span: Span, *, is_alone: bool) -> bool:
+    """A variable counts as positive. Alone, it may still have an upper end that is 0 at times."""
+    if not e.magnitude(span.high):
+        return True
+    return not (is_alone or any(e.is_at_most(ZERO, end, strict=True) for end in (span.high, span.low)))
 
 
 def bracket(e: Estimator, terms: Magnitude, spans: Sequence[Span] = ()) -> Bracket:

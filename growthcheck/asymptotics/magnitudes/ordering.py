@@ -68,8 +68,7 @@ class Ordering(Remembering):
     _written: dict[Hashable, Clause] = field(default_factory=dict, compare=False)
 
     def assuming(self, *hypotheses: Hypothesis) -> Ordering:
-        # An atom that may be zero must not be cancelled between the two sides.
-        safe = (h for h in hypotheses if not (_may_vanish(h.small) and _may_vanish(h.large)))
+        safe = (h for h in hypotheses if not may_both_vanish(h.small, h.large))
         return replace(self, hypotheses=(*self.hypotheses, *safe))
 
     def sign(self, k: Exponent) -> int:
@@ -276,7 +275,12 @@ def _depth(atom: Atom) -> int | None:
 
 
 def _may_vanish(terms: Magnitude) -> bool:
-    return any(may_vanish(atom) for t in terms for atom in t.powers)
+    return any(map(may_vanish, atoms_in(terms)))
+
+
+def may_both_vanish(small: Magnitude, large: Magnitude) -> bool:
+    """Whether small ≲ large may read 0 ≲ 0, so that nothing can be cancelled in it."""
+    return _may_vanish(small) and (not large or _may_vanish(large))
 
 
 def _facts(atom: Atom) -> Iterator[Hypothesis]:
@@ -291,5 +295,5 @@ def _facts(atom: Atom) -> Iterator[Hypothesis]:
             yield from (Hypothesis((UNIT,), alone), Hypothesis(logarithm, size), Hypothesis(size, logarithm))
         case Opaque():
             yield from (Hypothesis(atom.low, alone), Hypothesis(atom.whole, alone + atom.rest))
-            if atom.high is not None:
+            if atom.high:
                 yield Hypothesis(alone, atom.high)

@@ -11,15 +11,13 @@ from typing import NamedTuple
 
 from growthcheck.asymptotics.magnitudes.algebra import Unbounded, power, unit_of
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
-from growthcheck.asymptotics.magnitudes.ordering import Hypothesis, Ordering
+from growthcheck.asymptotics.magnitudes.ordering import Hypothesis, Ordering, may_both_vanish
 from growthcheck.asymptotics.magnitudes.terms import (
     UNIT,
     Log,
     Magnitude,
     Sum,
     Term,
-    atoms_in,
-    may_vanish,
     product,
 )
 from growthcheck.asymptotics.magnitudes.writing import written
@@ -49,7 +47,7 @@ def margins(order: Ordering, small: Magnitude, large: Magnitude, *, strict: bool
 
     Raises `Unbounded` if a ratio could be 0/0.
     """
-    if all(any(map(may_vanish, atoms_in(side))) for side in (small, large)):
+    if may_both_vanish(small, large):
         raise Unbounded
     found = []
     for t in small:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from growthcheck.answers.formulas import Growth
-from growthcheck.asymptotics.growth import growth, order_only
+from growthcheck.asymptotics.growth import exact_order
 from growthcheck.asymptotics.magnitudes import optima
 from growthcheck.asymptotics.magnitudes.algebra import least_of, power
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
@@ -91,7 +91,7 @@ class Estimate:
         relation = "Theta" if self.bracket.is_tight else "O" if high else "Omega"
         scale = self.ends[0] if self.bracket.is_tight else written(self.e, terms)
         if scale.names.isdisjoint(self.e.letters):
-            scale = order_only(growth(self.e.prover, scale)).scale or scale
+            scale = exact_order(self.e.prover, scale).scale or scale
         return Growth(relation=relation, scale=scale, tends_to=self._limit())
 
     def _limit(self) -> Formula | str:

@@ -201,7 +201,7 @@ def _radius_beside(prover: Prover, f: Formula, model: Located) -> list[Located]:
     c = symbol(Unknown("c", "model"))
     with prover.tentative() as closed:
         radii = _radius(closed, f.at(MODEL, c * model.point)) if model.point else []
-    if not radii or not (found := radii[0].growth).scale or found.scale.holds(c):
+    if not (radii and radii[0].point and (found := radii[0].growth).scale) or found.scale.holds(c):
         return []
     if found.term and found.term.holds(c):
         found = growth(prover, found.term.at(c, ONE))

@@ -15,10 +15,9 @@ from growthcheck.asymptotics import (
     allowance,
     attained,
     box_over,
-    growth,
+    exact_order,
     is_definite,
     locate,
-    order_only,
     predicates,
     slack_beside,
     vanishing_order,
@@ -50,13 +49,13 @@ def find_frontier(prover: Prover, b: Formula, valid: Inputs) -> Frontier:
         radius, is_endless = radii(valid), not ends_at(prover, FARTHEST, valid)
         with suppress(Undecided), allowance(2 * STEPS_IN_PASSING):
             if is_endless and (point := vanishing_order(prover, b, ALL_MODELS.span, radius and radius.span)):
-                return Frontier(order_only(growth(prover, point)))
+                return Frontier(exact_order(prover, point))
         search = _Search(prover, b, valid)
         if search.lasts(ONE) and search.rises_up_to(search.last):
             return Frontier(None, "There is no frontier: the remainder vanishes for no model.")
         rises = is_endless and search.rises_throughout()
         if (rises or search.lasts_within) and (point := search.guess()):
-            order = order_only(growth(prover, point))
+            order = exact_order(prover, point)
             if rises and search.lasts(point * search.slack):
                 return Frontier(order)
             if search.lasts_within and search.parts_the_models(point):
