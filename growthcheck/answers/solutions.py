@@ -82,7 +82,9 @@ class Solution(Answer):
     def page(self) -> Page:
         if self.is_split:
             found = table([regions(self.cases), ("Solution", map(_in_a_case, self.cases))])
-            return page(found, facts(Fact("Meaning", line(_CROSSING))))
+            remark = next((case.reason for case in self.cases if case.solution and case.reason), None)
+            note = Fact("Note", line(remark)) if remark else None
+            return page(found, facts(Fact("Meaning", line(_CROSSING)), note))
         if self.is_unknown:
             reason = self.reason or (self.solution.reason if self.solution else None)
             return page(facts(Fact("Solution", line(reason), Mark("unknown", "open"))))

@@ -237,7 +237,8 @@ class _Near:
                 return rule(g.args[0]) ** g.args[1]
             if g.op == "add":
                 carriers = (t for t in g.args if t.holds(self.x) == g.holds(self.x))
-                return next((rule(t) for t in carriers if self._holds(predicates.is_of_order, t, g)), g)
+                steady = (t for t in carriers if self.prover.sign(self._at(t * g)) == 1)
+                return next((rule(t) for t in steady if self._holds(predicates.is_of_order, t, g)), g)
             if g.op == "mul":
                 return mul(*map(rule, g.args))
             return g if g.holds(N) or not g.names.isdisjoint(self.points) else ONE

@@ -5,7 +5,7 @@ bracket, and keeps its sign from there on. With free letters it is the order of 
 outweigh the other, counted from a start beyond which each term keeps its sign.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -17,6 +17,7 @@ from growthcheck.asymptotics.extrema import closed_range, require_points, with_p
 from growthcheck.asymptotics.growth import growth, order_only
 from growthcheck.asymptotics.magnitudes.algebra import least_of
 from growthcheck.asymptotics.magnitudes.crossings import Irregular, root, threshold
+from growthcheck.asymptotics.magnitudes.inequalities import ordered_sides
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Bracket, bracket, distributed, letter, ranging, settled
 from growthcheck.asymptotics.magnitudes.terms import atoms_in, may_vanish, total
@@ -28,7 +29,7 @@ from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
 from growthcheck.asymptotics.uniform.questions import lemmas
 from growthcheck.asymptotics.unknowns import explicit, varies
 from growthcheck.asymptotics.work import STEPS_PER_QUESTION, Undecided, allowance, attempt
-from growthcheck.formula.conditions import Domain, Span
+from growthcheck.formula.conditions import Comparison, Condition, Domain, GrowthCondition, Span
 from growthcheck.formula.inverses import expanded_log, isolated, log_parts
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.tree import HALF, INFINITY, ONE, TWO, ZERO, Formula, N, Unknown, log, nodes, symbol
@@ -39,8 +40,10 @@ _APART = say("the two sides do not meet within the range, once ", N, " is large"
 _AN_END = say("If the two sides never cross, the nearer end of the range is meant.")
 
 
-def solve(left: Formula, right: Formula, span: Span, domain: Domain) -> Solution:
-    """The growth of the last crossing.
+def solve(
+    left: Formula, right: Formula, span: Span, domain: Domain, needs: Sequence[Comparison] = ()
+) -> Solution:
+    """The growth of the last crossing, if the unknown is shown to meet the `needs` there.
 
     >>> x = symbol("x")
     >>> solve(x * log(x), N, Span("x"), Domain()).solution.term
@@ -56,15 +59,41 @@ def solve(left: Formula, right: Formula, span: Span, domain: Domain) -> Solution
         try:
             require_points(prover, span, domain)
             if domain.free or varies(sides[0] - sides[1]):
-                return _uniformly(estimator(prover, domain), *sides, span)
-            found = _last_crossing(prover, *sides, span)
-            return Solution(
-                unknown=span.name, outcome="solved", solution=found, reason=None if found else _APART
-            )
+                found = _uniformly(estimator(prover, domain), *sides, span)
+            else:
+                point = _last_crossing(prover, *sides, span)
+                found = Solution(
+                    unknown=span.name, outcome="solved", solution=point, reason=None if point else _APART
+                )
+            if needs and found.solution:
+                _require(needs, estimator(prover, domain), span, found.solution)
+            return found
         except Undecided as stop:
             return give_up(stop.reason)
 
     return replace(by_cases(domain, compute, give_up, coarse=_without_constant), domain=domain)
+
+
+def _require(needs: Sequence[Comparison], e: Estimator, span: Span, solution: Growth) -> None:
+    """For every x of the solution's order. A sample size need meet them only far above that order."""
+    x, z, relation = symbol(span.name), solution.scale or ZERO, solution.relation
+    is_level = relation in ("~", "Theta")
+    if x == N:
+        needs = [replace(c, left=c.left.at(N, _SIZE), right=c.right.at(N, _SIZE)) for c in needs]
+        span, orders = replace(span, name=_SIZE.value), [GrowthCondition(z + 1, "o", _SIZE)] * is_level
+    else:
+        size = log(x) if relation == "log~" else x
+        orders = [GrowthCondition(size, "O", z), GrowthCondition(z, "O", size)] * (is_level or size != x)
+    x = symbol(span.name)
+    ends = [Comparison(span.low, "<=" if span.has_low else "<", x)] * (span.low != ZERO)
+    ends += [Comparison(x, "<=" if span.has_high else "<", span.high)] * (span.high != INFINITY)
+    inner = Estimator(e.prover, e.letters | x.names, (*e.bounds, *ends), (*e.orders, *orders))
+    for need in needs:
+        if not all(
+            inner.shows(*map(explicit, sides), strict=strict) for *sides, strict in ordered_sides(need)
+        ):
+            shown = replace(need, left=need.left.at(_SIZE, N), right=need.right.at(_SIZE, N))
+            raise Undecided(say("at the solution, ", Condition(((shown,),)), " is needed and was not shown"))
 
 
 def _without_constant(found: Solution) -> Solution:
@@ -225,7 +254,9 @@ def _from(
     inner = ranging(e, [tail])
     up, down = _parted(inner, large - small, tail)
     z = threshold(inner.order, up.low, down.low, letter(span)) if up.is_tight and down.is_tight else None
-    if not z or any(map(may_vanish, atoms_in(z))):
+    if not z or any(map(may_vanish, atoms_in(z))) or any(varies(t.formula) for t in z):
+        return None
+    if all(any(map(may_vanish, atoms_in([t]))) for t in up.low + down.low):  # It may read 0 = 0.
         return None
     first, is_whole_range = e.magnitude(start), start == span.low
     crosses = e.order.is_below(first, z, strict=True) or e.is_at_most(large.at(x, start), small.at(x, start))

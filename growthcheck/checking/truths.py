@@ -62,7 +62,16 @@ def truth(meaning: Meaning) -> Sentence:
     if link.quantity is None and said.relation in _OF_SIZES and said.subject != left:
         return say("what the O-term has to cover ", _growth(meaning, said.subject))
     is_bare = link.schedule is None and said.relation in _OF_SIZES and said.sufficient is None
-    return (_quotient(meaning) if is_bare else None) or _of_left(meaning)
+    return (_quotient(meaning) if is_bare else None) or say(_of_left(meaning), _of_sign(meaning))
+
+
+def _of_sign(meaning: Meaning) -> str:
+    """An order is about size, and a claim of Θ, Ω or ω is also about the sign."""
+    said = meaning.statement
+    if said.relation not in ("Theta", "Omega", "omega") or meaning.verdict is not Verdict.NO:
+        return ""
+    is_negative = meaning.prover.decide(predicates.is_at_most, ZERO, said.subject) is Verdict.NO
+    return " in size, but it is negative again and again" * is_negative
 
 
 def _growth(meaning: Meaning, f: Formula, *, with_limit: bool = False) -> Sentence:

@@ -98,6 +98,16 @@ class SideConditions(ABC):
         except Undecided:
             return False
 
+    def shows(self, a: Formula, b: Formula, *, strict: bool = False) -> bool:
+        """`is_at_most` with no case split, and with the rules of shape for a ≤ b where a is 0 or 1."""
+        with suppress(Undecided), self.prover.oracle.closing():
+            if a == ONE and not strict:
+                return self.is_at_least_one(b)
+            return (a == ZERO and not strict and self.signed(b).sign == 1) or self.is_at_most(
+                a, b, strict=strict
+            )
+        return False
+
     def is_at_least_one(self, u: Formula) -> bool:
         return self._clears(u, ONE)
 

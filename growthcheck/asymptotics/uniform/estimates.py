@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
+from growthcheck.answers.base import Verdict
 from growthcheck.answers.formulas import Growth
+from growthcheck.asymptotics import predicates
 from growthcheck.asymptotics.growth import exact_order
 from growthcheck.asymptotics.magnitudes import optima
 from growthcheck.asymptotics.magnitudes.algebra import least_of, power
@@ -21,15 +23,44 @@ from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Domain
 from growthcheck.formula.precision import cached_property
 from growthcheck.formula.prose import say
-from growthcheck.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, call, symbol
+from growthcheck.formula.shape import is_positive
+from growthcheck.formula.tree import INFINITY, ONE, TWO, ZERO, Formula, N, call, symbol
 
 
 def estimator(prover: Prover, domain: Domain) -> Estimator:
     """The estimator for a domain's free letters. Assumptions that plainly allow no sequence are refused."""
     e = Estimator(prover, frozenset(domain.free), domain.bounds, domain.orders)
-    if not e.is_consistent():
+    if not (e.is_consistent() and _has_room(e)):
         raise InputError("the assumptions cannot all hold (a free letter is positive)")
     return e
+
+
+def _has_room(e: Estimator) -> bool:
+    """False where the parameters put the start of a chain, as in n^a ≤ p ≤ q ≤ n, above its end."""
+    links = [(small, large, True) for small, large, _ in e.pointwise.facts]
+    links += [(c.left, c.right, False) for c in e.orders]
+
+    def is_given(f: Formula) -> bool:
+        return f.names.isdisjoint(e.letters) and not f.is_free
+
+    def ends(start: Formula, is_exact: bool, seen: set[Formula]) -> Iterator[tuple[Formula, bool]]:
+        for small, large, exact in links:
+            if small == start and large not in seen:
+                seen.add(large)
+                yield from (
+                    [(large, is_exact and exact)]
+                    if is_given(large)
+                    else ends(large, is_exact and exact, seen)
+                )
+
+    for low in dict.fromkeys(small for small, _, _ in links if is_given(small)):
+        for high, is_exact in ends(low, True, set()):
+            names = low.names | high.names
+            if names - N.names and (is_exact or is_positive(low, names - e.prover.real)):
+                test = predicates.is_at_most if is_exact else predicates.is_big_o
+                if e.prover.decide(test, low, high) is Verdict.NO:
+                    return False
+    return True
 
 
 @dataclass(frozen=True)

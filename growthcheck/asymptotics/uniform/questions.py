@@ -14,8 +14,9 @@ from growthcheck.asymptotics.magnitudes.optima import bracket, settled
 from growthcheck.asymptotics.prover import Prover
 from growthcheck.asymptotics.uniform.estimates import Estimate, estimator
 from growthcheck.asymptotics.uniform.judgement import Claim, counterexample, is_proved, with_limit
+from growthcheck.asymptotics.uniform.witnesses import witnesses
 from growthcheck.asymptotics.work import STEPS_PER_CALL, STEPS_PER_QUESTION, Undecided, allowance, attempt
-from growthcheck.formula.conditions import Domain
+from growthcheck.formula.conditions import Condition, Domain
 from growthcheck.formula.notation import text
 from growthcheck.formula.prose import Sentence, Step, say
 from growthcheck.formula.tree import ZERO, Formula, difference
@@ -39,12 +40,21 @@ def uniformly(
             with allowance(STEPS_PER_CALL):
                 e = estimator(prover, domain)
                 found = compute(e)
+                _require_a_sequence(e, domain)
         except Undecided as stop:
             return give_up(say(stop.reason, ASSUME_MORE))
         return replace(found, derive=lambda: (*lemmas(e), *found.steps))
 
     found = replace(by_cases(domain, in_region, give_up, summarise), domain=domain)
     return replace(found, derive=partial(_by_region, found.cases)) if found.is_split else found
+
+
+def _require_a_sequence(e: Estimator, domain: Domain) -> None:
+    """A case in which no sequence is allowed would count for an answer that depends on the parameters."""
+    assumed = [c.left - c.right for c in domain.bounds] + [c.left - c.right for c in domain.orders]
+    may_be_empty = e.prover.oracle.path and any(not f.names.isdisjoint(domain.parameters) for f in assumed)
+    if may_be_empty and not witnesses(e, lambda *_: True, (), wanted=1):
+        raise Undecided("no sequence was found that the assumptions allow for all these parameters")
 
 
 def lemmas(e: Estimator) -> tuple[Step, ...]:
@@ -55,8 +65,20 @@ def lemmas(e: Estimator) -> tuple[Step, ...]:
             with attempt(), allowance(STEPS_PER_QUESTION), e.prover.oracle.closing():
                 found = Estimate(inner, settled(inner, bracket(inner, terms))).growth
                 if found.scale and text(found.scale) != text(f):
-                    steps.append(Step(say(rule), chain(f, replace(found, tends_to="unknown"))))
+                    said = say(rule, _proviso(e, inner, f, found))
+                    steps.append(Step(said, chain(f, replace(found, tends_to="unknown"))))
     return tuple(steps)
+
+
+def _proviso(e: Estimator, inner: Estimator, f: Formula, found: Growth) -> Sentence:
+    """The bounds to which a formula in the outer letters alone owes its order."""
+    extra = tuple(c for c in inner.bounds if c not in e.bounds)
+    if not extra or not f.names.isdisjoint(inner.letters - e.letters):
+        return say()
+    with attempt():
+        if Estimate.of(Estimator(e.prover, e.letters, e.bounds, e.orders), f).growth == found:
+            return say()
+    return say(", where ", Condition((extra,)))
 
 
 def _by_region(cases: tuple[Answer, ...]) -> tuple[Step, ...]:

@@ -33,6 +33,7 @@ from growthcheck.formula.tree import (
     N,
     Tag,
     call,
+    mul,
     nodes,
     substitute,
     symbol,
@@ -46,8 +47,9 @@ from growthcheck.srm.questions.free_letters import order_at_any_size
 from growthcheck.srm.questions.in_numbers import STEPS, solved
 from growthcheck.srm.questions.verdicts import verdicts
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS
-from growthcheck.srm.validity.free_letters import valid_domain
+from growthcheck.srm.validity.free_letters import rules_at_named_models, valid_domain
 from growthcheck.srm.validity.large_n import validated
+from growthcheck.srm.validity.rules import Rule
 from growthcheck.srm.worst_case import Guarantee
 
 _COUNTED = frozenset({"numerator", "ratio"})
@@ -112,11 +114,12 @@ def _in_letters(inputs: Inputs, said: Comparison, quantity: Formula, span: Span,
         reason = say("the inputs are valid in several regions of the parameters; choose one with assume")
         return replace(_blank(span, domain), reason=reason)
     domain = replace(domain, assumptions=tuple(dict.fromkeys((*domain.assumptions, *regions[0]))))
+    span = _within_rules(inputs, span)
     quantity = _for_large_samples(inputs, quantity, span, domain)
     if span.name == MODEL.value:
         quantity = quantity.at(FREE_COMPARATOR, MODEL)
     left, right = (f.at(WORST, quantity) for f in said.sides)
-    found = asymptotics.solve(left, right, span, _with_validity(inputs, span, domain))
+    found = asymptotics.solve(left, right, span, _with_validity(inputs, span, domain), _needs(inputs, span))
     return replace(found, span=span)
 
 
@@ -145,6 +148,40 @@ def _valid_span(inputs: Inputs, span: Span) -> Span:
         return replace(span, high=DELTA.most, has_high=False)
     if span.low == ONE and symbol(span.name) == M and m and not m.is_free and span.name not in m.names:
         return replace(span, low=m)
+    return span
+
+
+def _rules_on(inputs: Inputs, span: Span) -> list[Rule]:
+    """The rules of validity that hold the unknown. On n alone they cost a sample size only a constant."""
+    x = symbol(span.name)
+    rules = [
+        rule._replace(smaller=rule.smaller.at(FREE_COMPARATOR, x), larger=rule.larger.at(FREE_COMPARATOR, x))
+        if x == MODEL
+        else rule
+        for rule in rules_at_named_models(inputs)
+    ]
+    held = [(rule, rule.smaller.names | rule.larger.names) for rule in rules]
+    return [r for r, names in held if span.name in names and (x != N or names & set(inputs.domain.free))]
+
+
+def _needs(inputs: Inputs, span: Span) -> list[Comparison]:
+    return [Comparison(r.smaller, "<" if r.strict else "<=", r.larger) for r in _rules_on(inputs, span)]
+
+
+def _within_rules(inputs: Inputs, span: Span) -> Span:
+    """An end that was not given is set by a rule on a plain multiple of the unknown."""
+    x = symbol(span.name)
+
+    def end(own: Formula, other: Formula) -> Formula | None:
+        rest = mul(*(g for g in own.factors if g != x))
+        is_plain = own.factors.count(x) == 1 and not (rest.holds(x) or other.holds(x) or other.is_free)
+        return other / rest if is_plain and other != ZERO and is_positive(rest, N.names) else None
+
+    for rule in _rules_on(inputs, span) if span.name not in NATURALS else ():
+        if span.high == INFINITY and (high := end(rule.smaller, rule.larger)):
+            span = replace(span, high=high, has_high=not rule.strict)
+        if span.low == ZERO and (low := end(rule.larger, rule.smaller)):
+            span = replace(span, low=low, has_low=not rule.strict)
     return span
 
 
@@ -283,4 +320,6 @@ def _valid_region(inputs: Inputs, span: Span, domain: Domain) -> Condition:
 def _with_validity(inputs: Inputs, span: Span, domain: Domain) -> Domain:
     """The domain with what the free letters need in order to be valid, whatever the unknown is."""
     moving = {span.name, *(FREE_COMPARATOR.names if span.name == MODEL.value else ())}
-    return domain.bounded_by(c for c in valid_domain(inputs, domain).bounds if c.names.isdisjoint(moving))
+    # The unknown has been taken out of the domain, and must not pass for a constant in the rules.
+    whole = replace(domain, free=tuple(dict.fromkeys((*domain.free, *inputs.domain.free))))
+    return domain.bounded_by(c for c in valid_domain(inputs, whole).bounds if c.names.isdisjoint(moving))

@@ -23,7 +23,7 @@ from growthcheck.asymptotics import (
 from growthcheck.errors import InputError
 from growthcheck.formula.conditions import Comparison, Condition, Domain, Span
 from growthcheck.formula.prose import say
-from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, nodes, upper_bound
+from growthcheck.formula.tree import HALF, MODEL, ONE, ZERO, Formula, upper_bound
 from growthcheck.srm.inputs import Inputs
 from growthcheck.srm.penalties.record import EPS, ETA
 from growthcheck.srm.slots import COMPARATOR, DELTA, MODELS, RADIUS, WEIGHTS
@@ -92,14 +92,7 @@ def _reduced(e: Estimator, rule: Rule) -> Rule:
 
 
 def _holds(e: Estimator, rule: Rule) -> bool:
-    smaller, larger = explicit(rule.smaller), explicit(rule.larger)
-    with suppress(Undecided), e.prover.oracle.closing():
-        if smaller == ONE and not rule.strict:
-            return e.is_at_least_one(larger)
-        if smaller == ZERO and not rule.strict and e.signed(larger).sign == 1:
-            return True
-        return e.is_at_most(smaller, larger, strict=rule.strict)
-    return False
+    return e.shows(explicit(rule.smaller), explicit(rule.larger), strict=rule.strict)
 
 
 def _on_counts(inputs: Inputs) -> Iterator[Rule]:
@@ -113,8 +106,22 @@ def _on_counts(inputs: Inputs) -> Iterator[Rule]:
         yield Rule("the sum of the weights", "at most 1", M * inputs.weights, ONE)
     if inputs.complexity and inputs.record.is_count:
         for model in _named_models(inputs):
-            counts = (f.args for f in nodes(inputs.complexity.at(MODEL, model)) if f.op == "binomial")
+            counts = (f.args for f in _bases(inputs.complexity.at(MODEL, model)) if f.op == "binomial")
             yield from (Rule("a binomial's lower index", "at most its upper", k, N) for N, k in counts)
+
+
+def rules_at_named_models(inputs: Inputs) -> list[Rule]:
+    """Those on the counts, and those at the comparator, or else at the first and the last model."""
+    return [*_on_counts(inputs), *_on_models(inputs)]
+
+
+def _bases(f: Formula) -> Iterator[Formula]:
+    """The parts of a count that make it 0 if they are."""
+    if f.op in ("mul", "pow"):
+        for g in f.args if f.op == "mul" else f.args[:1]:
+            yield from _bases(g)
+    else:
+        yield f
 
 
 def _named_models(inputs: Inputs) -> list[Formula]:
@@ -146,6 +153,8 @@ def audited(prover: Prover, inputs: Inputs) -> Validated:
     is_open = inputs.complexity and _is_lettered(
         inputs, inputs.complexity, inputs.eps, inputs.eta, model if inputs.complexity.holds(MODEL) else None
     )
+    if (w := inputs.weights) and not inputs.M and _is_lettered(inputs, w) and not w.holds(MODEL):
+        raise InputError("the sum of the weights is more than 1: without M, they must fall with m")
     is_shared = inputs.weights and M != inputs.M and not inputs.weights.holds(MODEL)
     rest = replace(
         inputs,
@@ -169,7 +178,7 @@ def with_all_rules(e: Estimator, inputs: Inputs) -> Estimator:
 
     Rules that bounds among the inputs may break are added, so that no witness breaks them.
     """
-    rules = (*_on_counts(inputs), *_on_models(inputs))
+    rules = rules_at_named_models(inputs)
     loose = [r for r in rules if varies(explicit(r.larger - r.smaller)) and _bound(r) not in e.bounds]
     if loose := [rule for rule in loose if not _holds(e, rule)]:
         e = e.within(*map(_bound, loose))
