@@ -75,25 +75,25 @@ def solve(
 
 
 def _require(needs: Sequence[Comparison], e: Estimator, span: Span, solution: Growth) -> None:
-    """For every x of the solution's order. A sample size need meet them only far above that order."""
-    x, z, relation = symbol(span.name), solution.scale or ZERO, solution.relation
-    is_level = relation in ("~", "Theta")
-    if x == N:
-        needs = [replace(c, left=c.left.at(N, _SIZE), right=c.right.at(N, _SIZE)) for c in needs]
-        span, orders = replace(span, name=_SIZE.value), [GrowthCondition(z + 1, "o", _SIZE)] * is_level
-    else:
-        size = log(x) if relation == "log~" else x
-        orders = [GrowthCondition(size, "O", z), GrowthCondition(z, "O", size)] * (is_level or size != x)
-    x = symbol(span.name)
+    x = _SIZE if span.name == N.value else symbol(span.name)
     ends = [Comparison(span.low, "<=" if span.has_low else "<", x)] * (span.low != ZERO)
     ends += [Comparison(x, "<=" if span.has_high else "<", span.high)] * (span.high != INFINITY)
-    inner = Estimator(e.prover, e.letters | x.names, (*e.bounds, *ends), (*e.orders, *orders))
+    near = Estimator(e.prover, e.letters | x.names, (*e.bounds, *ends), (*e.orders, *_near(x, solution)))
     for need in needs:
-        if not all(
-            inner.shows(*map(explicit, sides), strict=strict) for *sides, strict in ordered_sides(need)
-        ):
-            shown = replace(need, left=need.left.at(_SIZE, N), right=need.right.at(_SIZE, N))
-            raise Undecided(say("at the solution, ", Condition(((shown,),)), " is needed and was not shown"))
+        for *sides, strict in ordered_sides(need):
+            if not near.shows(*(explicit(f.at(symbol(span.name), x)) for f in sides), strict=strict):
+                raise Undecided(
+                    say("at the solution, ", Condition(((need,),)), " is needed and was not shown")
+                )
+
+
+def _near(x: Formula, solution: Growth) -> list[GrowthCondition]:
+    """That x is of the solution's order. A sample size need only be valid far above that order."""
+    z, is_level = solution.scale or ZERO, solution.relation in ("~", "Theta")
+    if x == _SIZE:
+        return [GrowthCondition(z + 1, "o", x)] if is_level else []
+    size = x if is_level else log(x) if solution.relation == "log~" else None
+    return [GrowthCondition(size, "O", z), GrowthCondition(z, "O", size)] if size else []
 
 
 def _without_constant(found: Solution) -> Solution:

@@ -44,14 +44,15 @@ def _has_room(e: Estimator) -> bool:
         return f.names.isdisjoint(e.letters) and not f.is_free
 
     def ends(start: Formula, is_exact: bool, seen: set[Formula]) -> Iterator[tuple[Formula, bool]]:
-        for small, large, exact in links:
-            if small == start and large not in seen:
-                seen.add(large)
-                yield from (
-                    [(large, is_exact and exact)]
-                    if is_given(large)
-                    else ends(large, is_exact and exact, seen)
-                )
+        """The given formulas above the start, each with whether all the links to it are inequalities."""
+        for small, large, is_inequality in links:
+            if small != start or large in seen:
+                continue
+            seen.add(large)
+            if is_given(large):
+                yield large, is_exact and is_inequality
+            else:
+                yield from ends(large, is_exact and is_inequality, seen)
 
     for low in dict.fromkeys(small for small, _, _ in links if is_given(small)):
         for high, is_exact in ends(low, True, set()):
