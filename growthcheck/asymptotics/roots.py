@@ -20,7 +20,7 @@ from growthcheck.asymptotics.magnitudes.crossings import Irregular, root, thresh
 from growthcheck.asymptotics.magnitudes.inequalities import ordered_sides
 from growthcheck.asymptotics.magnitudes.lemmas import Estimator
 from growthcheck.asymptotics.magnitudes.optima import Bracket, bracket, distributed, letter, ranging, settled
-from growthcheck.asymptotics.magnitudes.terms import atoms_in, may_vanish, total
+from growthcheck.asymptotics.magnitudes.terms import may_vanish, total
 from growthcheck.asymptotics.magnitudes.writing import written
 from growthcheck.asymptotics.optimiser.crossing import Crossing, locate, side_by_sign, slack_beside
 from growthcheck.asymptotics.optimiser.problem import Range, box_over
@@ -254,9 +254,9 @@ def _from(
     inner = ranging(e, [tail])
     up, down = _parted(inner, large - small, tail)
     z = threshold(inner.order, up.low, down.low, letter(span)) if up.is_tight and down.is_tight else None
-    if not z or any(map(may_vanish, atoms_in(z))) or any(varies(t.formula) for t in z):
+    if not z or may_vanish(z) or any(varies(t.formula) for t in z):
         return None
-    if all(any(map(may_vanish, atoms_in([t]))) for t in up.low + down.low):  # It may read 0 = 0.
+    if all(may_vanish([t]) for t in up.low + down.low):  # It may read 0 = 0.
         return None
     first, is_whole_range = e.magnitude(start), start == span.low
     crosses = e.order.is_below(first, z, strict=True) or e.is_at_most(large.at(x, start), small.at(x, start))

@@ -153,10 +153,7 @@ def limit(order: Ordering, t: Term, x: Letter, toward: int) -> Magnitude | None:
 def _may_stand_still(order: Ordering, t: Term, x: Letter) -> bool:
     """Whether a factor that may be 0 could keep x from moving the term, as c in exp(−c·x) and 1/(c·x)."""
     inside = total([*(atom.size for atom in exponentials([t], x)), *(a.parts for a, _ in t if holds(a, x))])
-    divisors = t.only(
-        lambda atom: any(map(may_vanish, atoms_in([atom**1]))) and order.sign(t.exponent(atom)) < 0
-    )
-    return any(map(may_vanish, atoms_in([*inside, divisors])))
+    return may_vanish(inside) or any(may_vanish([atom**1]) and order.sign(k) < 0 for atom, k in t)
 
 
 def _inverse(order: Ordering, ratio: Term, x: Letter) -> Magnitude:

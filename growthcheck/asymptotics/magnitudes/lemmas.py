@@ -282,7 +282,7 @@ class Estimator(SideConditions, Remembering):
             if any(map(is_vague, atoms_in([moving]))):
                 raise Undecided(f"the terms of the {f.op} are only bounded")
             own = Formula(f.op, (moving.formula, first, last), f.value)
-            is_firm = not any(map(may_vanish, atoms_in([moving])))
+            is_firm = not may_vanish([moving])
             parts.append(product([self._outside(t / moving), self._in_one_letter(own, is_firm)]))
         return self._noted(f"The {f.op} of positive terms", f, total(parts))
 
@@ -303,7 +303,7 @@ class Estimator(SideConditions, Remembering):
             return (Opaque(f, (), full, full, self.signed(rest).terms) ** 1,)
         x = symbol(name)
         large = x if self.is_at_least_one(x) else 1 / x if self.is_at_most(x, ONE) else None
-        if others or f.holds(N) or large is None or any(map(may_vanish, atoms_in(self.magnitude(first)))):
+        if others or f.holds(N) or large is None or may_vanish(self.magnitude(first)):
             raise Undecided(f"the {f.op} has no order that is uniform")
         box = Box(self.prover, {name: (ONE, FAST) if large == x else (1 / FAST, ONE)})
         if not box.is_defined(f) or (term.holds(x) and not box.trend(f, name, 1)):
@@ -319,11 +319,7 @@ class Estimator(SideConditions, Remembering):
         is_long = last == INFINITY or (
             self.is_at_most(first, last) if f.op == "sum" and is_whole(first) else first == ZERO
         )
-        if (
-            is_firm
-            and is_long
-            and (last == INFINITY or not any(map(may_vanish, atoms_in(self.magnitude(last)))))
-        ):
+        if is_firm and is_long and (last == INFINITY or not may_vanish(self.magnitude(last))):
             return size
         return (Opaque(f, (), size, size, product([size, self.magnitude(1 / large)])) ** 1,)
 
@@ -451,7 +447,7 @@ class Estimator(SideConditions, Remembering):
                 order = replace(self.order)
                 return entropy if order.is_below(size, most) else least_of(order, entropy, most)
 
-        if not any(may_vanish(atom) or is_vague(atom) for atom in atoms_in(size)):
+        if not (may_vanish(size) or any(map(is_vague, atoms_in(size)))):
             return at(size)
         high = most
         with suppress(Undecided):

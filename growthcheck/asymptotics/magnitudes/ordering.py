@@ -183,9 +183,9 @@ class Ordering(Remembering):
         ratios = [t / other for other in large]
         for ratio in filter(self.is_spelled_out, ratios):
             with suppress(Open):
-                if self.size(ratio) in ((-1,) if strict else (-1, 0)) and not _may_vanish(large):
+                if self.size(ratio) in ((-1,) if strict else (-1, 0)) and not may_vanish(large):
                     return True
-        if all(map(self.is_spelled_out, ratios)) and not _may_vanish((t, *large)):
+        if all(map(self.is_spelled_out, ratios)) and not may_vanish((t, *large)):
             return False
         denial = [self._any_of([(ratio, not strict)]) for ratio in ratios]
         return not self._known_of((t, *large)).with_clauses(denial).is_satisfiable()
@@ -274,13 +274,9 @@ def _depth(atom: Atom) -> int | None:
     return None if depth is None else depth + 1
 
 
-def _may_vanish(terms: Magnitude) -> bool:
-    return any(map(may_vanish, atoms_in(terms)))
-
-
 def may_both_vanish(small: Magnitude, large: Magnitude) -> bool:
     """Whether small ≲ large may read 0 ≲ 0, so that nothing can be cancelled in it."""
-    return _may_vanish(small) and (not large or _may_vanish(large))
+    return may_vanish(small) and (not large or may_vanish(large))
 
 
 def _facts(atom: Atom) -> Iterator[Hypothesis]:

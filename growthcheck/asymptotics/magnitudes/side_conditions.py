@@ -15,7 +15,6 @@ from growthcheck.asymptotics.magnitudes.ordering import Ordering
 from growthcheck.asymptotics.magnitudes.terms import (
     UNIT,
     Magnitude,
-    atoms_in,
     may_vanish,
 )
 from growthcheck.asymptotics.prover import Prover
@@ -91,7 +90,7 @@ class SideConditions(ABC):
         try:
             with self.prover.oracle.closing():
                 small, large = self.signed(a).terms, self.magnitude(b)
-                is_zero = strict and any(map(may_vanish, atoms_in(large)))
+                is_zero = strict and may_vanish(large)
                 return bool(large) and not is_zero and replace(self.order).is_below(small, large, strict=True)
         except Exhausted:
             raise

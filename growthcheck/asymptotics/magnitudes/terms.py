@@ -219,5 +219,6 @@ def atoms_in(terms: Iterable[Term]) -> Iterator[Atom]:
             yield from atoms_in(atom.parts)
 
 
-def may_vanish(atom: Atom) -> bool:
-    return isinstance(atom, Opaque) and not atom.low
+def may_vanish(terms: Iterable[Term]) -> bool:
+    """Whether an atom of these terms, or one inside it, may be 0."""
+    return any(isinstance(atom, Opaque) and not atom.low for atom in atoms_in(terms))

@@ -144,10 +144,12 @@ class Rescaled(Zoom):
 
     def _slopes(self) -> Iterator[Slope]:
         """The limits of the derivatives. Their orders dominate them, so their integrals converge too."""
+        if self.p.inner:
+            raise NoLimit
         e, span, x, c = self.orders.e, self.p.over.span, self.x, self.c
         orders = [(g, *signed_slope(e, g, span)) for g in distributed(self.p.f) if g.holds(x.formula)]
         whole = bracket(e, total(terms for _, _, terms in orders), [span])
-        if self.p.inner or not whole.is_tight or exponentials(whole.low, x):
+        if not whole.is_tight or exponentials(whole.low, x):
             raise NoLimit
         level = self.at_place(whole.low)
         for g, sign, terms in orders:
