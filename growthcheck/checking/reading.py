@@ -39,7 +39,7 @@ def read_claims(setting: Setting, text: object, discourse: Discourse | None = No
     """The links of a text in order, with one refusal for each line that cannot be read."""
     if not isinstance(text, str):
         raise InputError(f"{CLAIM} must be text, such as 'log n = o(n)', not {type(text).__name__}")
-    discourse = discourse or Discourse(setting.variable, has_free_letters=setting.has_free_letters)
+    discourse = discourse or setting.new_discourse()
     said = [(line, _taken_apart(discourse, line)) for line in lines(text, CLAIM)]
     if not any(found for _, found in said):
         raise InputError(f"{CLAIM} states nothing that can be checked")
@@ -53,7 +53,7 @@ def read_claims(setting: Setting, text: object, discourse: Discourse | None = No
 
 def as_written(setting: Setting, text: str) -> Iterator[tuple[str, list[str]]]:
     """Each line, with the words of each claim that `read_claims` finds in it."""
-    discourse = Discourse(setting.variable)
+    discourse = setting.new_discourse()
     for line in lines(text, CLAIM):
         found = _taken_apart(discourse, line)
         is_refused = any(isinstance(claim, Refusal) for claim in _read_line(setting, line, found))

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Self
 
 from growthcheck.answers.letters import own_letter, taken_letters
+from growthcheck.checking.clauses import Discourse
 from growthcheck.checking.letters import model_letters
 from growthcheck.checking.naming import BALANCED, LARGEST_K, NUMERATOR, PENALTY, PRINTED, SAMPLE_SIZE
 from growthcheck.errors import InputError
@@ -31,6 +32,9 @@ class Setting:
     @property
     def has_free_letters(self) -> bool:
         return bool(self.new_scope().free or (self.schedule and self.schedule.domain.free))
+
+    def new_discourse(self) -> Discourse:
+        return Discourse(self.variable, has_free_letters=self.has_free_letters)
 
     @classmethod
     def of(cls, schedule: Inputs) -> Self:

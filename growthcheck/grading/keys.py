@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 from growthcheck.checking.answers import Check, Refusal, shortfalls
-from growthcheck.checking.clauses import Assertion, Discourse
+from growthcheck.checking.clauses import Assertion
 from growthcheck.checking.derivations import assembled, judged
 from growthcheck.checking.lines import lines
 from growthcheck.checking.links import Claim, Link
@@ -40,7 +40,7 @@ class Key:
         if failing := shortfalls([check], tight=False):
             fault = "does not hold" if failing - {"unknown", "error"} else "is not proved"
             raise UnprovedKey(f"the key '{check.statement}' {fault}: {check.reason}", failing)
-        discourse = Discourse(setting.variable, has_free_letters=setting.has_free_letters)
+        discourse = setting.new_discourse()
         said = [each for line in lines(text, "the key") for each in discourse.assertions(line)]
         goals = _conclusions([claim for claim in claims if not isinstance(claim, Refusal)])
         if not all(judged(goal).outcome in ("right", "loose") for goal in goals if goal not in claims):

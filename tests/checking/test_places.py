@@ -31,3 +31,9 @@ def test_places(expected):
 
 def test_a_place_that_is_not_sure_is_not_guessed():
     assert places(SETTING, "% t \\to 0\nt \\to 0") == [None]
+
+
+def test_a_condition_on_free_letters_belongs_to_one_link():
+    setting = Setting.given_by({"M": "p", "K": "2^m", "m": "s", "delta": "1/n", "free": "p, s"})
+    text = "remainder vanishes if p <= n and s = o(n)"
+    assert [text[place] for place in places(setting, text)] == ["remainder vanishes"]
